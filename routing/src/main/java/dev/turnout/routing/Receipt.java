@@ -1,0 +1,103 @@
+package dev.turnout.routing;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.turnout.wire.Usage;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What ran for one turn, why, and what it cost. It holds no secret, and no conversation text beyond a judge's short
+ * reason. {@code docs/receipts.md} describes each field.
+ */
+public record Receipt(
+        int version,
+        String id,
+        Instant time,
+        @Nullable String key,
+        @Nullable String session,
+        @Nullable String agent,
+        @Nullable String parentId,
+        String routeId,
+        String backend,
+        Result outcome,
+        boolean complete,
+        @Nullable String label,
+        @Nullable String provider,
+        @Nullable String model,
+        @Nullable String reasoningEffort,
+        String serviceTier,
+        boolean fallbackActivated,
+        List<Decision> decisions,
+        List<Attempt> calls,
+        List<String> changes,
+        @Nullable BigDecimal costUsd,
+        BigDecimal knownCostUsd,
+        @Nullable BigDecimal baselineCostUsd,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String error) {
+
+    /** The version of the format that this release writes. */
+    public static final int VERSION = 1;
+
+    public Receipt {
+        decisions = List.copyOf(decisions);
+        calls = List.copyOf(calls);
+        changes = List.copyOf(changes);
+    }
+
+    /** How a turn ended. */
+    public enum Result {
+        ANSWERED,
+        FAILED,
+        CANCELLED,
+        REFUSED
+    }
+
+    /** What came of a call. */
+    public enum Purpose {
+        ANSWER,
+        JUDGE,
+        DISCARDED,
+        FAILED
+    }
+
+    /** Where a call's cost comes from. */
+    public enum CostSource {
+        CONFIG,
+        PROVIDER,
+        CATALOGUE,
+        BUILTIN,
+        SUBSCRIPTION,
+        /** The request never reached the provider, or was turned away before any work. */
+        UNBILLED
+    }
+
+    /** One request to a provider: each retry is its own. The status is null when no response arrived. */
+    public record Attempt(
+            Purpose purpose,
+            String label,
+            String provider,
+            String model,
+            @Nullable Integer status,
+            long latencyMs,
+            @Nullable Usage usage,
+            @Nullable BigDecimal costUsd,
+            @Nullable CostSource costSource,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String error,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String spendSource) {}
+
+    /** Reads what {@link #toJson} wrote, in this release or an earlier one. */
+    public static Receipt fromJson(String json) {
+        return ReceiptJson.read(json);
+    }
+
+    /** The receipt as one line of JSON. */
+    public String toJson() {
+        return ReceiptJson.write(this);
+    }
+}
