@@ -1,0 +1,76 @@
+package dev.turnout.ledger.internal;
+
+import dev.turnout.routing.internal.store.StoreException;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.statement.StatementExceptions;
+import org.jspecify.annotations.Nullable;
+
+/** All that differs between SQLite and PostgreSQL. Every failure of the database is a {@link StoreException}. */
+sealed interface Database extends AutoCloseable permits SqliteDatabase, PostgresDatabase {
+    Pattern POSTGRES_URL = Pattern.compile("(?i)postgres(ql)?://");
+    Pattern ANY_URL = Pattern.compile("(?i)jdbc:|postgres(ql)?:|.*://");
+
+    /** Opens a file or a PostgreSQL URL, and brings its schema up to date. */
+    static Database open(String location) {
+        String place = location.strip();
+        if (POSTGRES_URL.matcher(place).lookingAt()) {
+            try {
+                return PostgresDatabase.open(PostgresUrl.parse(place));
+            } catch (NoClassDefFoundError e) {
+                throw new StoreException(
+                        "A PostgreSQL store needs org.postgresql:postgresql, com.zaxxer:HikariCP and"
+                                + " org.flywaydb:flyway-database-postgresql on the class path.",
+                        e);
+            }
+        }
+        if (place.isEmpty() || ANY_URL.matcher(place).lookingAt()) {
+            throw new StoreException(
+                    "The store must be a file's path or postgres://USER:PASSWORD@HOST:PORT/DATABASE.", null);
+        }
+        return SqliteDatabase.open(place);
+    }
+
+    /** Runs queries that change nothing. */
+    <T extends @Nullable Object> T read(Function<Handle, T> queries);
+
+    /** Runs one transaction, while no other that names one of these locks runs in any process. */
+    <T extends @Nullable Object> T write(Collection<String> locks, Function<Handle, T> transaction);
+
+    default <T extends @Nullable Object> T write(String lock, Function<Handle, T> transaction) {
+        return write(List.of(lock), transaction);
+    }
+
+    @Override
+    void close();
+
+    /** A Jdbi whose errors do not quote bound values, which may be conversation text. */
+    static Jdbi jdbi(DataSource source) {
+        return Jdbi.create(source)
+                .configure(
+                        StatementExceptions.class,
+                        errors -> errors.setMessageRendering(StatementExceptions.MessageRendering.NONE));
+    }
+
+    /** The failure of a database that was open, in words fit for a client. */
+    static StoreException unavailable(@Nullable Throwable cause) {
+        return new StoreException("The store is down, full or too busy. Try again shortly.", cause);
+    }
+
+    /** The driver's own words for a failure, without those of the layers above it. For operators only. */
+    static String reason(Throwable failure) {
+        Throwable chosen = failure;
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof SQLException) {
+                chosen = cause;
+            }
+        }
+        return String.valueOf(chosen.getMessage());
+    }
+}

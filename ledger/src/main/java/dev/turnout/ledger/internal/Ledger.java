@@ -1,0 +1,94 @@
+package dev.turnout.ledger.internal;
+
+import dev.turnout.routing.internal.store.SessionStore;
+import dev.turnout.routing.internal.store.StoreException;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that outlives the process. Any number of processes may open the same one. */
+public final class Ledger implements AutoCloseable {
+    private static final System.Logger LOG = System.getLogger(Ledger.class.getName());
+    private static final long SESSION_BUDGET = 1L << 30;
+    private static final int SWEEP_SECONDS = 60;
+
+    private final Database database;
+    private final InstantSource clock;
+    private final Sessions sessions;
+    private final ReceiptTable receiptTable;
+    private final Receipts receipts;
+    private final ScheduledExecutorService upkeep = Executors.newScheduledThreadPool(
+            2, Thread.ofVirtual().name("turnout-upkeep").factory());
+    private volatile @Nullable Duration retention;
+
+    private Ledger(Database database, InstantSource clock) {
+        this.database = database;
+        this.clock = clock;
+        sessions = new Sessions(database, clock, SESSION_BUDGET);
+        receiptTable = new ReceiptTable(database, clock);
+        receipts = new Receipts(receiptTable);
+        every(SWEEP_SECONDS, this::sweep);
+        every(1, () -> {
+            if (sessions.needsSweep()) {
+                sessions.sweep();
+            }
+        });
+    }
+
+    /**
+     * Opens a SQLite file, creating it if need be, or a {@code postgres://} URL.
+     *
+     * @throws StoreException with the place and the cause, for the operator; never with the password
+     */
+    public static Ledger open(String location, InstantSource clock) {
+        return new Ledger(Database.open(location), clock);
+    }
+
+    public SessionStore sessions() {
+        return sessions;
+    }
+
+    public Receipts receipts() {
+        return receipts;
+    }
+
+    /** From now on, deletes receipts once they are this old. Until this is called, all are kept. */
+    public void keepReceiptsFor(Duration age) {
+        retention = age;
+    }
+
+    /** Deletes what is past its time. */
+    void sweep() {
+        sessions.sweep();
+        Duration age = retention;
+        if (age != null) {
+            receiptTable.deleteBefore(clock.instant().minus(age));
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures, and ends with the executor.
+    private void every(int seconds, Runnable chore) {
+        Runnable logged = () -> {
+            try {
+                chore.run();
+            } catch (RuntimeException e) {
+                if (!upkeep.isShutdown()) {
+                    LOG.log(Level.WARNING, "The store's upkeep failed and will be tried again: " + Database.reason(e));
+                }
+            }
+        };
+        upkeep.scheduleWithFixedDelay(logged, seconds, seconds, TimeUnit.SECONDS);
+    }
+
+    /** Stores what is still queued, and disconnects. */
+    @Override
+    public void close() {
+        upkeep.shutdownNow();
+        receipts.close();
+        database.close();
+    }
+}

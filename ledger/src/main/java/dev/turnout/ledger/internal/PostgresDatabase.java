@@ -1,0 +1,133 @@
+package dev.turnout.ledger.internal;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import dev.turnout.routing.internal.store.StoreException;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+
+/** A database that replicas share. While it is down one caller at a time tries it, and the others fail at once. */
+final class PostgresDatabase implements Database {
+    private static final Logger POOL_LOG = Logger.getLogger("com.zaxxer.hikari");
+    private static final int CONNECTIONS = 10;
+    private static final int WAIT_MS = 3_000;
+
+    private static final Map<String, String> DEFAULTS = Map.of(
+            "ApplicationName", "turnout",
+            "connectTimeout", "3",
+            "socketTimeout", "30",
+            "tcpKeepAlive", "true",
+            "reWriteBatchedInserts", "true",
+            // The detail quotes rows, which may be conversation text.
+            "logServerErrorDetail", "false");
+
+    /** A replica that freezes in a transaction must not hold the others up for long. */
+    private static final String LIMITS = "SET lock_timeout = '5s'; SET idle_in_transaction_session_timeout = '10s'";
+
+    private final HikariDataSource pool;
+    private final Jdbi jdbi;
+    private final AtomicBoolean probing = new AtomicBoolean();
+    private volatile boolean down;
+
+    private PostgresDatabase(HikariDataSource pool) {
+        this.pool = pool;
+        this.jdbi = Database.jdbi(pool);
+    }
+
+    static Database open(PostgresUrl url) {
+        // The pool would print a stack trace for each broken connection; the ledger reports an outage once.
+        POOL_LOG.setLevel(Level.SEVERE);
+        HikariConfig settings = new HikariConfig();
+        settings.setPoolName("turnout");
+        settings.setDriverClassName("org.postgresql.Driver");
+        settings.setJdbcUrl("jdbc:postgresql://" + url.address());
+        DEFAULTS.forEach(settings::addDataSourceProperty);
+        url.properties().forEach(settings::addDataSourceProperty);
+        settings.setConnectionInitSql(LIMITS);
+        // What is read after taking a lock must include the last holder's commit, whatever the server's default.
+        settings.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+        settings.setMaximumPoolSize(CONNECTIONS);
+        settings.setMinimumIdle(1);
+        settings.setConnectionTimeout(WAIT_MS);
+        settings.setValidationTimeout(WAIT_MS / 3);
+        PostgresDatabase database = null;
+        try {
+            database = new PostgresDatabase(new HikariDataSource(settings));
+            Schema.POSTGRES.bringUpToDate(database.jdbi, database.pool);
+            return database;
+        } catch (RuntimeException e) {
+            if (database != null) {
+                database.close();
+            }
+            throw new StoreException("Cannot open the store " + url + ": " + Database.reason(e), e);
+        }
+    }
+
+    @Override
+    public <T extends @Nullable Object> T read(Function<Handle, T> queries) {
+        boolean probe = down;
+        if (probe && !probing.compareAndSet(false, true)) {
+            throw Database.unavailable(null);
+        }
+        try (Handle handle = jdbi.open()) {
+            down = false;
+            return queries.apply(handle);
+        } catch (JdbiException e) {
+            if (unreachable(e)) {
+                down = true;
+                pool.getHikariPoolMXBean().softEvictConnections();
+            }
+            throw Database.unavailable(e);
+        } finally {
+            if (probe) {
+                probing.set(false);
+            }
+        }
+    }
+
+    @Override
+    public <T extends @Nullable Object> T write(Collection<String> locks, Function<Handle, T> transaction) {
+        // Taken in one order, so that two transactions cannot wait for each other.
+        long[] numbers = locks.stream()
+                .mapToLong(name -> ByteBuffer.wrap(StoredText.digest(name)).getLong())
+                .sorted()
+                .toArray();
+        return this.<T>read(connection -> connection.<T, RuntimeException>inTransaction(handle -> {
+            handle.createQuery("SELECT count(pg_advisory_xact_lock(n)) FROM unnest(:numbers) AS n")
+                    .bind("numbers", (position, statement, context) -> statement.setObject(position, numbers))
+                    .mapTo(long.class)
+                    .one();
+            return transaction.apply(handle);
+        }));
+    }
+
+    /** Class 08 is a failed connection, and 57P a server that is stopping or starting. */
+    private static boolean unreachable(Throwable failure) {
+        // An interrupt closes a virtual thread's socket, which says nothing of the server.
+        if (Thread.currentThread().isInterrupted()) {
+            return false;
+        }
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof SQLException e
+                    && String.valueOf(e.getSQLState()).matches("08...|57P..")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+}

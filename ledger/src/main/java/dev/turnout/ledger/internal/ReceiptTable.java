@@ -1,0 +1,135 @@
+package dev.turnout.ledger.internal;
+
+import dev.turnout.routing.Receipt;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
+import org.jspecify.annotations.Nullable;
+
+/** The SQL for receipts. */
+final class ReceiptTable {
+    private static final String PUT = """
+            INSERT INTO receipts (seq, id, time_ms, key_name, route_id, session, parent_id, body)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+            ON CONFLICT (id) DO UPDATE SET seq = excluded.seq, time_ms = excluded.time_ms,
+                key_name = excluded.key_name, route_id = excluded.route_id, session = excluded.session,
+                parent_id = excluded.parent_id, body = excluded.body""";
+
+    private final Database database;
+    private final InstantSource clock;
+
+    ReceiptTable(Database database, InstantSource clock) {
+        this.database = database;
+        this.clock = clock;
+    }
+
+    /** Stores receipts with distinct ids. Doing so twice is harmless, so an uncertain commit can be repeated. */
+    void putAll(List<Receipt> receipts) {
+        List<String> bodies =
+                receipts.stream().map(each -> StoredText.escape(each.toJson())).toList();
+        database.write("receipts", handle -> {
+            // The clock keeps the numbers rising when retention has emptied the table.
+            long seq = Math.max(lastSeq(handle), clock.millis() * 1000);
+            PreparedBatch batch = handle.prepareBatch(PUT);
+            for (int i = 0; i < receipts.size(); i++) {
+                Receipt receipt = receipts.get(i);
+                batch.bind(0, ++seq)
+                        .bind(1, StoredText.id(receipt.id()))
+                        .bind(2, receipt.time().toEpochMilli())
+                        .bind(3, StoredText.idOrNull(receipt.key()))
+                        .bind(4, StoredText.id(receipt.routeId()))
+                        .bind(5, StoredText.idOrNull(receipt.session()))
+                        .bind(6, StoredText.idOrNull(receipt.parentId()))
+                        .bind(7, bodies.get(i))
+                        .add();
+            }
+            return batch.execute();
+        });
+    }
+
+    Optional<Receipt> find(String id) {
+        return rows(new Where().and("id = ?", StoredText.id(id)), "id", 1).stream()
+                .map(Row::receipt)
+                .findFirst();
+    }
+
+    List<Receipt> newest(ReceiptFilter filter, @Nullable Receipt olderThan, int limit) {
+        Where where = Where.of(filter);
+        if (olderThan != null) {
+            where.and("(time_ms, id) < (?, ?)", olderThan.time().toEpochMilli(), StoredText.id(olderThan.id()));
+        }
+        return rows(where, "time_ms DESC, id DESC", limit).stream()
+                .map(Row::receipt)
+                .toList();
+    }
+
+    Receipts.Page after(long cursor, ReceiptFilter filter, int limit) {
+        List<Row> rows = rows(Where.of(filter).and("seq > ?", cursor), "seq", limit);
+        return new Receipts.Page(
+                rows.stream().map(Row::receipt).toList(),
+                rows.isEmpty() ? cursor : rows.getLast().seq());
+    }
+
+    long end() {
+        return database.read(ReceiptTable::lastSeq);
+    }
+
+    void deleteBefore(Instant time) {
+        Sql.purge(database, "receipts", "seq", "time_ms", time.toEpochMilli() - 1);
+    }
+
+    private static long lastSeq(Handle handle) {
+        return handle.createQuery("SELECT coalesce(max(seq), 0) FROM receipts")
+                .mapTo(long.class)
+                .one();
+    }
+
+    private List<Row> rows(Where where, String order, int limit) {
+        String sql = "SELECT seq, body FROM receipts WHERE " + where.sql + " ORDER BY " + order + " LIMIT " + limit;
+        return database.read(handle -> handle.select(sql, where.values.toArray())
+                .map((row, context) -> new Row(row.getLong(1), row.getString(2)))
+                .list());
+    }
+
+    private record Row(long seq, String body) {
+        Receipt receipt() {
+            return Receipt.fromJson(StoredText.unescape(body));
+        }
+    }
+
+    private static final class Where {
+        private final StringBuilder sql = new StringBuilder("1 = 1");
+        private final List<Object> values = new ArrayList<>();
+
+        static Where of(ReceiptFilter filter) {
+            // Without statistics SQLite may walk a key's or a route's million rows to find one session's few.
+            // An expression keeps it off those two indexes.
+            String wide = filter.session() == null && filter.parent() == null ? "" : " || ''";
+            return new Where()
+                    .time("time_ms >= ?", filter.from())
+                    .time("time_ms < ?", filter.until())
+                    .text("key_name" + wide + " = ?", filter.key())
+                    .text("route_id" + wide + " = ?", filter.route())
+                    .text("session = ?", filter.session())
+                    .text("parent_id = ?", filter.parent());
+        }
+
+        Where and(String condition, Object... bound) {
+            sql.append(" AND ").append(condition);
+            values.addAll(List.of(bound));
+            return this;
+        }
+
+        private Where time(String condition, @Nullable Instant time) {
+            return time == null ? this : and(condition, time.toEpochMilli());
+        }
+
+        private Where text(String condition, @Nullable String text) {
+            return text == null ? this : and(condition, StoredText.id(text));
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package dev.turnout.ledger.internal;
+
+import dev.turnout.routing.Receipt;
+import dev.turnout.routing.internal.store.StoreException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Every receipt. Reads see all that this process recorded before them, and throw {@link StoreException}. */
+public final class Receipts {
+    private static final int QUEUE_CAPACITY = 20_000;
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final int MOST_OF_A_SESSION = 10_000;
+
+    /** Receipts in the order in which they were stored, and the cursor that reads on from them. */
+    public record Page(List<Receipt> receipts, long cursor) {}
+
+    private final ReceiptTable table;
+    private final ReceiptQueue queue;
+
+    Receipts(ReceiptTable table) {
+        this.table = table;
+        this.queue = new ReceiptQueue(table::putAll, QUEUE_CAPACITY, PATIENCE);
+    }
+
+    /** Stores a receipt soon, in place of any earlier one with its id. It never blocks. */
+    public void record(Receipt receipt) {
+        queue.add(receipt);
+    }
+
+    /**
+     * Admits a turn: at once as a rule, and after a wait while the store is behind.
+     *
+     * @throws StoreException when the queue of receipts stays full
+     */
+    public void awaitRoom() {
+        queue.awaitRoom();
+    }
+
+    /** How many receipts are not yet stored. */
+    public int queued() {
+        return queue.size();
+    }
+
+    /** Waits until other processes can read what this one has recorded. */
+    public void flush() {
+        queue.flush();
+    }
+
+    public Optional<Receipt> find(String id) {
+        return queue.find(id).or(() -> table.find(id));
+    }
+
+    /** A session's latest 10,000 receipts, oldest first: those of one key, or with null those of every caller. */
+    public List<Receipt> ofSession(@Nullable String key, String session) {
+        return newest(ReceiptFilter.ALL.withKey(key).withSession(session), null, MOST_OF_A_SESSION)
+                .reversed();
+    }
+
+    /** The newest receipts first. For the next page, pass the last receipt of this one. */
+    public List<Receipt> newest(ReceiptFilter filter, @Nullable Receipt olderThan, int limit) {
+        flush();
+        return table.newest(filter, olderThan, limit);
+    }
+
+    /**
+     * What any process stored after a cursor, which is 0 for the beginning. None is skipped; one that was replaced
+     * comes again.
+     */
+    public Page after(long cursor, ReceiptFilter filter, int limit) {
+        flush();
+        return table.after(cursor, filter, limit);
+    }
+
+    /** The cursor after the last stored receipt. */
+    public long end() {
+        flush();
+        return table.end();
+    }
+
+    void close() {
+        queue.close();
+    }
+}

@@ -1,0 +1,184 @@
+package dev.turnout.ledger.internal;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.turnout.routing.internal.store.StoreException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
+
+/**
+ * One file, shared with other processes. SQLite admits one writer and waits for it in native code, which would pin a
+ * virtual thread's carrier; so this process's writers queue in Java, for a single connection.
+ */
+final class SqliteDatabase implements Database {
+    private static final int WAIT_MS = 5_000;
+    private static final int READERS = 8;
+    private static final long MAX_IDLE_LOG_BYTES = 64L << 20;
+
+    private final Jdbi jdbi;
+    private final Connections writer = new Connections(1);
+    private final Connections readers = new Connections(READERS);
+    private volatile boolean closed;
+
+    private SqliteDatabase(Jdbi jdbi) {
+        this.jdbi = jdbi;
+    }
+
+    // Synchronized because a file lock belongs to the whole process and cannot be waited for within it.
+    static synchronized SqliteDatabase open(String location) {
+        try {
+            Path file = Path.of(location).toAbsolutePath();
+            createPrivately(file);
+            SQLiteDataSource source = new SQLiteDataSource(settings());
+            source.setUrl("jdbc:sqlite:" + file.toUri());
+            Jdbi jdbi = Database.jdbi(source);
+            // Neither Flyway nor the change of journal mode waits for another process that is creating the file.
+            try (FileChannel turn =
+                    FileChannel.open(Path.of(file + "-lock"), Set.of(CREATE, WRITE), only(file, "rw-------"))) {
+                turn.lock();
+                Schema.SQLITE.bringUpToDate(jdbi, source);
+            }
+            return new SqliteDatabase(jdbi);
+        } catch (IOException | InvalidPathException e) {
+            throw new StoreException("Cannot open the store " + location + ": " + e, e);
+        } catch (JdbiException | StoreException e) {
+            throw new StoreException("Cannot open the store " + location + ": " + Database.reason(e), e);
+        }
+    }
+
+    private static SQLiteConfig settings() {
+        SQLiteConfig settings = new SQLiteConfig();
+        settings.setBusyTimeout(WAIT_MS);
+        settings.setJournalMode(SQLiteConfig.JournalMode.WAL);
+        // A commit survives the death of the process without waiting for the disk.
+        settings.setSynchronous(SQLiteConfig.SynchronousMode.NORMAL);
+        settings.setJournalSizeLimit((int) MAX_IDLE_LOG_BYTES);
+        settings.setGetGeneratedKeys(false);
+        return settings;
+    }
+
+    /** SQLite gives its log and shared memory the permissions of the file. */
+    private static void createPrivately(Path file) throws IOException {
+        if (Files.isDirectory(file)) {
+            throw new StoreException("it is a folder. Name a file, such as " + file.resolve("turnout.db"), null);
+        }
+        Path folder = file.getParent();
+        if (folder != null && !Files.isDirectory(folder)) {
+            Files.createDirectories(folder, only(file, "rwx------"));
+        }
+        try {
+            Files.createFile(file, only(file, "rw-------"));
+        } catch (FileAlreadyExistsException expected) {
+            // Its owner has chosen its permissions.
+        }
+    }
+
+    private static FileAttribute<?>[] only(Path file, String permissions) {
+        return file.getFileSystem().supportedFileAttributeViews().contains("posix")
+                ? new FileAttribute<?>[] {
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
+                }
+                : new FileAttribute<?>[0];
+    }
+
+    @Override
+    public <T extends @Nullable Object> T read(Function<Handle, T> queries) {
+        return readers.use(queries);
+    }
+
+    @Override
+    public <T extends @Nullable Object> T write(Collection<String> locks, Function<Handle, T> transaction) {
+        // The driver's own transactions begin the next as they commit, which would take the file's lock again.
+        return writer.use(handle -> {
+            handle.execute("BEGIN IMMEDIATE");
+            T result = transaction.apply(handle);
+            handle.execute("COMMIT");
+            return result;
+        });
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        readers.closeIdle();
+        writer.closeIdle();
+    }
+
+    /** Connections that open when first needed. One whose work failed is closed, which also rolls it back. */
+    private final class Connections {
+        private final Semaphore turns;
+        private final Deque<Handle> idle = new ConcurrentLinkedDeque<>();
+
+        Connections(int most) {
+            turns = new Semaphore(most, true);
+        }
+
+        <T extends @Nullable Object> T use(Function<Handle, T> work) {
+            awaitTurn();
+            Handle handle = idle.poll();
+            try {
+                if (handle == null) {
+                    handle = jdbi.open();
+                }
+                T result = work.apply(handle);
+                idle.push(handle);
+                handle = null;
+                return result;
+            } catch (JdbiException e) {
+                throw Database.unavailable(e);
+            } finally {
+                release(handle);
+            }
+        }
+
+        private void awaitTurn() {
+            try {
+                if (closed || !turns.tryAcquire(WAIT_MS, TimeUnit.MILLISECONDS)) {
+                    throw Database.unavailable(null);
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw Database.unavailable(e);
+            }
+        }
+
+        private void release(@Nullable Handle failed) {
+            try {
+                if (failed != null) {
+                    failed.close();
+                }
+                if (closed) {
+                    closeIdle();
+                }
+            } finally {
+                turns.release();
+            }
+        }
+
+        void closeIdle() {
+            for (Handle handle = idle.poll(); handle != null; handle = idle.poll()) {
+                handle.close();
+            }
+        }
+    }
+}
