@@ -7,4 +7,9 @@ public interface RouteType {
 
     /** Builds a route's router. A key of the table that this does not read is reported as unknown. */
     Router create(Settings settings);
+
+    /** What receipts call the strategy. A type with several modes names the one that these settings choose. */
+    default String backend(Settings settings) {
+        return name();
+    }
 }
