@@ -1,0 +1,69 @@
+package dev.turnout.routing.internal.strategy.escalation;
+
+import dev.turnout.routing.Call;
+import dev.turnout.routing.CallException;
+import dev.turnout.routing.Decision;
+import dev.turnout.routing.Outcome;
+import dev.turnout.routing.Turn;
+import dev.turnout.routing.internal.judge.NoVerdict;
+import dev.turnout.routing.internal.strategy.escalation.EscalationConfig.Deescalation;
+import java.util.List;
+import java.util.Optional;
+
+/** The turns of a latched session. A verdict here releases only the next turn, so none of them waits for its judge. */
+record StrongPhase(EscalationConfig config) {
+    Outcome enter(Decision decision) {
+        return new Outcome.Send(List.of(config.strong(), config.weak()), List.of(), decision);
+    }
+
+    Outcome stay(Turn turn, Standing standing) {
+        Decision latched = latched("escalated earlier in this session");
+        Deescalation down = config.deescalation();
+        if (down == null || turn.maintenance()) {
+            return enter(latched);
+        }
+        Call call = turn.call(config.strong(), turn.request(), Call.Purpose.ANSWER);
+        turn.later(() -> review(turn, call, standing.strongCalls() + 1, down));
+        return new Outcome.Serve(call, List.of(config.weak()), latched);
+    }
+
+    private void review(Turn turn, Call call, int number, Deescalation down) {
+        if (number >= down.strongMaxCalls()) {
+            Streak.advance(turn, standing -> Standing.released(down.weakCooldownCalls()));
+            turn.note(released("the limit of " + down.strongMaxCalls() + " strong calls is reached"));
+            return;
+        }
+        Optional<ProgressJudge.Verdict> verdict =
+                number < down.strongMinCalls() ? Optional.empty() : assess(turn, call);
+        boolean settled = verdict.isPresent() && !verdict.get().escalate();
+        Standing now = Streak.advance(turn, standing -> {
+            Standing next = standing.strongCall(settled);
+            return next.calm() >= down.confirmations() ? Standing.FRESH : next;
+        });
+        verdict.ifPresent(given -> turn.note(
+                now.latched()
+                        ? latched(
+                                now.calm() + " of " + down.confirmations() + " verdicts for release: " + given.reason())
+                        : released(given.reason())));
+    }
+
+    private Optional<ProgressJudge.Verdict> assess(Turn turn, Call call) {
+        try {
+            return Optional.of(config.judge().assess(turn, call.await(), ProgressJudge.Phase.STRONG_EVALUATION));
+        } catch (CallException failure) {
+            turn.note(latched("a fallback answered, so the count towards release restarts"));
+        } catch (NoVerdict none) {
+            turn.note(none.survived(config.strong(), "the count towards release restarts"));
+        }
+        return Optional.empty();
+    }
+
+    private Decision latched(String reason) {
+        return Decision.of(config.strong(), reason).from("latched");
+    }
+
+    private Decision released(String why) {
+        return Decision.of(config.weak(), "back to the weak model from the next turn: " + why)
+                .from("released");
+    }
+}
