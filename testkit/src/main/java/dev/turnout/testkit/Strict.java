@@ -1,12 +1,14 @@
 package dev.turnout.testkit;
 
-/** Refuses what the real APIs refuse. */
+/** Refuses what the real APIs refuse, with their statuses and wording. */
 final class Strict {
     private Strict() {}
 
     static void check(ReceivedRequest request) {
-        if (request.header("authorization") == null && request.header("x-api-key") == null) {
-            throw new Refusal(401, "You didn't provide an API key.", null);
+        switch (request.api()) {
+            case CHAT -> ChatRules.check(request);
+            case RESPONSES -> ResponsesRules.check(request);
+            case MESSAGES -> MessagesRules.check(request);
         }
     }
 }
