@@ -13,7 +13,7 @@ import org.jdbi.v3.core.statement.StatementExceptions;
 import org.jspecify.annotations.Nullable;
 
 /** All that differs between SQLite and PostgreSQL. Every failure of the database is a {@link StoreException}. */
-sealed interface Database extends AutoCloseable permits SqliteDatabase, PostgresDatabase {
+interface Database extends AutoCloseable {
     Pattern POSTGRES_URL = Pattern.compile("(?i)postgres(ql)?://");
     Pattern ANY_URL = Pattern.compile("(?i)jdbc:|postgres(ql)?:|.*://");
 

@@ -14,25 +14,31 @@ import org.jspecify.annotations.Nullable;
 public final class Ledger implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Ledger.class.getName());
     private static final long SESSION_BUDGET = 1L << 30;
-    private static final int SWEEP_SECONDS = 60;
+    private static final Duration SWEEP = Duration.ofMinutes(1);
 
     private final Database database;
     private final InstantSource clock;
     private final Sessions sessions;
     private final ReceiptTable receiptTable;
     private final Receipts receipts;
+    private final Keys keys;
+    private final Accounts accounts;
     private final ScheduledExecutorService upkeep = Executors.newScheduledThreadPool(
-            2, Thread.ofVirtual().name("turnout-upkeep").factory());
+            4, Thread.ofVirtual().name("turnout-upkeep").factory());
     private volatile @Nullable Duration retention;
 
-    private Ledger(Database database, InstantSource clock) {
+    private Ledger(Database database, Keys keys, InstantSource clock) {
         this.database = database;
         this.clock = clock;
         sessions = new Sessions(database, clock, SESSION_BUDGET);
         receiptTable = new ReceiptTable(database, clock);
         receipts = new Receipts(receiptTable);
-        every(SWEEP_SECONDS, this::sweep);
-        every(1, () -> {
+        this.keys = keys;
+        accounts = new Accounts(database, clock);
+        every(Keys.REFRESH, keys::refreshIfAble);
+        every(Books.LEASE.dividedBy(3), accounts::settleOrphans);
+        every(SWEEP, this::sweep);
+        every(Duration.ofSeconds(1), () -> {
             if (sessions.needsSweep()) {
                 sessions.sweep();
             }
@@ -45,7 +51,16 @@ public final class Ledger implements AutoCloseable {
      * @throws StoreException with the place and the cause, for the operator; never with the password
      */
     public static Ledger open(String location, InstantSource clock) {
-        return new Ledger(Database.open(location), clock);
+        Database database = Database.open(location);
+        Keys keys = new Keys(database, clock);
+        try {
+            // Not knowing whether there are keys must never look like having none.
+            keys.refresh();
+        } catch (RuntimeException e) {
+            database.close();
+            throw e;
+        }
+        return new Ledger(database, keys, clock);
     }
 
     public SessionStore sessions() {
@@ -56,6 +71,14 @@ public final class Ledger implements AutoCloseable {
         return receipts;
     }
 
+    public Keys keys() {
+        return keys;
+    }
+
+    public Accounts accounts() {
+        return accounts;
+    }
+
     /** From now on, deletes receipts once they are this old. Until this is called, all are kept. */
     public void keepReceiptsFor(Duration age) {
         retention = age;
@@ -64,6 +87,7 @@ public final class Ledger implements AutoCloseable {
     /** Deletes what is past its time. */
     void sweep() {
         sessions.sweep();
+        accounts.sweep();
         Duration age = retention;
         if (age != null) {
             receiptTable.deleteBefore(clock.instant().minus(age));
@@ -71,7 +95,7 @@ public final class Ledger implements AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures, and ends with the executor.
-    private void every(int seconds, Runnable chore) {
+    private void every(Duration pause, Runnable chore) {
         Runnable logged = () -> {
             try {
                 chore.run();
@@ -81,13 +105,14 @@ public final class Ledger implements AutoCloseable {
                 }
             }
         };
-        upkeep.scheduleWithFixedDelay(logged, seconds, seconds, TimeUnit.SECONDS);
+        upkeep.scheduleWithFixedDelay(logged, pause.toMillis(), pause.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** Stores what is still queued, and disconnects. */
     @Override
     public void close() {
         upkeep.shutdownNow();
+        accounts.close();
         receipts.close();
         database.close();
     }

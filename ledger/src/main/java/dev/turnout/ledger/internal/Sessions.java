@@ -116,7 +116,7 @@ final class Sessions implements SessionStore {
         keys.forEach(key -> keysById.put(StoredText.id(key), key));
         Map<String, String> found = new HashMap<>();
         Sql.whereIn(handle, "SELECT id, expires_ms, content FROM session_entries WHERE id", keysById.keySet())
-                .map((row, context) -> new Entry(row.getString(1), row.getLong(2), row.getString(3)))
+                .map((row, context) -> new Row(row.getString(1), row.getLong(2), row.getString(3)))
                 .forEach(entry -> {
                     if (entry.expiresMs() > clock.millis()) {
                         found.put(keysById.get(entry.id()), StoredText.unescape(entry.content()));
@@ -144,5 +144,5 @@ final class Sessions implements SessionStore {
         return batch.execute();
     }
 
-    private record Entry(String id, long expiresMs, String content) {}
+    private record Row(String id, long expiresMs, String content) {}
 }

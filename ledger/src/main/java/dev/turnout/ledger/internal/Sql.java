@@ -1,5 +1,6 @@
 package dev.turnout.ledger.internal;
 
+import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Collections;
 import org.jdbi.v3.core.Handle;
@@ -10,6 +11,11 @@ final class Sql {
     private static final int ROWS_PER_PURGE = 500;
 
     private Sql() {}
+
+    /** An amount as its column holds it. */
+    static String dollars(BigDecimal amount) {
+        return amount.stripTrailingZeros().toPlainString();
+    }
 
     /** Completes a query that ends in a column's name with {@code IN (values)}. There must be a value. */
     static Query whereIn(Handle handle, String start, Collection<String> values) {

@@ -1,0 +1,167 @@
+package dev.turnout.ledger.internal;
+
+import dev.turnout.ledger.internal.Standing.Fit;
+import dev.turnout.routing.internal.store.StoreException;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What keys have spent, and may spend. A call reserves its worst case before it is sent and settles at its real cost,
+ * so that no allowance is passed, whichever processes share it and whenever one dies.
+ */
+public final class Accounts {
+    private static final Duration ASK_AGAIN = Duration.ofMillis(50);
+    private static final Duration ORPHANS_KEPT = Duration.ofDays(7);
+
+    /** The answer to a call that wants to spend. It holds a reservation exactly when the fit is {@link Fit.Paid}. */
+    public final class Claim {
+        private final Entry.Reserve entry;
+        private final Standing standing;
+
+        private Claim(Entry.Reserve entry, Standing standing) {
+            this.entry = entry;
+            this.standing = standing;
+        }
+
+        public Fit fit() {
+            return standing.fit(entry.amount(), entry.topTier());
+        }
+
+        /** Where the key stood just before. */
+        public Standing standing() {
+            return standing;
+        }
+
+        /**
+         * Ends the reservation at the call's cost, or with null, when that is unknown, at the reserved amount. It never
+         * blocks or fails, and only the first settlement counts.
+         *
+         * @return where the key stood before the call, plus this cost
+         */
+        public Standing settle(@Nullable BigDecimal cost) {
+            if (open.remove(entry.reservation()) == null) {
+                return standing;
+            }
+            BigDecimal charge = Objects.requireNonNullElse(cost, entry.amount()).max(BigDecimal.ZERO);
+            bookkeeper.submit(new Entry.Settle(entry.account(), entry.reservation(), charge));
+            return standing.afterSpending(charge, entry.topTier(), fit().equals(new Fit.Paid(true)));
+        }
+    }
+
+    private final Database database;
+    private final InstantSource clock;
+    private final Bookkeeper bookkeeper;
+    private final Map<String, String> open = new ConcurrentHashMap<>();
+    private volatile ZoneId zone = ZoneOffset.UTC;
+
+    Accounts(Database database, InstantSource clock) {
+        this.database = database;
+        this.clock = clock;
+        this.bookkeeper = new Bookkeeper(database, clock);
+    }
+
+    /** Sets the calendar of days, weeks and months, which is UTC's until then. */
+    public void useZone(ZoneId zone) {
+        this.zone = zone;
+    }
+
+    /**
+     * Reserves an amount if it fits. A call that is only crowded out keeps asking, until its patience ends or its
+     * thread is interrupted.
+     *
+     * @throws StoreException when the store is down or full; nothing stays reserved
+     */
+    public Claim reserve(Key key, String session, BigDecimal amount, boolean topTier, Duration patience) {
+        long start = System.nanoTime();
+        while (true) {
+            Claim claim = ask(Meters.of(key, session, clock.instant(), zone), amount, topTier);
+            if (!(claim.fit() instanceof Fit.Crowded)
+                    || System.nanoTime() - start >= patience.toNanos()
+                    || Thread.currentThread().isInterrupted()) {
+                return claim;
+            }
+            LockSupport.parkNanos(ASK_AGAIN.toNanos());
+        }
+    }
+
+    private Claim ask(Meters meters, BigDecimal amount, boolean topTier) {
+        var entry = new Entry.Reserve(UUID.randomUUID().toString(), meters, amount, topTier, new CompletableFuture<>());
+        bookkeeper.submit(entry);
+        try {
+            Claim claim = new Claim(entry, entry.answer().join());
+            if (claim.fit() instanceof Fit.Paid) {
+                open.put(entry.reservation(), entry.account());
+            }
+            return claim;
+        } catch (CompletionException e) {
+            throw Database.unavailable(e.getCause());
+        }
+    }
+
+    /** Where a key stands, after all that this process has settled. Session allowances show only for a session. */
+    public Standing standing(Key key, @Nullable String session) {
+        bookkeeper.catchUp();
+        Meters meters = Meters.of(key, session, clock.instant(), zone);
+        return database.read(handle -> new Books(handle, clock.millis(), List.of(meters), List.of()).standing(meters));
+    }
+
+    /** Adds to a key's credit. */
+    public void grantCredit(Key key, BigDecimal usd) {
+        database.write(Bookkeeper.lock(key.name()), handle -> {
+            BigDecimal granted = handle.select("SELECT credit_granted FROM accounts WHERE name = ?", key.name())
+                    .mapTo(String.class)
+                    .findOne()
+                    .map(BigDecimal::new)
+                    .orElse(BigDecimal.ZERO);
+            return handle.execute(put("credit_granted"), key.name(), Sql.dollars(granted.add(usd)));
+        });
+    }
+
+    /** Sets whether calls that an allowance cannot pay for continue from the key's credit. */
+    public void keepGoing(Key key, boolean enabled) {
+        database.write(
+                Bookkeeper.lock(key.name()), handle -> handle.execute(put("keep_going"), key.name(), enabled ? 1 : 0));
+    }
+
+    private static String put(String column) {
+        return "INSERT INTO accounts (name, %s) VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET %<s = excluded.%<s"
+                .formatted(column);
+    }
+
+    /** How many of this process's calls hold a reservation. */
+    public int openReservations() {
+        return open.size();
+    }
+
+    /** Renews this process's reservations, and charges those of dead processes in full. */
+    public void settleOrphans() {
+        open.forEach((reservation, account) -> bookkeeper.submit(new Entry.Renew(account, reservation)));
+        database.read(handle -> handle.select(
+                                "SELECT account, id FROM reservations WHERE orphaned_ms IS NULL AND lease_ms <= ?",
+                                clock.millis())
+                        .map((row, context) -> new Entry.Orphan(row.getString(1), row.getString(2)))
+                        .list())
+                .forEach(bookkeeper::submit);
+    }
+
+    void sweep() {
+        Sql.purge(database, "meters", "id", "expires_ms", clock.millis());
+        Sql.purge(database, "reservations", "id", "orphaned_ms", clock.millis() - ORPHANS_KEPT.toMillis());
+    }
+
+    void close() {
+        bookkeeper.close();
+    }
+}

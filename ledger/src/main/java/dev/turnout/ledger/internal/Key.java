@@ -1,0 +1,37 @@
+package dev.turnout.ledger.internal;
+
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the holder of a key may do. Spend, credit, sessions and receipts belong to the name, so a key that replaces
+ * another of its name carries on from it.
+ *
+ * @param routes the ids of the routes that it may use, or null for all
+ */
+public record Key(String name, boolean admin, @Nullable List<String> routes, List<Allowance> allowances) {
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.@+ -]{0,99}(?<! )");
+
+    /** @throws IllegalArgumentException with a message for the user */
+    public Key {
+        if (!NAME.matcher(name).matches()) {
+            throw new IllegalArgumentException(
+                    "a key's name takes up to 100 letters, digits, spaces and _ . @ + -, and starts with a letter or digit");
+        }
+        if (allowances.stream().map(Allowance::name).distinct().count() < allowances.size()) {
+            throw new IllegalArgumentException("two allowances have the same window and scope; keep one");
+        }
+        routes = routes == null ? null : List.copyOf(routes);
+        allowances = List.copyOf(allowances);
+    }
+
+    public boolean mayUse(String route) {
+        return routes == null || routes.contains(route);
+    }
+
+    /** Whether it has an allowance. */
+    public boolean limited() {
+        return !allowances.isEmpty();
+    }
+}

@@ -1,0 +1,273 @@
+package dev.turnout.ledger.internal;
+
+import static dev.turnout.ledger.internal.Allowance.Scope.ALL;
+import static dev.turnout.ledger.internal.Allowance.Scope.TOP_TIER;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.turnout.ledger.internal.Accounts.Claim;
+import dev.turnout.ledger.internal.Standing.Balance;
+import dev.turnout.ledger.internal.Standing.Fit;
+import dev.turnout.routing.internal.store.StoreException;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+import org.junit.jupiter.api.Test;
+
+class AccountsTest extends OnBothStores {
+    private static final Fit INCLUDED = new Fit.Paid(false);
+    private static final Key DAILY = key(allowance(Window.DAY, ALL, "1"));
+
+    private static Allowance allowance(Window window, Allowance.Scope scope, String usd) {
+        return new Allowance(window, scope, new BigDecimal(usd));
+    }
+
+    private static Key key(Allowance... allowances) {
+        return new Key("team", false, null, List.of(allowances));
+    }
+
+    private static Claim reserve(Accounts accounts, Key key, String usd) {
+        return accounts.reserve(key, "s", new BigDecimal(usd), false, Duration.ZERO);
+    }
+
+    private static void assertBalance(Accounts accounts, Key key, String spent, String reserved) {
+        Balance balance = accounts.standing(key, "s").readings().getFirst().balance();
+        assertThat(balance.spent()).as("spent").isEqualByComparingTo(spent);
+        assertThat(balance.reserved()).as("reserved").isEqualByComparingTo(reserved);
+    }
+
+    private static String spentAllowance(Claim claim) {
+        return ((Fit.Spent) claim.fit()).by().allowance().name();
+    }
+
+    @Test
+    void aCallReservesItsWorstCaseAndSettlesOnceAtItsExactCost() {
+        Accounts accounts = open().accounts();
+        Claim claim = reserve(accounts, DAILY, "0.6");
+        assertBalance(accounts, DAILY, "0", "0.6");
+        assertThat(reserve(accounts, DAILY, "0.6").fit()).isInstanceOf(Fit.Crowded.class);
+
+        Standing after = claim.settle(new BigDecimal("0.000000000000000375"));
+        claim.settle(BigDecimal.ONE);
+
+        assertThat(after).isEqualTo(accounts.standing(DAILY, "s"));
+        assertBalance(accounts, DAILY, "0.000000000000000375", "0");
+        assertThat(reserve(accounts, DAILY, "1").fit()).isInstanceOf(Fit.Spent.class);
+        assertThat(reserve(accounts, DAILY, "0.999999999999999625").fit()).isEqualTo(INCLUDED);
+    }
+
+    @Test
+    void anUnknownCostSettlesAtTheReservedAmount() {
+        Accounts accounts = open().accounts();
+
+        reserve(accounts, DAILY, "0.6").settle(null);
+
+        assertBalance(accounts, DAILY, "0.6", "0");
+    }
+
+    @Test
+    void manyCallersInThreeProcessesSpendTheAllowanceAndNoMore() throws Exception {
+        List<Accounts> replicas = List.of(open().accounts(), open().accounts(), open().accounts());
+        AtomicInteger served = new AtomicInteger();
+
+        inParallel(200, i -> {
+            Claim claim = replicas.get(i % 3).reserve(DAILY, "s", new BigDecimal("0.1"), false, Duration.ofMinutes(1));
+            if (claim.fit().equals(INCLUDED)) {
+                served.incrementAndGet();
+                claim.settle(new BigDecimal("0.03"));
+            } else {
+                assertThat(claim.fit()).isInstanceOf(Fit.Spent.class);
+            }
+        });
+
+        // The last call starts with 0.90 spent, where a worst case of 0.10 still fits.
+        assertThat(served).hasValue(31);
+        replicas.forEach(replica -> assertBalance(replica, DAILY, "0.93", "0"));
+    }
+
+    @Test
+    void ofSeveralSpentAllowancesTheLastToResetIsNamedAndTopTierBlocksOnlyTopTier() {
+        Key key = key(
+                allowance(Window.DAY, ALL, "2"),
+                allowance(Window.MONTH, TOP_TIER, "1"),
+                allowance(Window.WEEK, ALL, "3"));
+        Accounts accounts = open().accounts();
+        accounts.reserve(key, "s", BigDecimal.ONE, true, Duration.ZERO).settle(null);
+
+        assertThat(spentAllowance(accounts.reserve(key, "s", BigDecimal.TWO, true, Duration.ZERO)))
+                .isEqualTo("top_tier month");
+        assertThat(spentAllowance(reserve(accounts, key, "2"))).isEqualTo("day");
+        assertThat(spentAllowance(reserve(accounts, key, "3"))).isEqualTo("week");
+        assertThat(reserve(accounts, key, "1").fit()).isEqualTo(INCLUDED);
+    }
+
+    @Test
+    void eachSessionHasItsOwnAllowanceWhichNoDayResets() {
+        Key key = key(allowance(Window.SESSION, ALL, "1"));
+        Ledger ledger = open();
+        Accounts accounts = ledger.accounts();
+        reserve(accounts, key, "1").settle(null);
+        pass(Duration.ofDays(40));
+        ledger.sweep();
+
+        assertThat(spentAllowance(reserve(accounts, key, "0.1"))).isEqualTo("session");
+        assertThat(accounts.reserve(key, "other\n\0", BigDecimal.ONE, false, Duration.ZERO)
+                        .fit())
+                .isEqualTo(INCLUDED);
+    }
+
+    @Test
+    void windowsRollOverAndACallCountsWhereItBegan() {
+        Key key = key(
+                allowance(Window.DAY, ALL, "1"), allowance(Window.WEEK, ALL, "9"), allowance(Window.MONTH, ALL, "9"));
+        Accounts accounts = open().accounts();
+        accounts.useZone(ZoneId.of("America/New_York"));
+        now = Instant.parse("2026-11-01T03:59:59Z");
+        Claim lateOnSaturday = reserve(accounts, key, "1");
+
+        pass(Duration.ofSeconds(1));
+        reserve(accounts, key, "1").settle(null);
+        lateOnSaturday.settle(new BigDecimal("0.5"));
+
+        assertThat(accounts.standing(key, null).readings())
+                .extracting(reading -> reading.balance().spent().toPlainString())
+                .containsExactly("1", "1.5", "1");
+        pass(Duration.ofHours(24));
+        assertThat(spentAllowance(reserve(accounts, key, "1")))
+                .as("the day has 25 hours")
+                .isEqualTo("day");
+        pass(Duration.ofHours(1));
+        assertThat(reserve(accounts, key, "1").fit()).isEqualTo(INCLUDED);
+    }
+
+    @Test
+    void changingTheAmountKeepsTheCount() {
+        Accounts accounts = open().accounts();
+        reserve(accounts, DAILY, "1").settle(null);
+
+        assertBalance(accounts, key(allowance(Window.DAY, ALL, "5")), "1", "0");
+    }
+
+    @Test
+    void creditPaysOnlyWithTheSwitchOnAndOnlyAsFarAsItGoes() {
+        Accounts accounts = open().accounts();
+        reserve(accounts, DAILY, "1").settle(null);
+        accounts.grantCredit(DAILY, new BigDecimal("0.1"));
+        accounts.grantCredit(DAILY, new BigDecimal("0.2"));
+        assertThat(reserve(accounts, DAILY, "0.2").fit()).isInstanceOf(Fit.Spent.class);
+
+        accounts.keepGoing(DAILY, true);
+        Claim claim = reserve(accounts, DAILY, "0.2");
+        assertThat(claim.fit()).isEqualTo(new Fit.Paid(true));
+        assertThat(reserve(accounts, DAILY, "0.2").fit()).isInstanceOf(Fit.Crowded.class);
+        claim.settle(new BigDecimal("0.15"));
+
+        assertThat(reserve(accounts, DAILY, "0.2").fit()).isInstanceOf(Fit.Spent.class);
+        assertThat(accounts.standing(DAILY, null).credit().left()).isEqualByComparingTo("0.15");
+        assertBalance(accounts, DAILY, "1", "0");
+        pass(Duration.ofDays(1));
+        assertThat(reserve(accounts, DAILY, "0.1").fit()).isEqualTo(INCLUDED);
+    }
+
+    @Test
+    void aDeadProcesssReservationIsChargedInFullAndALiveOnesIsNot() {
+        try (Ledger dead = Ledger.open(location, clock)) {
+            reserve(dead.accounts(), DAILY, "0.3");
+        }
+        Accounts alive = open().accounts();
+        reserve(alive, DAILY, "0.4");
+        pass(Books.LEASE);
+
+        alive.settleOrphans();
+        alive.settleOrphans();
+
+        assertBalance(alive, DAILY, "0.3", "0.4");
+    }
+
+    @Test
+    void aProcessThatWasOnlyCutOffCorrectsItsOrphan() {
+        Accounts cutOff = accountsOn(database());
+        Claim claim = reserve(cutOff, DAILY, "0.4");
+        pass(Books.LEASE);
+        Accounts other = open().accounts();
+        other.settleOrphans();
+        assertBalance(other, DAILY, "0.4", "0");
+
+        claim.settle(new BigDecimal("0.1"));
+
+        assertBalance(cutOff, DAILY, "0.1", "0");
+    }
+
+    @Test
+    void whileTheStoreIsDownCallsAreRefusedAndSettlementsWait() {
+        Unreliable store = new Unreliable(database());
+        Accounts accounts = accountsOn(store);
+        Claim claim = reserve(accounts, DAILY, "0.4");
+
+        store.down = true;
+        claim.settle(new BigDecimal("0.1"));
+        assertThatThrownBy(() -> reserve(accounts, DAILY, "0.1")).isInstanceOf(StoreException.class);
+        store.down = false;
+
+        assertThat(reserve(accounts, DAILY, "0.9").fit()).isEqualTo(INCLUDED);
+        assertBalance(accounts, DAILY, "0.1", "0.9");
+    }
+
+    @Test
+    void aCommitWhoseAnswerIsLostNeitherHoldsNorChargesTwice() {
+        Unreliable store = new Unreliable(database());
+        Accounts accounts = accountsOn(store);
+        Claim claim = reserve(accounts, DAILY, "0.4");
+
+        store.losesAnswers = true;
+        claim.settle(new BigDecimal("0.1"));
+        assertThatThrownBy(() -> reserve(accounts, DAILY, "0.5")).isInstanceOf(StoreException.class);
+        store.losesAnswers = false;
+
+        assertThat(reserve(accounts, DAILY, "0.9").fit()).isEqualTo(INCLUDED);
+        assertBalance(accounts, DAILY, "0.1", "0.9");
+    }
+
+    /** Accounts without a ledger's upkeep, so that nothing renews their reservations. */
+    private Accounts accountsOn(Database database) {
+        Accounts accounts = new Accounts(database, clock);
+        closeLater(accounts::close);
+        return accounts;
+    }
+
+    private static final class Unreliable implements Database {
+        private final Database real;
+        volatile boolean down;
+        volatile boolean losesAnswers;
+
+        Unreliable(Database real) {
+            this.real = real;
+        }
+
+        @Override
+        public <T> T read(Function<Handle, T> queries) {
+            return real.read(queries);
+        }
+
+        @Override
+        public <T> T write(Collection<String> locks, Function<Handle, T> transaction) {
+            if (down) {
+                throw Database.unavailable(null);
+            }
+            T result = real.write(locks, transaction);
+            if (losesAnswers) {
+                throw Database.unavailable(null);
+            }
+            return result;
+        }
+
+        @Override
+        public void close() {}
+    }
+}
