@@ -1,0 +1,18 @@
+package dev.turnout.wire.internal.reply;
+
+import dev.turnout.wire.Reply;
+
+/** How an upstream response ended. */
+public sealed interface Ending {
+    /** The reply is whole. Its id is the one that the client sees. */
+    record Completed(Reply reply, String responseId) implements Ending {}
+
+    /** The provider reported an error inside a successful response. */
+    record Failed(ProviderError error) implements Ending {}
+
+    /** The response stopped before its end. */
+    record Cut() implements Ending {}
+
+    /** The response broke its format or a limit. The problem holds none of its text. */
+    record Malformed(String problem, boolean tooLarge) implements Ending {}
+}

@@ -1,0 +1,120 @@
+package dev.turnout.wire.internal.reply;
+
+import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.WireException;
+import dev.turnout.wire.internal.reply.event.Decoding;
+import dev.turnout.wire.internal.reply.event.Dialect;
+import dev.turnout.wire.internal.reply.event.OverLimit;
+import java.util.Arrays;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.exc.UnexpectedEndOfInputException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Turns the bytes of an upstream response, streamed or buffered, into events for its decoder. */
+final class Intake {
+    /** Events wrap each token in a few hundred bytes, so a stream is allowed far more than its content. */
+    static final long MAX_STREAM_BYTES = 8L * Json.MAX_BYTES;
+
+    private static final byte[] DONE = "[DONE]".getBytes(UTF_8);
+    private static final Set<String> HEARTBEATS = Set.of("ping", "keepalive", "keep-alive", "heartbeat");
+
+    private final Dialect dialect;
+    private final Dialect.Decoder decoder;
+    private final Decoding out;
+    private final @Nullable EventStreamParser parser;
+    private final Bytes body = new Bytes();
+    private final BooleanSupplier ended;
+    private long received;
+    private boolean closed;
+
+    Intake(Dialect dialect, boolean streams, Dialect.Decoder decoder, Decoding out, BooleanSupplier ended) {
+        this.dialect = dialect;
+        this.decoder = decoder;
+        this.out = out;
+        this.ended = ended;
+        this.parser = streams ? new EventStreamParser(this::onEvent) : null;
+    }
+
+    void feed(byte[] bytes) {
+        received += bytes.length;
+        long limit = parser == null ? Json.MAX_BYTES : MAX_STREAM_BYTES;
+        if (received > limit) {
+            throw new OverLimit(parser == null ? "the reply" : "the stream", limit);
+        }
+        if (parser == null) {
+            body.writeBytes(bytes);
+        } else {
+            parser.feed(bytes);
+        }
+    }
+
+    /** Reads what is left. If that gives no ending, the response was cut. */
+    void close() {
+        closed = true;
+        if (parser == null) {
+            readBody(body.take());
+            return;
+        }
+        parser.flush();
+        if (!ended.getAsBoolean()) {
+            decoder.exhausted(false);
+        }
+    }
+
+    private void readBody(byte[] bytes) {
+        JsonNode whole;
+        try {
+            whole = Json.MAPPER.readTree(bytes);
+        } catch (UnexpectedEndOfInputException cut) {
+            return;
+        } catch (JacksonException | NumberFormatException notJson) {
+            throw new WireException("the reply is not JSON, or is nested too deeply");
+        }
+        if (whole.isMissingNode()) {
+            return;
+        }
+        if (!(whole instanceof ObjectNode object)) {
+            throw new WireException("the reply is not a JSON object");
+        }
+        object.remove(Outlet.RECEIPT_FIELD);
+        for (ObjectNode event : dialect.unroll(object)) {
+            decoder.read(event);
+        }
+        if (!ended.getAsBoolean()) {
+            decoder.exhausted(true);
+        }
+    }
+
+    private boolean onEvent(String name, byte[] data) {
+        if (Arrays.equals(data, 0, Math.min(data.length, DONE.length), DONE, 0, DONE.length)) {
+            decoder.exhausted(true);
+            return !ended.getAsBoolean();
+        }
+        JsonNode event = parse(data);
+        if (name.equals("error") && (event != null || !closed)) {
+            out.fail(event != null ? event : Json.object().put("message", new String(data, UTF_8)));
+        } else if (event instanceof ObjectNode object) {
+            if (!name.isEmpty() && !name.equals("message") && !object.has("type")) {
+                object.put("type", name);
+            }
+            object.remove(Outlet.RECEIPT_FIELD);
+            decoder.read(object);
+        } else if (!closed && !HEARTBEATS.contains(name) && (event == null || !event.isMissingNode())) {
+            throw new WireException("a stream event is not a JSON object, or is nested too deeply");
+        }
+        return !ended.getAsBoolean();
+    }
+
+    private static @Nullable JsonNode parse(byte[] data) {
+        try {
+            return Json.MAPPER.readTree(data);
+        } catch (JacksonException | NumberFormatException notJson) {
+            return null;
+        }
+    }
+}

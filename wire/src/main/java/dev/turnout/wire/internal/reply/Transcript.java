@@ -1,0 +1,95 @@
+package dev.turnout.wire.internal.reply;
+
+import dev.turnout.wire.Message;
+import dev.turnout.wire.Part;
+import dev.turnout.wire.Role;
+import dev.turnout.wire.internal.ClientTool;
+import dev.turnout.wire.internal.reply.event.Block;
+import dev.turnout.wire.internal.reply.event.CallArguments;
+import dev.turnout.wire.internal.reply.event.StreamEvent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers stream events into the reply's message. */
+final class Transcript {
+    static final int EXCERPT_HEAD = 64 * 1024;
+    static final int EXCERPT_TAIL = 16 * 1024;
+
+    private final List<Draft> blocks = new ArrayList<>();
+    private final List<Supplier<Part>> parts = new ArrayList<>();
+    private boolean excerptOnly;
+
+    private final class Draft {
+        final Block kind;
+        final StringBuilder text = new StringBuilder();
+        Part.@Nullable Seal seal;
+
+        Draft(Block kind) {
+            this.kind = kind;
+        }
+
+        /** Cuts the middle out, once the text is longer than the excerpt by more than the slack. */
+        void trim(int slack) {
+            boolean cuttable =
+                    kind instanceof Block.Text || (kind instanceof Block.Reasoning thought && !thought.sealable());
+            if (excerptOnly && cuttable && text.length() > EXCERPT_HEAD + EXCERPT_TAIL + slack) {
+                text.delete(EXCERPT_HEAD, text.length() - EXCERPT_TAIL).trimToSize();
+            }
+        }
+
+        Part part() {
+            trim(0);
+            String whole = text.toString();
+            return switch (kind) {
+                case Block.Text visible -> new Part.Text(whole);
+                case Block.Reasoning reasoning -> new Part.Reasoning(whole, seal);
+                case Block.Call call ->
+                    new Part.ToolCall(
+                            call.id(), call.tool().name(), arguments(call.tool(), whole), call.tool().namespace(), seal);
+            };
+        }
+    }
+
+    void keepExcerptOnly() {
+        excerptOnly = true;
+    }
+
+    void accept(StreamEvent event) {
+        switch (event) {
+            case StreamEvent.Start start -> {
+                Draft draft = new Draft(start.kind());
+                blocks.add(draft);
+                parts.add(draft::part);
+            }
+            case StreamEvent.Delta delta -> {
+                Draft draft = blocks.get(delta.block());
+                draft.text.append(delta.text());
+                draft.trim(EXCERPT_TAIL);
+            }
+            case StreamEvent.Sealed sealed -> blocks.get(sealed.block()).seal = sealed.seal();
+            case StreamEvent.Opaque opaque -> parts.add(opaque::part);
+            case StreamEvent.End end -> {}
+            case StreamEvent.Stop stop -> {}
+            case StreamEvent.Failure failure -> {}
+        }
+    }
+
+    Message message() {
+        return new Message(
+                Role.ASSISTANT,
+                parts.stream().map(Supplier::get).filter(part -> !isEmpty(part)).toList());
+    }
+
+    private static boolean isEmpty(Part part) {
+        return part.equals(new Part.Text("")) || part.equals(new Part.Reasoning("", null));
+    }
+
+    private static String arguments(ClientTool tool, String streamed) {
+        String arguments = streamed.isBlank() ? "{}" : streamed;
+        return tool.kind() == ClientTool.Kind.CUSTOM
+                ? CallArguments.ofInput(CallArguments.inputOf(arguments))
+                : arguments;
+    }
+}

@@ -1,0 +1,22 @@
+package dev.turnout.wire.internal.reply.event;
+
+import java.util.UUID;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** The model and time that a reply shows, and the ids minted for it. */
+public record Identity(String model, String seed, long created) {
+    /** An id that is short, safe in every format, and the same for the same seed. */
+    public String id(String prefix) {
+        return prefix + "turnout_" + digest(seed);
+    }
+
+    /** The id of the reply's item or call of that number. */
+    public String id(String prefix, int number) {
+        return prefix + "turnout_" + digest(number + ":" + seed);
+    }
+
+    // With its prefix an id must fit the 40 characters that Chat allows a call id.
+    private static String digest(String text) {
+        return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().replace("-", "").substring(0, 24);
+    }
+}

@@ -1,0 +1,218 @@
+package dev.turnout.wire.internal.reply.messages;
+
+import dev.turnout.wire.Format;
+import dev.turnout.wire.Part;
+import dev.turnout.wire.StopReason;
+import dev.turnout.wire.internal.WireException;
+import dev.turnout.wire.internal.reply.event.Block;
+import dev.turnout.wire.internal.reply.event.Decoding;
+import dev.turnout.wire.internal.reply.event.Dialect;
+import dev.turnout.wire.internal.reply.event.Nodes;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Reads Messages events. */
+final class MessagesDecoder implements Dialect.Decoder {
+    private static final int NONE = -1;
+    private static final Map<String, StopReason> STOP_REASONS = Map.of(
+            "stop_sequence", StopReason.STOP_SEQUENCE,
+            "max_tokens", StopReason.LENGTH,
+            "model_context_window_exceeded", StopReason.LENGTH,
+            "refusal", StopReason.REFUSAL,
+            "pause_turn", StopReason.PAUSED,
+            "compaction", StopReason.PAUSED);
+
+    private final Decoding out;
+    private final MessagesUsage usage;
+    private final Map<Integer, Open> open = new LinkedHashMap<>();
+    private final ObjectNode lastDelta = Nodes.typed("message_delta");
+    private List<ObjectNode> closing = List.of();
+    private String id = "";
+    private int started;
+    private int trailingText = NONE;
+
+    /**
+     * A block that has started.
+     *
+     * @param index its place in the content, whatever the provider numbered it
+     * @param block its neutral number, or NONE if only this format has its like
+     * @param kept its content, if the reply must hold that whole
+     */
+    private record Open(int index, String type, int block, @Nullable GrowingBlock kept) {}
+
+    MessagesDecoder(Decoding out) {
+        this.out = out;
+        this.usage = new MessagesUsage(out.meter());
+    }
+
+    @Override
+    public void read(ObjectNode event) {
+        String type = Nodes.text(event, "type");
+        if (type.equals("error") || Nodes.present(event.path("error"))) {
+            out.fail(event);
+            return;
+        }
+        switch (type) {
+            case "message_start" -> begin(event);
+            case "content_block_start" -> startBlock(event);
+            case "content_block_delta" -> addDelta(event);
+            case "content_block_stop" -> stopBlock(event);
+            case "message_delta" -> holdDelta(event);
+            case "message_stop" -> stop(event);
+            default -> {
+                if (!id.isEmpty() && Nodes.isIdentifier(type)) {
+                    out.forward(event);
+                }
+            }
+        }
+    }
+
+    private void begin(ObjectNode event) {
+        if (started > 0) {
+            throw new WireException("a second message started inside the reply");
+        }
+        ObjectNode message = Nodes.child(event, "message");
+        usage.read(Nodes.child(message, "usage"));
+        if (!id.isEmpty()) {
+            return;
+        }
+        // A call made from Anthropic's code sandbox arrives whole in the opening event, with its stop reason.
+        List<ObjectNode> content = Nodes.objects(message, "content");
+        Nodes.update(Nodes.child(lastDelta, "delta"), Nodes.copy(message).retain("stop_reason"));
+        id = Nodes.text(MessagesDialect.stamp(message, out.identity()), "id");
+        out.forward(event);
+        for (ObjectNode block : content) {
+            startBlock(MessagesDialect.blockStart(0, block));
+            stopBlock(MessagesDialect.blockStop(0));
+        }
+    }
+
+    private void ensureBegun() {
+        if (id.isEmpty()) {
+            begin(Nodes.typed("message_start"));
+        }
+    }
+
+    private void startBlock(ObjectNode event) {
+        ensureBegun();
+        out.track();
+        int key = Nodes.index(event, "index");
+        stopBlock(MessagesDialect.blockStop(key));
+        ObjectNode content = Nodes.child(event, "content_block");
+        String type = Nodes.text(content, "type");
+        List<ObjectNode> deltas = MessagesDialect.takeDeltas(content);
+        int block = startNeutral(type, content);
+        boolean streamed = type.equals("text") || type.equals("tool_use");
+        open.put(key, new Open(started, type, block, streamed ? null : new GrowingBlock(content)));
+        out.forward(event.put("index", started++));
+        deltas.forEach(delta -> addDelta(MessagesDialect.blockDelta(key, delta)));
+    }
+
+    private int startNeutral(String type, ObjectNode content) {
+        int before = trailingText;
+        trailingText = NONE;
+        if (type.equals("text") && Nodes.present(content.path("citations"))) {
+            out.lost("citations");
+        }
+        // Citations split a sentence into blocks, which another format must show as one text.
+        if (before != NONE && type.equals("text") && out.translating()) {
+            return before;
+        }
+        if (before != NONE) {
+            out.end(before);
+        }
+        return switch (type) {
+            case "text" -> out.start(new Block.Text());
+            case "thinking", "redacted_thinking" -> out.start(new Block.Reasoning(true));
+            case "tool_use" -> {
+                Block.Call call = out.call(Nodes.text(content, "id"), out.tool(Nodes.text(content, "name")));
+                content.put("id", call.id()).put("name", call.tool().name());
+                yield out.start(call);
+            }
+            default -> NONE;
+        };
+    }
+
+    private void addDelta(ObjectNode event) {
+        Open target = open.get(Nodes.index(event, "index"));
+        if (target == null) {
+            throw new WireException("a delta came for a content block that is not open");
+        }
+        JsonNode delta = Nodes.child(event, "delta");
+        switch (target.type()) {
+            case "text" -> out.delta(target.block(), Nodes.text(delta, "text"));
+            case "thinking" -> out.delta(target.block(), Nodes.text(delta, "thinking"));
+            case "tool_use" -> out.delta(target.block(), Nodes.text(delta, "partial_json"));
+            default -> out.keep(Nodes.firstText(delta, "partial_json", "text", "thinking"));
+        }
+        if (delta.has("citation")) {
+            out.lost("citations");
+        }
+        if (target.kept() != null) {
+            target.kept().add(delta);
+        }
+        out.forward(event.put("index", target.index()));
+    }
+
+    private void stopBlock(ObjectNode event) {
+        Open target = open.remove(Nodes.index(event, "index"));
+        if (target == null) {
+            return;
+        }
+        if (target.kept() != null) {
+            keep(target, target.kept().whole());
+        }
+        if (target.type().equals("text") && open.isEmpty()) {
+            trailingText = target.block();
+        } else if (target.block() != NONE) {
+            out.end(target.block());
+        }
+        out.forward(event.put("index", target.index()));
+    }
+
+    private void keep(Open target, ObjectNode whole) {
+        if (target.block() == NONE) {
+            out.opaque(new Part.Native(Format.ANTHROPIC_MESSAGES, target.type(), whole.toString()));
+        } else if (!Nodes.firstText(whole, "signature", "data").isEmpty()) {
+            out.seal(target.block(), new Part.Seal(Format.ANTHROPIC_MESSAGES, whole.toString()));
+        }
+    }
+
+    /** A stop reason tells of success, so all message deltas wait, as one, for the message's end. */
+    private void holdDelta(ObjectNode event) {
+        ensureBegun();
+        usage.read(Nodes.child(event, "usage"));
+        for (String field : List.of("delta", "usage")) {
+            Nodes.update(Nodes.child(lastDelta, field), event.path(field));
+        }
+        Nodes.update(lastDelta, event.without(List.of("delta", "usage")));
+    }
+
+    private void stop(ObjectNode event) {
+        if (id.isEmpty()) {
+            throw new WireException("the reply stopped before it started");
+        }
+        List.copyOf(open.keySet()).forEach(key -> stopBlock(MessagesDialect.blockStop(key)));
+        ObjectNode delta = Nodes.child(lastDelta, "delta");
+        StopReason reason = STOP_REASONS.getOrDefault(Nodes.text(delta, "stop_reason"), StopReason.END_TURN);
+        Nodes.fill(delta, "stop_reason", MessagesDialect.stopReason(out.settle(reason)));
+        delta.putIfAbsent("stop_sequence", delta.nullNode());
+        Nodes.fill(Nodes.child(lastDelta, "usage"), "output_tokens", usage.output());
+        closing = List.of(lastDelta, event);
+        out.stop(reason);
+    }
+
+    @Override
+    public String responseId() {
+        return id;
+    }
+
+    @Override
+    public List<ObjectNode> closing() {
+        return closing;
+    }
+}

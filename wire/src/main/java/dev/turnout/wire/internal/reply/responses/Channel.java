@@ -1,0 +1,93 @@
+package dev.turnout.wire.internal.reply.responses;
+
+import dev.turnout.wire.internal.reply.event.Nodes;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The kinds of text that stream inside an output item, and how their events are spelled. */
+enum Channel {
+    TEXT("output_text", "output_text", "text", "content"),
+    REFUSAL("refusal", "refusal", "refusal", "content"),
+    REASONING("reasoning_text", "reasoning_text", "text", "content"),
+    SUMMARY("reasoning_summary_text", "summary_text", "text", "summary"),
+    ARGUMENTS("function_call_arguments", "", "arguments", ""),
+    INPUT("custom_tool_call_input", "", "input", "");
+
+    private static final Map<String, Channel> BY_DELTA =
+            Stream.of(values()).collect(Collectors.toUnmodifiableMap(channel -> channel.deltaType, channel -> channel));
+
+    private final String deltaType;
+    private final String doneType;
+    private final String partType;
+    /** The field that holds the whole text, in the part or else in the item. */
+    final String field;
+    /** The item's list of parts, or "" if the text is the item's own. */
+    final String list;
+
+    Channel(String event, String partType, String field, String list) {
+        this.deltaType = "response." + event + ".delta";
+        this.doneType = "response." + event + ".done";
+        this.partType = partType;
+        this.field = field;
+        this.list = list;
+    }
+
+    static @Nullable Channel ofDelta(String eventType) {
+        return BY_DELTA.get(eventType);
+    }
+
+    static @Nullable Channel ofPart(JsonNode part) {
+        String type = Nodes.text(part, "type");
+        return Stream.of(values())
+                .filter(channel -> channel.hasParts() && channel.partType.equals(type))
+                .findFirst()
+                .orElse(null);
+    }
+
+    boolean hasParts() {
+        return !list.isEmpty();
+    }
+
+    String indexField() {
+        return list + "_index";
+    }
+
+    ObjectNode part(String text) {
+        ObjectNode part = Nodes.typed(partType).put(field, text);
+        if (this == TEXT) {
+            part.putArray("annotations");
+            part.putArray("logprobs");
+        }
+        return part;
+    }
+
+    /** The event that says that a part was {@code added} or is {@code done}. */
+    ObjectNode partEvent(String stage, Place item, int index, ObjectNode part) {
+        String type = this == SUMMARY ? "response.reasoning_summary_part." : "response.content_part.";
+        return item.locate(Nodes.typed(type + stage)).put(indexField(), index).set("part", part);
+    }
+
+    ObjectNode delta(Place item, int index, String text) {
+        return complete(Nodes.typed(deltaType), item, index).put("delta", text);
+    }
+
+    ObjectNode done(Place item, int index, String text) {
+        return complete(Nodes.typed(doneType), item, index).put(field, text);
+    }
+
+    /** Gives one of this channel's events the fields that clients require. */
+    ObjectNode complete(ObjectNode event, Place item, int index) {
+        item.locate(event);
+        if (hasParts()) {
+            event.put(indexField(), index);
+        }
+        if (this == TEXT) {
+            Nodes.array(event, "logprobs");
+        }
+        return event;
+    }
+}

@@ -1,0 +1,240 @@
+package dev.turnout.wire.internal.reply.responses;
+
+import dev.turnout.wire.StopReason;
+import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.WireException;
+import dev.turnout.wire.internal.reply.event.Decoding;
+import dev.turnout.wire.internal.reply.event.Dialect;
+import dev.turnout.wire.internal.reply.event.Nodes;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Reads Responses events. */
+final class ResponsesDecoder implements Dialect.Decoder {
+    private final Decoding out;
+    private final List<OutputItem> items = new ArrayList<>();
+    private final Map<Integer, OutputItem> byIndex = new HashMap<>();
+    private final Map<String, OutputItem> byId = new HashMap<>();
+    private List<ObjectNode> closing = List.of();
+    private String id = "";
+
+    ResponsesDecoder(Decoding out) {
+        this.out = out;
+    }
+
+    @Override
+    public void read(ObjectNode event) {
+        String type = Nodes.text(event, "type");
+        JsonNode response = event.path("response");
+        if (response.isObject()) {
+            out.meter().readOpenAi(response.path("usage"), "input", "output");
+            out.meter().readTier(Nodes.text(response, "service_tier"));
+        }
+        if (type.equals("error") || type.equals("response.error") || Nodes.present(event.path("error"))) {
+            out.fail(event);
+            return;
+        }
+        switch (type) {
+            case "response.created" -> begin(event);
+            case "response.queued", "response.in_progress" -> {
+                ensureBegun(response);
+                stamp(Nodes.child(event, "response"));
+                out.forward(event);
+            }
+            case "response.output_item.added" -> {
+                ensureBegun(response);
+                register(Nodes.index(event, "output_index"), new OutputItem(out, items.size(), event));
+            }
+            case "response.output_item.done" -> finishItem(event);
+            case "response.completed", "response.incomplete", "response.done" -> stop(type, event);
+            case "response.failed", "response.cancelled" -> fail(response);
+            default -> readOther(type, event);
+        }
+    }
+
+    private void begin(ObjectNode event) {
+        if (!items.isEmpty()) {
+            throw new WireException("a second response started inside the reply");
+        }
+        if (id.isEmpty()) {
+            ObjectNode response = Nodes.child(event, "response");
+            Nodes.fill(response, "id", out.identity().id(ResponsesDialect.ID_PREFIX));
+            id = Nodes.text(response, "id");
+            stamp(response).putArray("output");
+            out.forward(event);
+        }
+    }
+
+    private void ensureBegun(JsonNode later) {
+        if (id.isEmpty()) {
+            ObjectNode response = ResponsesDialect.opening(out.identity());
+            Nodes.update(response, later);
+            response.put("status", "in_progress").putNull("usage").putNull("incomplete_details");
+            begin(ResponsesDialect.event("created", response));
+        }
+    }
+
+    private ObjectNode stamp(ObjectNode response) {
+        response.put("id", id).put("object", "response").put("model", out.identity().model());
+        Nodes.fill(response, "created_at", out.identity().created());
+        Nodes.array(response, "output");
+        return response;
+    }
+
+    private OutputItem register(int index, OutputItem item) {
+        items.add(item);
+        byId.put(item.id(), item);
+        if (index >= 0) {
+            byIndex.put(index, item);
+        }
+        return item;
+    }
+
+    /** Some servers leave the index out, and some change an item's id from event to event. */
+    private @Nullable OutputItem find(ObjectNode event, String itemId) {
+        int index = Nodes.index(event, "output_index");
+        OutputItem indexed = byIndex.get(index);
+        if (indexed != null && !indexed.isDone()) {
+            return indexed;
+        }
+        if (byId.containsKey(itemId) && (index < 0 || indexed != null)) {
+            return byId.get(itemId);
+        }
+        if (index >= 0) {
+            return itemId.isEmpty() ? indexed : null;
+        }
+        return items.isEmpty() || items.getLast().isDone() ? null : items.getLast();
+    }
+
+    private void finishItem(ObjectNode event) {
+        ensureBegun(event.path("response"));
+        ObjectNode whole = Nodes.child(event, "item");
+        OutputItem item = find(event, Nodes.text(whole, "id"));
+        if (item == null || !item.type().equals(Nodes.text(whole, "type"))) {
+            item = register(Nodes.index(event, "output_index"), OutputItem.late(out, items.size(), whole));
+        }
+        if (!item.isDone()) {
+            item.finish(event);
+        }
+    }
+
+    private void readOther(String type, ObjectNode event) {
+        Channel channel = Channel.ofDelta(type);
+        if (channel == null && !Nodes.isIdentifier(type)) {
+            return;
+        }
+        if (channel == null && !event.has("item_id") && !event.has("output_index") && !event.has("part")) {
+            // A provider's own keep-alive, for one; clients accept nothing before the response is created.
+            if (!id.isEmpty()) {
+                out.forward(event);
+            }
+            return;
+        }
+        OutputItem item = find(event, Nodes.text(event, "item_id"));
+        Channel content = channel != null ? channel : Channel.ofPart(event.path("part"));
+        if (item == null && content != null && content.hasParts()) {
+            ensureBegun(MissingNode.getInstance());
+            boolean visible = content == Channel.TEXT || content == Channel.REFUSAL;
+            ObjectNode unannounced = Nodes.typed(visible ? "message" : "reasoning")
+                    .put("id", Nodes.text(event, "item_id"))
+                    .put("status", "in_progress");
+            item = register(Nodes.index(event, "output_index"), OutputItem.late(out, items.size(), unannounced));
+        }
+        // Fragments of an unannounced call name no tool. The call is sent when an event shows it whole.
+        if (item != null) {
+            item.read(type, event);
+        }
+    }
+
+    private void stop(String type, ObjectNode event) {
+        ObjectNode response = Nodes.child(event, "response");
+        String status = Nodes.text(response, "status");
+        if (Nodes.present(response.path("error")) || status.equals("failed") || status.equals("cancelled")) {
+            fail(response);
+            return;
+        }
+        ensureBegun(response);
+        List<ObjectNode> output = reconcile(Nodes.objects(response, "output"));
+        stamp(response).putArray("output").addAll(output);
+        ResponsesDialect.fillUsage(response, out.meter().usage());
+        boolean incomplete = type.equals("response.incomplete") || status.equals("incomplete");
+        response.put("status", incomplete ? "incomplete" : "completed");
+        closing = List.of(event.put("type", incomplete ? "response.incomplete" : "response.completed"));
+        boolean filtered = Nodes.text(response.path("incomplete_details"), "reason").equals("content_filter");
+        if (filtered || items.stream().anyMatch(OutputItem::refused)) {
+            out.stop(StopReason.REFUSAL);
+        } else {
+            out.stop(incomplete ? StopReason.LENGTH : StopReason.END_TURN);
+        }
+    }
+
+    /** The final output. Servers leave items out of it, or out of the events, and clients read either one. */
+    private List<ObjectNode> reconcile(List<ObjectNode> listed) {
+        Map<OutputItem, ObjectNode> finals = new HashMap<>();
+        Map<String, Deque<OutputItem>> unlisted = unlistedByType(listed);
+        List<ObjectNode> unseen = new ArrayList<>();
+        for (ObjectNode whole : listed) {
+            String type = Nodes.text(whole, "type");
+            OutputItem item = byId.get(Nodes.text(whole, "id"));
+            if (item == null || !item.type().equals(type) || finals.containsKey(item)) {
+                item = unlisted.getOrDefault(type, new ArrayDeque<>()).poll();
+            }
+            if (item == null) {
+                unseen.add(whole);
+            } else {
+                finals.put(item, whole);
+            }
+        }
+        List<ObjectNode> output = new ArrayList<>();
+        for (OutputItem item : items) {
+            ObjectNode whole = finals.get(item);
+            if (!item.isDone()) {
+                item.finishUnannounced(whole);
+            }
+            output.add(whole == null ? item.latest() : item.restore(whole));
+        }
+        for (ObjectNode whole : unseen) {
+            OutputItem item = register(-1, OutputItem.late(out, items.size(), whole));
+            item.finishUnannounced(whole);
+            output.add(item.latest());
+        }
+        return output;
+    }
+
+    /** The streamed items that the final output does not name, which it may yet hold under other ids. */
+    private Map<String, Deque<OutputItem>> unlistedByType(List<ObjectNode> listed) {
+        Set<String> ids = listed.stream().map(whole -> Nodes.text(whole, "id")).collect(Collectors.toSet());
+        return items.stream()
+                .filter(item -> !ids.contains(item.id()) || !item.equals(byId.get(item.id())))
+                .collect(Collectors.groupingBy(OutputItem::type, Collectors.toCollection(ArrayDeque::new)));
+    }
+
+    private void fail(JsonNode response) {
+        JsonNode error = response.path("error");
+        out.fail(
+                Nodes.present(error)
+                        ? Json.object().set("error", error)
+                        : Json.object().put("message", "The provider ended the response without an answer or a reason"));
+    }
+
+    @Override
+    public String responseId() {
+        return id;
+    }
+
+    @Override
+    public List<ObjectNode> closing() {
+        return closing;
+    }
+}

@@ -1,0 +1,5 @@
+/** Replies in OpenAI Responses. */
+@NullMarked
+package dev.turnout.wire.internal.reply.responses;
+
+import org.jspecify.annotations.NullMarked;
