@@ -43,7 +43,11 @@ public record ClientError(int status, String type, String code, String message) 
         if (format != Format.OPENAI_RESPONSES) {
             return json(format);
         }
-        return Nodes.typed("error").put("code", code).put("message", message).putNull("param").setAll(json(format));
+        return Nodes.typed("error")
+                .put("code", code)
+                .put("message", message)
+                .putNull("param")
+                .setAll(json(format));
     }
 
     private ObjectNode json(Format format) {
@@ -51,6 +55,9 @@ public record ClientError(int status, String type, String code, String message) 
             String anthropicType = ANTHROPIC_TYPES.getOrDefault(status, "api_error");
             return Nodes.typed("error").set("error", Nodes.typed(anthropicType).put("message", message));
         }
-        return Json.object().set("error", Json.object().put("message", message).put("type", type).put("code", code));
+        return Json.object()
+                .set(
+                        "error",
+                        Json.object().put("message", message).put("type", type).put("code", code));
     }
 }

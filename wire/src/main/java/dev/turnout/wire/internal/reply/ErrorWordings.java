@@ -82,12 +82,16 @@ final class ErrorWordings {
                             "encrypted content",
                             "thought signature",
                             "thought_signature")),
-            // A refused output limit or an over-long field is worded much like an overflow, but compacting cures neither.
+            // A refused output limit or an over-long field is worded much like an overflow, but compacting cures
+            // neither.
             new Rule(
                     Kind.REJECTED,
                     Set.of(400, 422),
                     Set.of("string_above_max_length"),
-                    List.of("maximum allowed number of output tokens", "max_tokens is too large", "range of max_tokens")),
+                    List.of(
+                            "maximum allowed number of output tokens",
+                            "max_tokens is too large",
+                            "range of max_tokens")),
             new Rule(
                     Kind.OVERFLOW,
                     Set.of(400, 413, 422, 500),

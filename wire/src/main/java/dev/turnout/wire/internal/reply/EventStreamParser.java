@@ -1,9 +1,10 @@
 package dev.turnout.wire.internal.reply;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.reply.event.OverLimit;
 import java.util.Arrays;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Splits bytes into server-sent events, as the HTML standard defines them. Each byte is looked at once. */
 final class EventStreamParser {

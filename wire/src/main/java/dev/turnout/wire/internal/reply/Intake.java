@@ -1,5 +1,7 @@
 package dev.turnout.wire.internal.reply;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.reply.event.Decoding;
@@ -9,7 +11,6 @@ import java.util.Arrays;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.exc.UnexpectedEndOfInputException;
 import tools.jackson.databind.JsonNode;

@@ -28,6 +28,7 @@ sealed interface Outlet permits StreamOutlet, BodyOutlet {
             return json;
         }
         // JSON has line breaks only between tokens, and one inside an event would end its data line.
-        return json.putRawValue(RECEIPT_FIELD, new RawValue(receiptJson.replace('\n', ' ').replace('\r', ' ')));
+        return json.putRawValue(
+                RECEIPT_FIELD, new RawValue(receiptJson.replace('\n', ' ').replace('\r', ' ')));
     }
 }

@@ -1,8 +1,9 @@
 package dev.turnout.wire.internal.reply;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.reply.event.Nodes;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;

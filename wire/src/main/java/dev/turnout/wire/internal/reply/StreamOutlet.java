@@ -1,5 +1,7 @@
 package dev.turnout.wire.internal.reply;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.turnout.wire.Format;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.reply.event.Dialect;
@@ -8,7 +10,6 @@ import dev.turnout.wire.internal.reply.event.Nodes;
 import dev.turnout.wire.internal.reply.event.OverLimit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The outlet of a streaming client. */

@@ -47,7 +47,11 @@ final class Transcript {
                 case Block.Reasoning reasoning -> new Part.Reasoning(whole, seal);
                 case Block.Call call ->
                     new Part.ToolCall(
-                            call.id(), call.tool().name(), arguments(call.tool(), whole), call.tool().namespace(), seal);
+                            call.id(),
+                            call.tool().name(),
+                            arguments(call.tool(), whole),
+                            call.tool().namespace(),
+                            seal);
             };
         }
     }

@@ -107,7 +107,8 @@ final class ChatContent {
     void finish(Consumer<ObjectNode> deltas) {
         calls.finish(deltas);
         if (!details.merged().isEmpty()) {
-            String seal = Json.object().set("reasoning_details", details.merged()).toString();
+            String seal =
+                    Json.object().set("reasoning_details", details.merged()).toString();
             out.seal(firstReasoning, new Part.Seal(Format.OPENAI_CHAT, seal));
         }
     }

@@ -114,7 +114,9 @@ final class ChatDecoder implements Dialect.Decoder {
             id = Nodes.text(chunk, "id");
             id = id.isEmpty() ? out.identity().id(ChatDialect.ID_PREFIX) : id;
         }
-        chunk.put("id", id).put("object", "chat.completion.chunk").put("model", out.identity().model());
+        chunk.put("id", id)
+                .put("object", "chat.completion.chunk")
+                .put("model", out.identity().model());
         Nodes.fill(chunk, "created", out.identity().created());
     }
 

@@ -87,7 +87,11 @@ public final class ChatDialect implements Dialect {
 
     static ObjectNode argumentsDelta(int call, String fragment) {
         ObjectNode delta = Json.object();
-        delta.putArray("tool_calls").addObject().put("index", call).putObject("function").put("arguments", fragment);
+        delta.putArray("tool_calls")
+                .addObject()
+                .put("index", call)
+                .putObject("function")
+                .put("arguments", fragment);
         return delta;
     }
 

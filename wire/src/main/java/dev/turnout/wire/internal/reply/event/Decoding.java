@@ -155,7 +155,8 @@ public final class Decoding {
     /** Notes something that reaches only a client of the provider's own format. */
     public void lost(String what) {
         if (translating() && changes.size() < MAX_CHANGES) {
-            changes.add("dropped " + what + " from the reply: not in " + client.format().key());
+            changes.add("dropped " + what + " from the reply: not in "
+                    + client.format().key());
         }
     }
 }

@@ -1,7 +1,8 @@
 package dev.turnout.wire.internal.reply.event;
 
-import java.util.UUID;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.UUID;
 
 /** The model and time that a reply shows, and the ids minted for it. */
 public record Identity(String model, String seed, long created) {
@@ -17,6 +18,9 @@ public record Identity(String model, String seed, long created) {
 
     // With its prefix an id must fit the 40 characters that Chat allows a call id.
     private static String digest(String text) {
-        return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().replace("-", "").substring(0, 24);
+        return UUID.nameUUIDFromBytes(text.getBytes(UTF_8))
+                .toString()
+                .replace("-", "")
+                .substring(0, 24);
     }
 }

@@ -104,11 +104,12 @@ public final class Nodes {
     }
 
     /** Lengthens a string field. It then holds a builder, which is written as a string but is not read as one. */
+    @SuppressWarnings("UnnecessaryStringBuilder")
     public static void append(ObjectNode node, String field, String more) {
         if (node.path(field) instanceof POJONode held && held.getPojo() instanceof StringBuilder builder) {
             builder.append(more);
         } else {
-            node.putPOJO(field, new StringBuilder(text(node, field)).append(more));
+            node.putPOJO(field, new StringBuilder(text(node, field) + more));
         }
     }
 

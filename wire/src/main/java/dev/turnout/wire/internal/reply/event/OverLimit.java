@@ -1,7 +1,5 @@
 package dev.turnout.wire.internal.reply.event;
 
-
-
 /** A reply is larger than Turnout carries. The message names the limit. */
 public final class OverLimit extends RuntimeException {
     private static final long serialVersionUID = 1L;

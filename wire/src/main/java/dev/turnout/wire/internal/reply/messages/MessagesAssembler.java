@@ -18,7 +18,8 @@ final class MessagesAssembler implements Dialect.Assembler {
         switch (Nodes.text(event, "type")) {
             case "message_start" -> message.setAll(Nodes.child(event, "message"));
             case "content_block_start" -> blocks.add(new GrowingBlock(Nodes.child(event, "content_block")));
-            case "content_block_delta" -> blocks.get(Nodes.index(event, "index")).add(event.path("delta"));
+            case "content_block_delta" ->
+                blocks.get(Nodes.index(event, "index")).add(event.path("delta"));
             case "message_delta" -> {
                 Nodes.update(Nodes.child(message, "usage"), event.path("usage"));
                 Nodes.update(message, event.path("delta"));

@@ -42,7 +42,8 @@ final class MessagesDecoder implements Dialect.Decoder {
      * @param block its neutral number, or NONE if only this format has its like
      * @param kept its content, if the reply must hold that whole
      */
-    private record Open(int index, String type, int block, @Nullable GrowingBlock kept) {}
+    private record Open(
+            int index, String type, int block, @Nullable GrowingBlock kept) {}
 
     MessagesDecoder(Decoding out) {
         this.out = out;

@@ -24,34 +24,21 @@ public final class MessagesDialect implements Dialect {
         if (!body.path("content").isArray()) {
             throw new WireException("the reply has no content");
         }
-        List<ObjectNode> blocks = Nodes.objects(body, "content");
         ObjectNode end = Nodes.typed("message_delta");
         end.set("delta", Nodes.copy(body).retain("stop_reason", "stop_sequence", "stop_details"));
         end.set("usage", Nodes.child(body, "usage").deepCopy());
-        List<ObjectNode> events = new ArrayList<>();
-        events.add(messageStart(body.putNull("stop_reason").putNull("stop_sequence")));
-        for (int index = 0; index < blocks.size(); index++) {
-            List<ObjectNode> deltas = takeDeltas(blocks.get(index));
-            events.add(blockStart(index, blocks.get(index)));
-            for (ObjectNode delta : deltas) {
-                events.add(blockDelta(index, delta));
-            }
-            events.add(blockStop(index));
-        }
-        events.add(end);
-        events.add(Nodes.typed("message_stop"));
-        return events;
+        // The decoder streams whatever content an opening event holds.
+        return List.of(messageStart(body), end, Nodes.typed("message_stop"));
     }
 
     /** Moves a block's content into deltas, since clients ignore what a start event holds. */
     static List<ObjectNode> takeDeltas(ObjectNode block) {
         List<ObjectNode> deltas = new ArrayList<>();
-        List<String> fields =
-                switch (Nodes.text(block, "type")) {
-                    case "text" -> List.of("text");
-                    case "thinking" -> List.of("thinking", "signature");
-                    default -> List.of();
-                };
+        List<String> fields = switch (Nodes.text(block, "type")) {
+            case "text" -> List.of("text");
+            case "thinking" -> List.of("thinking", "signature");
+            default -> List.of();
+        };
         for (String field : fields) {
             if (!Nodes.text(block, field).isEmpty()) {
                 deltas.add(Nodes.typed(field + "_delta").put(field, Nodes.text(block, field)));

@@ -31,31 +31,29 @@ final class MessagesEncoder implements Dialect.Encoder {
     public void start(Block block) {
         ensureBegun();
         open = block;
-        ObjectNode content =
-                switch (block) {
-                    case Block.Text text -> Nodes.typed("text").put("text", "");
-                    case Block.Reasoning reasoning ->
-                        Nodes.typed("thinking").put("thinking", "").put("signature", "");
-                    case Block.Call call ->
-                        Nodes.typed("tool_use")
-                                .put("id", call.id())
-                                .put("name", call.tool().name())
-                                .set("input", Json.object());
-                };
+        ObjectNode content = switch (block) {
+            case Block.Text text -> Nodes.typed("text").put("text", "");
+            case Block.Reasoning reasoning ->
+                Nodes.typed("thinking").put("thinking", "").put("signature", "");
+            case Block.Call call ->
+                Nodes.typed("tool_use")
+                        .put("id", call.id())
+                        .put("name", call.tool().name())
+                        .set("input", Json.object());
+        };
         out.accept(MessagesDialect.blockStart(++index, content));
     }
 
     @Override
     public void delta(String more) {
-        ObjectNode delta =
-                switch (open) {
-                    case Block.Text text -> Nodes.typed("text_delta").put("text", more);
-                    case Block.Reasoning reasoning -> Nodes.typed("thinking_delta").put("thinking", more);
-                    case Block.Call call -> {
-                        arguments.append(more);
-                        yield MessagesDialect.inputDelta(more);
-                    }
-                };
+        ObjectNode delta = switch (open) {
+            case Block.Text text -> Nodes.typed("text_delta").put("text", more);
+            case Block.Reasoning reasoning -> Nodes.typed("thinking_delta").put("thinking", more);
+            case Block.Call call -> {
+                arguments.append(more);
+                yield MessagesDialect.inputDelta(more);
+            }
+        };
         out.accept(MessagesDialect.blockDelta(index, delta));
     }
 
@@ -73,7 +71,9 @@ final class MessagesEncoder implements Dialect.Encoder {
     public void stop(StopReason reason, @Nullable Usage usage) {
         ensureBegun();
         ObjectNode end = Nodes.typed("message_delta");
-        end.putObject("delta").put("stop_reason", MessagesDialect.stopReason(reason)).putNull("stop_sequence");
+        end.putObject("delta")
+                .put("stop_reason", MessagesDialect.stopReason(reason))
+                .putNull("stop_sequence");
         end.set("usage", MessagesUsage.write(usage == null ? Usage.of(0, 0) : usage));
         closing = List.of(end, Nodes.typed("message_stop"));
     }

@@ -23,7 +23,8 @@ final class MessagesUsage {
     void read(ObjectNode update) {
         // Some compatible servers end with every input counter at zero, which no real prompt is.
         if (INPUTS.stream().allMatch(field -> Meter.count(update, field) == 0)) {
-            INPUTS.stream().filter(field -> update.has(field) && counts.has(field))
+            INPUTS.stream()
+                    .filter(field -> update.has(field) && counts.has(field))
                     .forEach(field -> update.set(field, counts.get(field)));
         }
         Nodes.update(counts, update);

@@ -59,7 +59,8 @@ final class OutputItem {
     static OutputItem late(Decoding out, int index, ObjectNode whole) {
         ObjectNode empty = Nodes.copy(whole);
         switch (Nodes.text(whole, "type")) {
-            case "message", "reasoning" -> PART_LISTS.stream().filter(empty::has).forEach(empty::putArray);
+            case "message", "reasoning" ->
+                PART_LISTS.stream().filter(empty::has).forEach(empty::putArray);
             case "function_call" -> empty.put("arguments", "");
             case "custom_tool_call" -> empty.put("input", "");
             default -> {}
@@ -223,7 +224,8 @@ final class OutputItem {
             for (Map.Entry<Slot, StringBuilder> entry : streamed.entrySet()) {
                 Channel channel = entry.getKey().channel();
                 if (channel.hasParts()) {
-                    Nodes.array(whole, channel.list).add(channel.part(entry.getValue().toString()));
+                    Nodes.array(whole, channel.list)
+                            .add(channel.part(entry.getValue().toString()));
                 } else {
                     whole.put(channel.field, entry.getValue().toString());
                 }

@@ -11,6 +11,8 @@ record Place(int index, String id) {
 
     /** The event that says that the item was {@code added} or is {@code done}. */
     ObjectNode event(String stage, ObjectNode item) {
-        return Nodes.typed("response.output_item." + stage).put("output_index", index).set("item", item);
+        return Nodes.typed("response.output_item." + stage)
+                .put("output_index", index)
+                .set("item", item);
     }
 }

@@ -10,7 +10,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -86,7 +85,9 @@ final class ResponsesDecoder implements Dialect.Decoder {
     }
 
     private ObjectNode stamp(ObjectNode response) {
-        response.put("id", id).put("object", "response").put("model", out.identity().model());
+        response.put("id", id)
+                .put("object", "response")
+                .put("model", out.identity().model());
         Nodes.fill(response, "created_at", out.identity().created());
         Nodes.array(response, "output");
         return response;
@@ -171,7 +172,8 @@ final class ResponsesDecoder implements Dialect.Decoder {
         boolean incomplete = type.equals("response.incomplete") || status.equals("incomplete");
         response.put("status", incomplete ? "incomplete" : "completed");
         closing = List.of(event.put("type", incomplete ? "response.incomplete" : "response.completed"));
-        boolean filtered = Nodes.text(response.path("incomplete_details"), "reason").equals("content_filter");
+        boolean filtered =
+                Nodes.text(response.path("incomplete_details"), "reason").equals("content_filter");
         if (filtered || items.stream().anyMatch(OutputItem::refused)) {
             out.stop(StopReason.REFUSAL);
         } else {
@@ -225,7 +227,8 @@ final class ResponsesDecoder implements Dialect.Decoder {
         out.fail(
                 Nodes.present(error)
                         ? Json.object().set("error", error)
-                        : Json.object().put("message", "The provider ended the response without an answer or a reason"));
+                        : Json.object()
+                                .put("message", "The provider ended the response without an answer or a reason"));
     }
 
     @Override

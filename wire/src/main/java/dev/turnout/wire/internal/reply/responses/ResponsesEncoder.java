@@ -59,21 +59,20 @@ final class ResponsesEncoder implements Dialect.Encoder {
     }
 
     private ObjectNode startCall(ClientTool tool) {
-        ObjectNode call =
-                switch (tool.kind()) {
-                    case FUNCTION -> {
-                        channel = Channel.ARGUMENTS;
-                        yield Nodes.typed("function_call").put("name", tool.name()).put("arguments", "");
-                    }
-                    case CUSTOM -> {
-                        channel = Channel.INPUT;
-                        yield Nodes.typed("custom_tool_call").put("name", tool.name()).put("input", "");
-                    }
-                    case TOOL_SEARCH -> {
-                        channel = null;
-                        yield Nodes.typed("tool_search_call").put("execution", "client").set("arguments", Json.object());
-                    }
-                };
+        ObjectNode call = switch (tool.kind()) {
+            case FUNCTION -> {
+                channel = Channel.ARGUMENTS;
+                yield Nodes.typed("function_call").put("name", tool.name()).put("arguments", "");
+            }
+            case CUSTOM -> {
+                channel = Channel.INPUT;
+                yield Nodes.typed("custom_tool_call").put("name", tool.name()).put("input", "");
+            }
+            case TOOL_SEARCH -> {
+                channel = null;
+                yield Nodes.typed("tool_search_call").put("execution", "client").set("arguments", Json.object());
+            }
+        };
         return tool.namespace() == null ? call : call.put("namespace", tool.namespace());
     }
 
@@ -119,12 +118,11 @@ final class ResponsesEncoder implements Dialect.Encoder {
     @Override
     public void stop(StopReason reason, @Nullable Usage usage) {
         ensureBegun();
-        String shortfall =
-                switch (reason) {
-                    case END_TURN, TOOL_CALLS, STOP_SEQUENCE -> null;
-                    case LENGTH, PAUSED -> "max_output_tokens";
-                    case REFUSAL -> "content_filter";
-                };
+        String shortfall = switch (reason) {
+            case END_TURN, TOOL_CALLS, STOP_SEQUENCE -> null;
+            case LENGTH, PAUSED -> "max_output_tokens";
+            case REFUSAL -> "content_filter";
+        };
         String status = shortfall == null ? "completed" : "incomplete";
         ObjectNode response = ResponsesDialect.opening(identity).put("status", status);
         if (shortfall != null) {
