@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** What providers' codes and words mean. They share no vocabulary, and a status alone often misleads. */
 final class ErrorWordings {
@@ -42,7 +43,7 @@ final class ErrorWordings {
                             "monthly quota",
                             "monthly budget",
                             "weekly limit",
-                            "hour limit",
+                            "5-hour limit",
                             "usage window",
                             "plan limit",
                             "plan's limit",
@@ -91,28 +92,26 @@ final class ErrorWordings {
                     List.of(
                             "maximum allowed number of output tokens",
                             "max_tokens is too large",
+                            "max_tokens must be",
                             "range of max_tokens")),
             new Rule(
                     Kind.OVERFLOW,
-                    Set.of(400, 413, 422, 500),
+                    Set.of(400, 413, 422, 500, 502),
                     Set.of("context_length_exceeded", "exceed_context_size_error", "model_context_window_exceeded"),
                     List.of(
                             "context_length_exceeded",
                             "prompt is too long",
                             "prompt too long",
                             "input is too long",
-                            "maximum context length",
+                            "context length",
                             "maximum prompt length",
                             "maximum model length",
-                            "context length exceeded",
-                            "context length is only",
-                            "model's context length",
-                            "exceeds the context length",
+                            "maximum number of tokens",
                             "context window",
                             "exceed context limit",
                             "available context size",
                             "maximum allowed input length",
-                            "exceeds the maximum number of tokens",
+                            "inputs tokens + max_new_tokens must be",
                             "exceeded model token limit",
                             "range of input length",
                             "reduce the length of the messages",
@@ -146,10 +145,13 @@ final class ErrorWordings {
             Map.entry("timeout_error", 504),
             Map.entry("overloaded_error", 529));
 
+    /** Validation errors go on to quote the request, whose words say nothing about the error. */
+    private static final Pattern ECHO = Pattern.compile("['\"]input['\"]:|input_value=");
+
     private ErrorWordings() {}
 
     static Kind kindOf(int status, List<String> labels, String message) {
-        String words = message.toLowerCase(Locale.ROOT).replace("`", "");
+        String words = ECHO.split(message, 2)[0].toLowerCase(Locale.ROOT).replace("`", "");
         for (Rule rule : RULES) {
             if (rule.matches(status, labels, words)) {
                 return rule.kind();
@@ -175,7 +177,8 @@ final class ErrorWordings {
             if (status != null) {
                 return status;
             }
-            if (label.contains("image")) {
+            if (label.contains("image")) { // Responses has a dozen codes for an image that it cannot use.
+
                 return 400;
             }
         }

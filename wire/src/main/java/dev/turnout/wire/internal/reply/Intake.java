@@ -4,15 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.WireException;
-import dev.turnout.wire.internal.reply.event.Decoding;
 import dev.turnout.wire.internal.reply.event.Dialect;
+import dev.turnout.wire.internal.reply.event.JsonProgress;
+import dev.turnout.wire.internal.reply.event.Nodes;
 import dev.turnout.wire.internal.reply.event.OverLimit;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
-import tools.jackson.core.exc.UnexpectedEndOfInputException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -26,17 +27,22 @@ final class Intake {
 
     private final Dialect dialect;
     private final Dialect.Decoder decoder;
-    private final Decoding out;
+    private final Consumer<JsonNode> onError;
     private final @Nullable EventStreamParser parser;
     private final Bytes body = new Bytes();
     private final BooleanSupplier ended;
     private long received;
     private boolean closed;
 
-    Intake(Dialect dialect, boolean streams, Dialect.Decoder decoder, Decoding out, BooleanSupplier ended) {
+    Intake(
+            Dialect dialect,
+            boolean streams,
+            Dialect.Decoder decoder,
+            Consumer<JsonNode> onError,
+            BooleanSupplier ended) {
         this.dialect = dialect;
         this.decoder = decoder;
-        this.out = out;
+        this.onError = onError;
         this.ended = ended;
         this.parser = streams ? new EventStreamParser(this::onEvent) : null;
     }
@@ -68,21 +74,13 @@ final class Intake {
     }
 
     private void readBody(byte[] bytes) {
-        JsonNode whole;
-        try {
-            whole = Json.MAPPER.readTree(bytes);
-        } catch (UnexpectedEndOfInputException cut) {
-            return;
-        } catch (JacksonException | NumberFormatException notJson) {
-            throw new WireException("the reply is not JSON, or is nested too deeply");
+        if (!(parse(bytes) instanceof ObjectNode object)) {
+            if (isUnfinished(new String(bytes, UTF_8).strip())) {
+                return;
+            }
+            throw new WireException("the reply is not a JSON object, or is nested too deeply");
         }
-        if (whole.isMissingNode()) {
-            return;
-        }
-        if (!(whole instanceof ObjectNode object)) {
-            throw new WireException("the reply is not a JSON object");
-        }
-        object.remove(Outlet.RECEIPT_FIELD);
+        tidy(object);
         for (ObjectNode event : dialect.unroll(object)) {
             decoder.read(event);
         }
@@ -98,17 +96,32 @@ final class Intake {
         }
         JsonNode event = parse(data);
         if (name.equals("error") && (event != null || !closed)) {
-            out.fail(event != null ? event : Json.object().put("message", new String(data, UTF_8)));
+            onError.accept(event != null ? event : Json.object().put("message", new String(data, UTF_8)));
         } else if (event instanceof ObjectNode object) {
             if (!name.isEmpty() && !name.equals("message") && !object.has("type")) {
                 object.put("type", name);
             }
-            object.remove(Outlet.RECEIPT_FIELD);
+            tidy(object);
             decoder.read(object);
         } else if (!closed && !HEARTBEATS.contains(name) && (event == null || !event.isMissingNode())) {
             throw new WireException("a stream event is not a JSON object, or is nested too deeply");
         }
         return !ended.getAsBoolean();
+    }
+
+    private static boolean isUnfinished(String body) {
+        JsonProgress progress = new JsonProgress();
+        progress.add(body);
+        return body.isEmpty() || (body.startsWith("{") && !progress.closed());
+    }
+
+    /** Drops another gateway's receipt, and an empty error, on which JavaScript clients would raise. */
+    private static void tidy(ObjectNode json) {
+        json.remove(Outlet.RECEIPT_FIELD);
+        JsonNode error = json.get("error");
+        if (error != null && !(Nodes.present(error) && error.booleanValue(true))) {
+            json.putNull("error");
+        }
     }
 
     private static @Nullable JsonNode parse(byte[] data) {

@@ -46,7 +46,8 @@ public final class Relay {
             this.intake = null;
         } else {
             decoder = Dialects.of(upstream).decoder(decoding, client);
-            this.intake = new Intake(Dialects.of(upstream), upstreamStreams, decoder, decoding, () -> ending != null);
+            this.intake =
+                    new Intake(Dialects.of(upstream), upstreamStreams, decoder, decoding::fail, () -> ending != null);
         }
         if (forwards && decoder != null) {
             this.source = decoder;

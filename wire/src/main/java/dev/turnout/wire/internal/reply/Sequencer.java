@@ -4,8 +4,8 @@ import dev.turnout.wire.StopReason;
 import dev.turnout.wire.Usage;
 import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.reply.event.Block;
-import dev.turnout.wire.internal.reply.event.CallArguments;
 import dev.turnout.wire.internal.reply.event.Dialect;
+import dev.turnout.wire.internal.reply.event.JsonProgress;
 import dev.turnout.wire.internal.reply.event.StreamEvent;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ final class Sequencer {
     /** A block's turn at the encoder. */
     private static final class Turn {
         final Block kind;
-        final CallArguments arguments = new CallArguments();
+        final JsonProgress arguments = new JsonProgress();
         StringBuilder held = new StringBuilder();
         boolean shown;
         boolean ended;

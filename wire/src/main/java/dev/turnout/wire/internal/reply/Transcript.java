@@ -5,7 +5,7 @@ import dev.turnout.wire.Part;
 import dev.turnout.wire.Role;
 import dev.turnout.wire.internal.ClientTool;
 import dev.turnout.wire.internal.reply.event.Block;
-import dev.turnout.wire.internal.reply.event.CallArguments;
+import dev.turnout.wire.internal.reply.event.FreeText;
 import dev.turnout.wire.internal.reply.event.StreamEvent;
 import java.util.ArrayList;
 import java.util.List;
@@ -92,8 +92,6 @@ final class Transcript {
 
     private static String arguments(ClientTool tool, String streamed) {
         String arguments = streamed.isBlank() ? "{}" : streamed;
-        return tool.kind() == ClientTool.Kind.CUSTOM
-                ? CallArguments.ofInput(CallArguments.inputOf(arguments))
-                : arguments;
+        return tool.kind() == ClientTool.Kind.CUSTOM ? FreeText.arguments(FreeText.input(arguments)) : arguments;
     }
 }

@@ -39,9 +39,12 @@ record Trip(Relay relay, ReplyShape client, String text) {
     }
 
     static Trip of(Upstream upstream, ReplyShape client, IntSupplier readSizes) {
-        Relay relay = upstream.relay(client);
+        return of(upstream.relay(client), upstream.bytes(), client, readSizes);
+    }
+
+    static Trip of(Relay relay, byte[] all, ReplyShape client, IntSupplier readSizes) {
         ByteArrayOutputStream sent = new ByteArrayOutputStream();
-        byte[] all = upstream.bytes();
+
         for (int at = 0; at < all.length; ) {
             int size = Math.min(all.length - at, readSizes.getAsInt());
             relay.feed(Arrays.copyOfRange(all, at, at + size));

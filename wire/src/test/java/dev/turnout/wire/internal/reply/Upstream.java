@@ -83,7 +83,7 @@ record Upstream(Format format, boolean streams, String text) {
     /** A reply as this codec itself would stream or buffer it. */
     static Upstream of(Reply reply, ReplyShape shape) {
         byte[] bytes = Relay.of(reply, shape, new Stamp("provider-model", "provider", 1))
-                .finish("{'id':'theirs'}".replace('\'', '"'));
+                .finish(json("{'id':'theirs'}"));
         return new Upstream(shape.format(), shape.stream(), new String(bytes, UTF_8));
     }
 

@@ -5,8 +5,9 @@ import dev.turnout.wire.Part;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.reply.event.Block;
-import dev.turnout.wire.internal.reply.event.CallArguments;
 import dev.turnout.wire.internal.reply.event.Decoding;
+import dev.turnout.wire.internal.reply.event.FreeText;
+import dev.turnout.wire.internal.reply.event.JsonProgress;
 import dev.turnout.wire.internal.reply.event.Nodes;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,7 +34,7 @@ final class ChatCalls {
     private JsonNode messageSignature = MissingNode.getInstance();
 
     private static final class Call {
-        final CallArguments arguments = new CallArguments();
+        final JsonProgress arguments = new JsonProgress();
         /** Arguments that came before the name, or all the input of a free-text call. */
         final StringBuilder held = new StringBuilder();
 
@@ -150,7 +151,7 @@ final class ChatCalls {
                 throw new WireException("a tool call has no name");
             }
             if (call.freeText) {
-                out.delta(call.block, CallArguments.ofInput(call.held.toString()));
+                out.delta(call.block, FreeText.arguments(call.held.toString()));
             } else if (call.arguments.blank()) {
                 deltas.accept(ChatDialect.argumentsDelta(call.index, "{}"));
             }

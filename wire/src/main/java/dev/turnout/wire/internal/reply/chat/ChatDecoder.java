@@ -9,9 +9,7 @@ import dev.turnout.wire.internal.reply.event.Nodes;
 import dev.turnout.wire.internal.reply.event.OverLimit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -20,28 +18,14 @@ import tools.jackson.databind.node.ObjectNode;
 /** Reads Chat chunks. The reply is the first choice; further choices are only forwarded. */
 final class ChatDecoder implements Dialect.Decoder {
     private static final int MAX_CHOICES = 128;
-    private static final Set<String> STANDARD_FINISHES =
-            Set.of("stop", "length", "tool_calls", "content_filter", "function_call");
-    private static final Map<String, StopReason> ABNORMAL_FINISHES = Map.of(
-            "length", StopReason.LENGTH,
-            "max_tokens", StopReason.LENGTH,
-            "model_length", StopReason.LENGTH,
-            "model_context_window_exceeded", StopReason.LENGTH,
-            "content_filter", StopReason.REFUSAL,
-            "refusal", StopReason.REFUSAL,
-            "sensitive", StopReason.REFUSAL,
-            "safety", StopReason.REFUSAL,
-            "recitation", StopReason.REFUSAL,
-            "prohibited_content", StopReason.REFUSAL);
-    private static final Set<String> FAILED_FINISHES =
-            Set.of("error", "abort", "network_error", "insufficient_system_resource", "malformed_function_call");
 
     private final Decoding out;
     private final boolean wantsUsage;
     private final ChatContent content;
     private final Map<Integer, ObjectNode> finishes = new TreeMap<>();
     private @Nullable ObjectNode usageChunk;
-    private @Nullable StopReason stated;
+    private StopReason stated = StopReason.END_TURN;
+    private boolean finished;
     private String id = "";
     private boolean sawChoice;
 
@@ -60,24 +44,29 @@ final class ChatDecoder implements Dialect.Decoder {
             out.fail(failure);
             return;
         }
-        // Azure opens with a chunk of filter results that has no id and no choices, which clients index into.
-        if (choices.isEmpty() && !usage.isObject()) {
+        // Azure opens with a chunk of filter results that has neither choices nor an id.
+        if (choices.isEmpty() && !usage.isObject() && !sawChoice) {
             return;
         }
         stamp(chunk);
         chunk.putArray("choices").addAll(choices);
-        choices.forEach(this::readChoice);
+        choices.forEach(choice -> readChoice(choice, choices.size()));
         if (Nodes.present(chunk.path("citations"))) {
             out.lost("citations");
         }
-        // Clients add up the usage of every chunk, and the Java SDK accepts none before the finish.
+        // Some servers report running usage in every chunk. Clients expect it once, after the finish.
         if (usage.isObject()) {
             usageChunk = Nodes.copy(chunk);
             usageChunk.set("usage", usage);
             usageChunk.putArray("choices");
             chunk.remove("usage");
         }
-        forward(chunk, choices);
+        // Only a client that asked for usage expects chunks without choices.
+        if (!choices.isEmpty()) {
+            forward(chunk, choices);
+        } else if (wantsUsage && !usage.isObject()) {
+            out.forward(chunk);
+        }
     }
 
     private JsonNode meter(ObjectNode chunk, List<ObjectNode> choices) {
@@ -101,8 +90,8 @@ final class ChatDecoder implements Dialect.Decoder {
             if (Nodes.present(choice.path("error"))) {
                 return choice;
             }
-            String finish = finishOf(choice);
-            if (FAILED_FINISHES.contains(finish)) {
+            String finish = FinishReasons.of(choice);
+            if (FinishReasons.isFailure(finish)) {
                 return Json.object().put("code", finish).put("message", "The provider stopped the reply: " + finish);
             }
         }
@@ -120,14 +109,14 @@ final class ChatDecoder implements Dialect.Decoder {
         Nodes.fill(chunk, "created", out.identity().created());
     }
 
-    private void readChoice(ObjectNode choice) {
+    private void readChoice(ObjectNode choice, int listed) {
         int index = Math.max(0, Nodes.index(choice, "index"));
-        if (index >= MAX_CHOICES) {
+        if (Math.max(index + 1L, listed) > MAX_CHOICES) {
             throw new OverLimit("the reply has more than " + MAX_CHOICES + " choices");
         }
         choice.put("index", index);
         ObjectNode delta = Nodes.child(choice, "delta");
-        String finish = finishOf(choice);
+        String finish = FinishReasons.of(choice);
         if (finish.isEmpty()) {
             choice.putNull("finish_reason");
         }
@@ -135,7 +124,7 @@ final class ChatDecoder implements Dialect.Decoder {
             out.lost("further choices");
             return;
         }
-        // Some servers repeat the role, and the Java SDK then joins the copies.
+        // Some servers omit the role and some repeat it. Clients need it once, and may join the copies.
         if (sawChoice) {
             delta.remove("role");
         } else {
@@ -146,24 +135,33 @@ final class ChatDecoder implements Dialect.Decoder {
         if (Nodes.present(choice.path("logprobs"))) {
             out.lost("logprobs");
         }
-        if (!finish.isEmpty() && (stated == null || stated == StopReason.END_TURN)) {
-            stated = ABNORMAL_FINISHES.getOrDefault(finish, StopReason.END_TURN);
-            if (!STANDARD_FINISHES.contains(finish)) {
-                choice.put("finish_reason", ChatDialect.finishReason(out.settle(stated)));
-            }
-        } else {
+        readFinish(choice, finish);
+    }
+
+    private void readFinish(ObjectNode choice, String finish) {
+        // Some servers finish after each call and then go on, so only a finish that comes last shows a whole reply.
+        finished = !finish.isEmpty() || (finished && !hasContent(choice));
+        if (finish.isEmpty() || stated != StopReason.END_TURN) {
             choice.putNull("finish_reason");
+            return;
         }
+        StopReason meaning = FinishReasons.meaning(finish);
+        stated = meaning != null ? meaning : out.unknownStop(finish);
+        choice.put(
+                "finish_reason", FinishReasons.isStandard(finish) ? finish : FinishReasons.spell(out.settle(stated)));
+    }
+
+    private static boolean hasContent(ObjectNode choice) {
+        return choice.path("delta").valueStream().anyMatch(Nodes::present) || Nodes.present(choice.path("logprobs"));
     }
 
     /** Sends content at once but holds finish reasons back, since an error may still follow them. */
     private void forward(ObjectNode chunk, List<ObjectNode> choices) {
         boolean saysMore = false;
         for (ObjectNode choice : choices) {
-            boolean finished = choice.hasNonNull("finish_reason");
-            boolean hasContent = choice.path("delta").valueStream().anyMatch(Nodes::present)
-                    || Nodes.present(choice.path("logprobs"));
-            if (finished) {
+            boolean finishing = choice.hasNonNull("finish_reason");
+            boolean hasContent = hasContent(choice);
+            if (finishing) {
                 ObjectNode last = Nodes.copy(choice);
                 if (hasContent) {
                     last.putNull("logprobs").putObject("delta");
@@ -173,7 +171,7 @@ final class ChatDecoder implements Dialect.Decoder {
                 finishes.put(Nodes.index(choice, "index"), held);
                 choice.putNull("finish_reason");
             }
-            saysMore |= hasContent || !finished;
+            saysMore |= hasContent || !finishing;
         }
         if (saysMore) {
             out.forward(chunk);
@@ -182,14 +180,14 @@ final class ChatDecoder implements Dialect.Decoder {
 
     @Override
     public void exhausted(boolean announced) {
-        if (!announced && stated == null) {
+        if (!announced && !finished) {
             return;
         }
         if (!sawChoice) {
             throw new WireException("the reply has no choices");
         }
         content.finish(delta -> out.forward(ChatDialect.chunk(out.identity(), id, delta)));
-        StopReason reason = content.refused() ? StopReason.REFUSAL : stated == null ? StopReason.END_TURN : stated;
+        StopReason reason = content.refused() ? StopReason.REFUSAL : stated;
         finishes.putIfAbsent(0, ChatDialect.finishChunk(out.identity(), id, out.settle(reason)));
         out.stop(reason);
     }
@@ -206,9 +204,5 @@ final class ChatDecoder implements Dialect.Decoder {
             closing.add(usageChunk);
         }
         return closing;
-    }
-
-    private static String finishOf(ObjectNode choice) {
-        return Nodes.text(choice, "finish_reason").toLowerCase(Locale.ROOT);
     }
 }

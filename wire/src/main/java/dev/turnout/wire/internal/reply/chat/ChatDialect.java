@@ -81,7 +81,7 @@ public final class ChatDialect implements Dialect {
 
     static ObjectNode finishChunk(Identity identity, String id, StopReason reason) {
         ObjectNode chunk = chunk(identity, id, Json.object());
-        Nodes.objects(chunk, "choices").getFirst().put("finish_reason", finishReason(reason));
+        Nodes.objects(chunk, "choices").getFirst().put("finish_reason", FinishReasons.spell(reason));
         return chunk;
     }
 
@@ -93,15 +93,6 @@ public final class ChatDialect implements Dialect {
                 .putObject("function")
                 .put("arguments", fragment);
         return delta;
-    }
-
-    static String finishReason(StopReason reason) {
-        return switch (reason) {
-            case END_TURN, STOP_SEQUENCE -> "stop";
-            case TOOL_CALLS -> "tool_calls";
-            case LENGTH, PAUSED -> "length";
-            case REFUSAL -> "content_filter";
-        };
     }
 
     private static boolean wantsUsage(ReplyShape client) {

@@ -152,11 +152,24 @@ public final class Decoding {
         events.accept(new StreamEvent.Failure(report));
     }
 
+    /** Reads a stop reason that no table has as an ordinary stop, and says so. */
+    public StopReason unknownStop(String reason) {
+        note("read the unknown stop reason " + (Nodes.isIdentifier(reason) ? reason + " " : "")
+                + "as an ordinary stop");
+        return StopReason.END_TURN;
+    }
+
     /** Notes something that reaches only a client of the provider's own format. */
     public void lost(String what) {
-        if (translating() && changes.size() < MAX_CHANGES) {
-            changes.add("dropped " + what + " from the reply: not in "
+        if (translating()) {
+            note("dropped " + what + " from the reply: not in "
                     + client.format().key());
+        }
+    }
+
+    private void note(String change) {
+        if (changes.size() < MAX_CHANGES) {
+            changes.add(change);
         }
     }
 }

@@ -11,6 +11,7 @@ import dev.turnout.wire.internal.reply.event.Nodes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -19,12 +20,24 @@ import tools.jackson.databind.node.ObjectNode;
 final class MessagesDecoder implements Dialect.Decoder {
     private static final int NONE = -1;
     private static final Map<String, StopReason> STOP_REASONS = Map.of(
-            "stop_sequence", StopReason.STOP_SEQUENCE,
-            "max_tokens", StopReason.LENGTH,
-            "model_context_window_exceeded", StopReason.LENGTH,
-            "refusal", StopReason.REFUSAL,
-            "pause_turn", StopReason.PAUSED,
-            "compaction", StopReason.PAUSED);
+            "end_turn",
+            StopReason.END_TURN,
+            "tool_use",
+            StopReason.TOOL_CALLS,
+            "stop_sequence",
+            StopReason.STOP_SEQUENCE,
+            "max_tokens",
+            StopReason.LENGTH,
+            "model_context_window_exceeded",
+            StopReason.LENGTH,
+            "refusal",
+            StopReason.REFUSAL,
+            "schema_enforcement_failed",
+            StopReason.REFUSAL,
+            "pause_turn",
+            StopReason.PAUSED,
+            "compaction",
+            StopReason.PAUSED);
 
     private final Decoding out;
     private final MessagesUsage usage;
@@ -81,7 +94,7 @@ final class MessagesDecoder implements Dialect.Decoder {
         if (!id.isEmpty()) {
             return;
         }
-        // A call made from Anthropic's code sandbox arrives whole in the opening event, with its stop reason.
+        // A buffered reply, and a call from Anthropic's code sandbox, arrive whole in the opening event.
         List<ObjectNode> content = Nodes.objects(message, "content");
         Nodes.update(Nodes.child(lastDelta, "delta"), Nodes.copy(message).retain("stop_reason"));
         id = Nodes.text(MessagesDialect.stamp(message, out.identity()), "id");
@@ -199,8 +212,9 @@ final class MessagesDecoder implements Dialect.Decoder {
         }
         List.copyOf(open.keySet()).forEach(key -> stopBlock(MessagesDialect.blockStop(key)));
         ObjectNode delta = Nodes.child(lastDelta, "delta");
-        StopReason reason = STOP_REASONS.getOrDefault(Nodes.text(delta, "stop_reason"), StopReason.END_TURN);
-        Nodes.fill(delta, "stop_reason", MessagesDialect.stopReason(out.settle(reason)));
+        Nodes.fill(delta, "stop_reason", MessagesDialect.stopReason(out.settle(StopReason.END_TURN)));
+        String stated = Nodes.text(delta, "stop_reason");
+        StopReason reason = Objects.requireNonNullElseGet(STOP_REASONS.get(stated), () -> out.unknownStop(stated));
         delta.putIfAbsent("stop_sequence", delta.nullNode());
         Nodes.fill(Nodes.child(lastDelta, "usage"), "output_tokens", usage.output());
         closing = List.of(lastDelta, event);

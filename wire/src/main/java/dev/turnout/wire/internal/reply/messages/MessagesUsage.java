@@ -15,6 +15,7 @@ final class MessagesUsage {
 
     private final Meter meter;
     private final ObjectNode counts = Json.object();
+    private Usage compaction = Usage.of(0, 0);
 
     MessagesUsage(Meter meter) {
         this.meter = meter;
@@ -28,14 +29,14 @@ final class MessagesUsage {
                     .forEach(field -> update.set(field, counts.get(field)));
         }
         Nodes.update(counts, update);
-        Usage total = of(counts);
         // Compaction is billed, but the top-level counters leave it out.
-        for (ObjectNode iteration : Nodes.objects(counts, "iterations")) {
-            if (Nodes.text(iteration, "type").equals("compaction")) {
-                total = sum(total, of(iteration));
-            }
+        if (update.hasNonNull("iterations")) {
+            compaction = Nodes.objects(update, "iterations").stream()
+                    .filter(iteration -> Nodes.text(iteration, "type").equals("compaction"))
+                    .map(MessagesUsage::of)
+                    .reduce(Usage.of(0, 0), MessagesUsage::sum);
         }
-        meter.report(total);
+        meter.report(sum(of(counts), compaction));
         meter.readCost(counts);
         // Anthropic's service tier is about capacity. Only its speed says that a call ran fast.
         String speed = Nodes.text(counts, "speed");

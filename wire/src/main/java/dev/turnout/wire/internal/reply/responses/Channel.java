@@ -10,12 +10,12 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** The kinds of text that stream inside an output item, and how their events are spelled. */
 enum Channel {
-    TEXT("output_text", "output_text", "text", "content"),
-    REFUSAL("refusal", "refusal", "refusal", "content"),
-    REASONING("reasoning_text", "reasoning_text", "text", "content"),
-    SUMMARY("reasoning_summary_text", "summary_text", "text", "summary"),
-    ARGUMENTS("function_call_arguments", "", "arguments", ""),
-    INPUT("custom_tool_call_input", "", "input", "");
+    TEXT("message", "output_text", "output_text", "text", "content"),
+    REFUSAL("message", "refusal", "refusal", "refusal", "content"),
+    REASONING("reasoning", "reasoning_text", "reasoning_text", "text", "content"),
+    SUMMARY("reasoning", "reasoning_summary_text", "summary_text", "text", "summary"),
+    ARGUMENTS("function_call", "function_call_arguments", "", "arguments", ""),
+    INPUT("custom_tool_call", "custom_tool_call_input", "", "input", "");
 
     private static final Map<String, Channel> BY_DELTA =
             Stream.of(values()).collect(Collectors.toUnmodifiableMap(channel -> channel.deltaType, channel -> channel));
@@ -23,12 +23,14 @@ enum Channel {
     private final String deltaType;
     private final String doneType;
     private final String partType;
+    final String itemType;
     /** The field that holds the whole text, in the part or else in the item. */
     final String field;
     /** The item's list of parts, or "" if the text is the item's own. */
     final String list;
 
-    Channel(String event, String partType, String field, String list) {
+    Channel(String itemType, String event, String partType, String field, String list) {
+        this.itemType = itemType;
         this.deltaType = "response." + event + ".delta";
         this.doneType = "response." + event + ".done";
         this.partType = partType;
@@ -53,7 +55,7 @@ enum Channel {
     }
 
     String indexField() {
-        return list + "_index";
+        return this == SUMMARY ? "summary_index" : "content_index";
     }
 
     ObjectNode part(String text) {

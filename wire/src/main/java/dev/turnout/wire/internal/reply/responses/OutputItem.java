@@ -5,13 +5,9 @@ import dev.turnout.wire.Part;
 import dev.turnout.wire.internal.ClientTool;
 import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.reply.event.Block;
-import dev.turnout.wire.internal.reply.event.CallArguments;
 import dev.turnout.wire.internal.reply.event.Decoding;
+import dev.turnout.wire.internal.reply.event.FreeText;
 import dev.turnout.wire.internal.reply.event.Nodes;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -19,22 +15,17 @@ import tools.jackson.databind.node.ObjectNode;
 final class OutputItem {
     private static final int NONE = -1;
     private static final String PARAGRAPH = "\n\n";
-    private static final List<String> PART_LISTS = List.of("summary", "content");
 
     private final Decoding out;
     private final Place place;
     private final String type;
-    private final Map<Slot, StringBuilder> streamed = new LinkedHashMap<>();
-    private final Map<String, Integer> announced = new HashMap<>();
+    private final ItemText text;
     private final Block.@Nullable Call call;
     private final int block;
     private ObjectNode item;
-    private @Nullable Slot lastSlot;
+
     private boolean done;
     private boolean refused;
-
-    /** Where a text streams: a part of the item, or the item's own field. */
-    private record Slot(Channel channel, int index) {}
 
     /** Announces the item of an {@code added} event. */
     OutputItem(Decoding out, int index, ObjectNode event) {
@@ -51,24 +42,29 @@ final class OutputItem {
             default -> call == null ? NONE : out.start(call);
         };
         restore(item);
-        PART_LISTS.forEach(list -> announced.put(list, Nodes.objects(item, list).size()));
+        this.text = new ItemText(out, place, item, this::onText);
         out.forward(event.put("output_index", index));
     }
 
     /** Announces an item that was first seen whole. Its content follows as deltas when it is finished. */
     static OutputItem late(Decoding out, int index, ObjectNode whole) {
-        ObjectNode empty = Nodes.copy(whole);
-        switch (Nodes.text(whole, "type")) {
-            case "message", "reasoning" ->
-                PART_LISTS.stream().filter(empty::has).forEach(empty::putArray);
-            case "function_call" -> empty.put("arguments", "");
-            case "custom_tool_call" -> empty.put("input", "");
-            default -> {}
-        }
+        ObjectNode empty = emptied(whole);
         if (empty.has("status")) {
             empty.put("status", "in_progress");
         }
         return new OutputItem(out, index, new Place(index, "").event("added", empty));
+    }
+
+    private static ObjectNode emptied(ObjectNode whole) {
+        ObjectNode empty = Nodes.copy(whole);
+        switch (Nodes.text(whole, "type")) {
+            case "message", "reasoning" ->
+                ItemText.PART_LISTS.stream().filter(empty::has).forEach(empty::putArray);
+            case "function_call" -> empty.put("arguments", "");
+            case "custom_tool_call" -> empty.put("input", "");
+            default -> {}
+        }
+        return empty;
     }
 
     static String idPrefix(String type) {
@@ -111,17 +107,30 @@ final class OutputItem {
         return done;
     }
 
+    boolean takes(Channel channel) {
+        return block == NONE || channel.itemType.equals(type);
+    }
+
     boolean refused() {
         return refused;
     }
 
-    /** The item as its last event showed it. */
-    ObjectNode latest() {
-        return item;
+    /** The finished item, with whatever the final response's copy of it adds. */
+    ObjectNode listed(@Nullable ObjectNode fromResponse) {
+        if (fromResponse == null) {
+            return item;
+        }
+        ObjectNode merged = Nodes.copy(item);
+        fromResponse.forEachEntry((field, value) -> {
+            if (Nodes.present(value) || !merged.has(field)) {
+                merged.set(field, value);
+            }
+        });
+        return restore(merged);
     }
 
     /** Gives a copy of the item the id, call id and tool name that the client knows, and the fields that it needs. */
-    ObjectNode restore(ObjectNode copy) {
+    private ObjectNode restore(ObjectNode copy) {
         copy.put("id", place.id());
         if (type.equals("message")) {
             Nodes.fill(copy, "role", "assistant");
@@ -147,127 +156,59 @@ final class OutputItem {
         return copy;
     }
 
-    /** Reads any event about this item between its announcement and its end. */
+    /** Reads any event about this item other than its announcement and its end. */
     void read(String eventType, ObjectNode event) {
         Channel channel = Channel.ofDelta(eventType);
         if (channel != null) {
-            Slot slot = new Slot(channel, Math.max(0, Nodes.index(event, channel.indexField())));
-            add(slot, Nodes.text(event, "delta"));
-            out.forward(channel.complete(event, place, slot.index()));
+            if (done) {
+                throw new WireException("a delta came for an output item that is done");
+            }
+            text.readDelta(channel, event);
             return;
         }
         Channel part = Channel.ofPart(event.path("part"));
         if (part != null) {
-            int index = Math.max(0, Nodes.index(event, part.indexField()));
-            event.put(part.indexField(), index);
-            announced.merge(part.list, index + 1, Math::max);
+            text.readPart(part, event, eventType.endsWith(".added"));
         } else if (eventType.equals("response.output_text.done")) {
-            Channel.TEXT.complete(event, place, Math.max(0, Nodes.index(event, "content_index")));
+            text.readPart(Channel.TEXT, event, false);
+            Nodes.array(event, "logprobs");
         } else if (call != null && event.has("name")) {
             event.put("name", call.tool().name());
         }
         out.forward(place.locate(event));
     }
 
-    private void add(Slot slot, String text) {
-        if (done) {
-            throw new WireException("a delta came for an output item that is done");
-        }
-        Channel channel = slot.channel();
-        // The official SDKs throw on a delta for a part that was never announced.
-        while (channel.hasParts() && announced.getOrDefault(channel.list, 0) <= slot.index()) {
-            out.track();
-            int index = announced.merge(channel.list, 1, Integer::sum) - 1;
-            out.forward(channel.partEvent("added", place, index, channel.part("")));
-        }
-        if (text.isEmpty()) {
-            return;
-        }
-        streamed.computeIfAbsent(slot, unseen -> new StringBuilder()).append(text);
+    private void onText(Channel channel, String more, boolean anotherPart) {
         refused |= channel == Channel.REFUSAL;
-        if (block == NONE || type.equals("custom_tool_call") || type.equals("tool_search_call")) {
-            out.keep(text);
-            return;
+        if (block == NONE || channel == Channel.INPUT) {
+            out.keep(more);
+        } else {
+            out.delta(block, anotherPart && type.equals("reasoning") ? PARAGRAPH + more : more);
         }
-        if (type.equals("reasoning") && lastSlot != null && !lastSlot.equals(slot)) {
-            out.delta(block, PARAGRAPH);
-        }
-        lastSlot = slot;
-        out.delta(block, text);
     }
 
-    /** Ends the item with a {@code done} event, first sending as deltas whatever only that event holds. */
+    /** Ends the item with a {@code done} event. */
     void finish(ObjectNode event) {
         ObjectNode whole = Nodes.child(event, "item");
-        if (type.equals("message") || type.equals("reasoning")) {
-            // Servers number parts loosely, so an item that streamed any text is taken to have streamed it all.
-            boolean streamedAny = !streamed.isEmpty();
-            PART_LISTS.forEach(list -> catchUpParts(Nodes.objects(whole, list), streamedAny));
-        } else if (type.equals("function_call")) {
-            catchUpField(Channel.ARGUMENTS, whole);
-        } else if (type.equals("custom_tool_call")) {
-            catchUpField(Channel.INPUT, whole);
+        switch (type) {
+            case "message", "reasoning" -> text.settleParts(whole);
+            case "function_call" -> text.settleField(Channel.ARGUMENTS, whole);
+            case "custom_tool_call" -> text.settleField(Channel.INPUT, whole);
+            default -> {}
+        }
+        if (Nodes.objects(whole, "content").stream().anyMatch(part -> Nodes.present(part.path("annotations")))) {
+            out.lost("citations");
         }
         done = true;
-        streamed.clear();
-        item = restore(whole.put("type", type));
+        item = restore(whole);
         report();
         out.forward(event.put("output_index", place.index()));
     }
 
     /** Ends an item that had no {@code done} event: as the final response shows it, or else as its deltas add up. */
-    void finishUnannounced(@Nullable ObjectNode fromResponse) {
-        ObjectNode whole = fromResponse;
-        if (whole == null) {
-            whole = item.deepCopy().put("status", "completed");
-            PART_LISTS.stream().filter(whole::has).forEach(whole::putArray);
-            for (Map.Entry<Slot, StringBuilder> entry : streamed.entrySet()) {
-                Channel channel = entry.getKey().channel();
-                if (channel.hasParts()) {
-                    Nodes.array(whole, channel.list)
-                            .add(channel.part(entry.getValue().toString()));
-                } else {
-                    whole.put(channel.field, entry.getValue().toString());
-                }
-            }
-        }
-        finish(place.event("done", whole));
-    }
-
-    private void catchUpParts(List<ObjectNode> parts, boolean streamedAny) {
-        for (int index = 0; index < parts.size(); index++) {
-            ObjectNode part = parts.get(index);
-            Channel channel = Channel.ofPart(part);
-            if (Nodes.present(part.path("annotations"))) {
-                out.lost("citations");
-            }
-            if (channel != null && !streamedAny) {
-                boolean unannounced = announced.getOrDefault(channel.list, 0) <= index;
-                String text = Nodes.text(part, channel.field);
-                send(new Slot(channel, index), text);
-                if (unannounced) {
-                    out.forward(channel.done(place, index, text));
-                    out.forward(channel.partEvent("done", place, index, part));
-                }
-            }
-        }
-    }
-
-    private void catchUpField(Channel channel, ObjectNode whole) {
-        Slot slot = new Slot(channel, 0);
-        String sent = streamed.getOrDefault(slot, new StringBuilder()).toString();
-        String all = Nodes.jsonText(whole, channel.field);
-        if (all.isEmpty()) {
-            whole.put(channel.field, sent);
-        } else if (all.length() > sent.length() && all.startsWith(sent)) {
-            send(slot, all.substring(sent.length()));
-            out.forward(channel.done(place, 0, all));
-        }
-    }
-
-    private void send(Slot slot, String text) {
-        add(slot, text);
-        out.forward(slot.channel().delta(place, slot.index(), text));
+    void finishUnannounced(@Nullable ObjectNode fromResponse, String status) {
+        finish(place.event(
+                "done", fromResponse != null ? fromResponse : emptied(item).put("status", status)));
     }
 
     private void report() {
@@ -278,7 +219,7 @@ final class OutputItem {
         switch (type) {
             // The copy in the announcement may hold only a part of the encrypted content.
             case "reasoning" -> out.seal(block, new Part.Seal(Format.OPENAI_RESPONSES, item.toString()));
-            case "custom_tool_call" -> out.delta(block, CallArguments.ofInput(Nodes.text(item, "input")));
+            case "custom_tool_call" -> out.delta(block, FreeText.arguments(Nodes.text(item, "input")));
             case "tool_search_call" -> out.delta(block, Nodes.jsonText(item, "arguments"));
             default -> {}
         }

@@ -51,10 +51,7 @@ final class ResponsesDecoder implements Dialect.Decoder {
                 stamp(Nodes.child(event, "response"));
                 out.forward(event);
             }
-            case "response.output_item.added" -> {
-                ensureBegun(response);
-                register(Nodes.index(event, "output_index"), new OutputItem(out, items.size(), event));
-            }
+            case "response.output_item.added" -> addItem(event);
             case "response.output_item.done" -> finishItem(event);
             case "response.completed", "response.incomplete", "response.done" -> stop(type, event);
             case "response.failed", "response.cancelled" -> fail(response);
@@ -118,6 +115,21 @@ final class ResponsesDecoder implements Dialect.Decoder {
         return items.isEmpty() || items.getLast().isDone() ? null : items.getLast();
     }
 
+    private void addItem(ObjectNode event) {
+        ensureBegun(MissingNode.getInstance());
+        JsonNode item = event.path("item");
+        int index = Nodes.index(event, "output_index");
+        // A call without its name cannot be announced yet. It is sent when an event shows it whole.
+        if (!item.isObject()
+                || (item.has("call_id")
+                        && item.has("name")
+                        && Nodes.text(item, "name").isEmpty())) {
+            byIndex.remove(index);
+        } else {
+            register(index, new OutputItem(out, items.size(), event));
+        }
+    }
+
     private void finishItem(ObjectNode event) {
         ensureBegun(event.path("response"));
         ObjectNode whole = Nodes.child(event, "item");
@@ -144,10 +156,13 @@ final class ResponsesDecoder implements Dialect.Decoder {
         }
         OutputItem item = find(event, Nodes.text(event, "item_id"));
         Channel content = channel != null ? channel : Channel.ofPart(event.path("part"));
+        if (channel != null && item != null && !item.takes(channel)) {
+            item = null;
+        }
         if (item == null && content != null && content.hasParts()) {
             ensureBegun(MissingNode.getInstance());
-            boolean visible = content == Channel.TEXT || content == Channel.REFUSAL;
-            ObjectNode unannounced = Nodes.typed(visible ? "message" : "reasoning")
+
+            ObjectNode unannounced = Nodes.typed(content.itemType)
                     .put("id", Nodes.text(event, "item_id"))
                     .put("status", "in_progress");
             item = register(Nodes.index(event, "output_index"), OutputItem.late(out, items.size(), unannounced));
@@ -166,12 +181,12 @@ final class ResponsesDecoder implements Dialect.Decoder {
             return;
         }
         ensureBegun(response);
-        List<ObjectNode> output = reconcile(Nodes.objects(response, "output"));
-        stamp(response).putArray("output").addAll(output);
-        ResponsesDialect.fillUsage(response, out.meter().usage());
         boolean incomplete = type.equals("response.incomplete") || status.equals("incomplete");
-        response.put("status", incomplete ? "incomplete" : "completed");
-        closing = List.of(event.put("type", incomplete ? "response.incomplete" : "response.completed"));
+        String outcome = incomplete ? "incomplete" : "completed";
+        List<ObjectNode> output = reconcile(Nodes.objects(response, "output"), outcome);
+        stamp(response).put("status", outcome).putArray("output").addAll(output);
+        ResponsesDialect.fillUsage(response, out.meter().usage());
+        closing = List.of(event.put("type", "response." + outcome));
         boolean filtered =
                 Nodes.text(response.path("incomplete_details"), "reason").equals("content_filter");
         if (filtered || items.stream().anyMatch(OutputItem::refused)) {
@@ -182,7 +197,7 @@ final class ResponsesDecoder implements Dialect.Decoder {
     }
 
     /** The final output. Servers leave items out of it, or out of the events, and clients read either one. */
-    private List<ObjectNode> reconcile(List<ObjectNode> listed) {
+    private List<ObjectNode> reconcile(List<ObjectNode> listed, String outcome) {
         Map<OutputItem, ObjectNode> finals = new HashMap<>();
         Map<String, Deque<OutputItem>> unlisted = unlistedByType(listed);
         List<ObjectNode> unseen = new ArrayList<>();
@@ -202,14 +217,14 @@ final class ResponsesDecoder implements Dialect.Decoder {
         for (OutputItem item : items) {
             ObjectNode whole = finals.get(item);
             if (!item.isDone()) {
-                item.finishUnannounced(whole);
+                item.finishUnannounced(whole, outcome);
             }
-            output.add(whole == null ? item.latest() : item.restore(whole));
+            output.add(item.listed(whole));
         }
         for (ObjectNode whole : unseen) {
             OutputItem item = register(-1, OutputItem.late(out, items.size(), whole));
-            item.finishUnannounced(whole);
-            output.add(item.latest());
+            item.finishUnannounced(whole, outcome);
+            output.add(item.listed(null));
         }
         return output;
     }

@@ -5,8 +5,8 @@ import dev.turnout.wire.Usage;
 import dev.turnout.wire.internal.ClientTool;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.reply.event.Block;
-import dev.turnout.wire.internal.reply.event.CallArguments;
 import dev.turnout.wire.internal.reply.event.Dialect;
+import dev.turnout.wire.internal.reply.event.FreeText;
 import dev.turnout.wire.internal.reply.event.Identity;
 import dev.turnout.wire.internal.reply.event.Nodes;
 import java.util.ArrayList;
@@ -92,7 +92,7 @@ final class ResponsesEncoder implements Dialect.Encoder {
         if (channel == null) {
             item.set("arguments", Objects.requireNonNullElseGet(Nodes.parseObject(whole), Json::object));
         } else {
-            endChannel(channel, channel == Channel.INPUT ? CallArguments.inputOf(whole) : whole);
+            endChannel(channel, channel == Channel.INPUT ? FreeText.input(whole) : whole);
         }
         if (item.has("status")) {
             item.put("status", cutShort ? "incomplete" : "completed");

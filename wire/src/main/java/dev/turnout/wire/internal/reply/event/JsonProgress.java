@@ -1,10 +1,7 @@
 package dev.turnout.wire.internal.reply.event;
 
-import dev.turnout.wire.internal.Json;
-import tools.jackson.databind.node.ObjectNode;
-
-/** Follows the fragments of a call's arguments, to tell when they have closed their outermost bracket. */
-public final class CallArguments {
+/** Follows fragments of JSON, to tell when they have closed their outermost bracket. */
+public final class JsonProgress {
     private int depth;
     private boolean blank = true;
     private boolean quoted;
@@ -35,16 +32,5 @@ public final class CallArguments {
 
     public boolean closed() {
         return closed;
-    }
-
-    /** The arguments that stand for a free-text tool's input. */
-    public static String ofInput(String input) {
-        return Json.object().put("input", input).toString();
-    }
-
-    /** A free-text tool's input. A model that ignored the wrapper has what it wrote passed on as it is. */
-    public static String inputOf(String arguments) {
-        ObjectNode wrapper = Nodes.parseObject(arguments);
-        return wrapper != null && wrapper.path("input").isString() ? Nodes.text(wrapper, "input") : arguments;
     }
 }
