@@ -1,0 +1,11 @@
+package dev.turnout.wire.internal.request;
+
+import java.util.Collection;
+import java.util.Map;
+
+/** What {@link Handover} left after earlier replies to the same caller. */
+@FunctionalInterface
+public interface Memory {
+    /** The entries that are still held, by key. */
+    Map<String, String> recall(Collection<String> keys);
+}

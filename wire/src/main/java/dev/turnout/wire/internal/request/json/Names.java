@@ -1,0 +1,51 @@
+package dev.turnout.wire.internal.request.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+/** Short, safe forms of names that a client chose. */
+public final class Names {
+    private static final int SHOWN = 40;
+
+    private Names() {}
+
+    /** A key or type as a message or a receipt may show it. */
+    public static String shown(String name) {
+        return plain(name, SHOWN);
+    }
+
+    /** At most so many characters of a name, with {@code _} for any that a provider may refuse. */
+    public static String plain(String name, int length) {
+        char[] kept = name.substring(0, Math.min(length, name.length())).toCharArray();
+        for (int i = 0; i < kept.length; i++) {
+            kept[i] = isPlain(kept[i]) ? kept[i] : '_';
+        }
+        return new String(kept);
+    }
+
+    /** Whether a name is from one to so many letters, digits, {@code _} and {@code -}. */
+    public static boolean isPlain(String name, int length) {
+        return !name.isEmpty() && name.length() <= length && name.chars().allMatch(Names::isPlain);
+    }
+
+    private static boolean isPlain(int c) {
+        return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '-';
+    }
+
+    /** 32 hexadecimal digits that stand for a sequence of texts. */
+    public static String digest(String... texts) {
+        try {
+            MessageDigest sha = MessageDigest.getInstance("SHA-256");
+            for (String text : texts) {
+                sha.update((text.length() + ":").getBytes(UTF_8));
+                sha.update(text.getBytes(UTF_8));
+            }
+            return HexFormat.of().formatHex(sha.digest(), 0, 16);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every Java runtime has SHA-256", e);
+        }
+    }
+}

@@ -1,0 +1,376 @@
+package dev.turnout.wire.internal.request.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.WireException;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A JSON value that is written as the bytes it came from until something inside it is edited. Only what is looked at
+ * becomes an object, and only what is asked for is decoded. Reading never fails: what is absent or of another type
+ * reads as empty. {@link Expect} is the strict way to read. Not thread-safe.
+ */
+public final class Node {
+    private static final byte[] NULL = "null".getBytes(UTF_8);
+    private static final byte[] OBJECT = "{}".getBytes(UTF_8);
+    private static final byte[] ARRAY = "[]".getBytes(UTF_8);
+
+    /** Room for the levels of the body around an embedded document. */
+    private static final int EMBEDDED_NESTING = Json.MAX_NESTING - 10;
+
+    private final byte[] bytes;
+    private final int start;
+    private final int end;
+    private @Nullable Outline outline;
+    private int row;
+
+    private @Nullable Node parent;
+    private @Nullable String key;
+    // The blanks and key before this value in its parent's bytes; empty for a value that was added.
+    private int leadStart;
+    private int leadEnd;
+
+    private @Nullable List<Node> children;
+    private boolean edited;
+    // Removals and insertions wait for the parent's next reading, so that a pass over a long array stays linear.
+    private boolean unsettled;
+    private boolean removed;
+    private @Nullable List<Node> inserted;
+
+    private Node(byte[] bytes, int start, int end) {
+        this.bytes = bytes;
+        this.start = start;
+        this.end = end;
+    }
+
+    Node(Outline outline, int row) {
+        this(outline.bytes(), outline.start(row), outline.end(row));
+        this.outline = outline;
+        this.row = row;
+        this.key = outline.key(row);
+        this.leadStart = outline.lead(row);
+        this.leadEnd = start;
+    }
+
+    private static Node spelled(byte[] bytes) {
+        return new Node(bytes, 0, bytes.length);
+    }
+
+    public static Node object() {
+        return spelled(OBJECT);
+    }
+
+    /** An object whose {@code type} is given. */
+    public static Node typed(String type) {
+        return object().put("type", type);
+    }
+
+    public static Node array() {
+        return spelled(ARRAY);
+    }
+
+    public static Node array(List<Node> elements) {
+        Node array = array();
+        elements.forEach(array::add);
+        return array;
+    }
+
+    public static Node string(String text) {
+        return spelled(Spelling.quote(text));
+    }
+
+    public static Node nothing() {
+        return spelled(NULL);
+    }
+
+    public static Node of(JsonNode tree) {
+        byte[] json = Json.MAPPER.writeValueAsBytes(tree);
+        return tree.isContainer() ? Outline.of(json, 0, json.length).root() : spelled(json);
+    }
+
+    /** The object that a text holds; absent if it holds anything else, or nests too deep to go inside a body. */
+    public static Node embedded(String json) {
+        byte[] bytes = json.getBytes(UTF_8);
+        try {
+            Node root = Outline.of(bytes, 0, bytes.length).root();
+            boolean shallow = bytes.length < 2 * EMBEDDED_NESTING || Spelling.depth(bytes) <= EMBEDDED_NESTING;
+            return root.isObject() && shallow ? root : nothing();
+        } catch (WireException notJson) {
+            return nothing();
+        }
+    }
+
+    /** Whether this is anything but missing or null. */
+    public boolean present() {
+        return bytes[start] != 'n';
+    }
+
+    public boolean isObject() {
+        return bytes[start] == '{';
+    }
+
+    public boolean isArray() {
+        return bytes[start] == '[';
+    }
+
+    public boolean isString() {
+        return bytes[start] == '"';
+    }
+
+    public boolean isNumber() {
+        return bytes[start] == '-' || (bytes[start] >= '0' && bytes[start] <= '9');
+    }
+
+    public boolean isTrue() {
+        return bytes[start] == 't';
+    }
+
+    public boolean isFalse() {
+        return bytes[start] == 'f';
+    }
+
+    /** Whether this is a string with something in it. */
+    public boolean hasText() {
+        return isString() && end - start > 2;
+    }
+
+    /** Whether this is a string of white space at most. Decodes it only if it starts that way. */
+    public boolean isBlank() {
+        return isString()
+                && (!hasText() || ((bytes[start + 1] == ' ' || bytes[start + 1] == '\\') && text().isBlank()));
+    }
+
+    public String text() {
+        return isString() ? Spelling.unquote(bytes, start, end) : "";
+    }
+
+    public String text(String field) {
+        return get(field).text();
+    }
+
+    public @Nullable String textOrNull(String field) {
+        return get(field).hasText() ? text(field) : null;
+    }
+
+    public String type() {
+        return text("type");
+    }
+
+    /** This number, or NaN. */
+    public double number() {
+        return isNumber() ? Double.parseDouble(json()) : Double.NaN;
+    }
+
+    /** The length in bytes, as it came. */
+    public int length() {
+        return end - start;
+    }
+
+    public String key() {
+        return key == null ? "" : key;
+    }
+
+    /** A field's value. Of repeated keys the last counts, as it does for providers. */
+    public Node get(String field) {
+        List<Node> members = members();
+        for (int i = members.size() - 1; i >= 0; i--) {
+            if (field.equals(members.get(i).key)) {
+                return members.get(i);
+            }
+        }
+        Node missing = nothing();
+        missing.parent = this;
+        missing.key = field;
+        missing.removed = true;
+        return missing;
+    }
+
+    public boolean has(String field) {
+        return get(field).present();
+    }
+
+    public List<Node> members() {
+        return isObject() ? children() : List.of();
+    }
+
+    public List<Node> elements() {
+        return isArray() ? children() : List.of();
+    }
+
+    /** Where this lies, such as {@code messages[2].content}. */
+    public String path() {
+        if (parent == null) {
+            return "";
+        }
+        String above = parent.path();
+        return key == null
+                ? above + "[" + parent.elements().indexOf(this) + "]"
+                : above + (above.isEmpty() ? "" : ".") + Names.shown(key);
+    }
+
+    /** Sets a field of this object, in its place if it has one. */
+    public Node put(String field, Node value) {
+        Node old = get(field);
+        Node member = adopt(value, field);
+        if (old.removed) {
+            children().add(member);
+            return this;
+        }
+        member.leadStart = old.leadStart;
+        member.leadEnd = old.leadEnd;
+        remove(field);
+        old.inserted = new ArrayList<>(List.of(member));
+        return this;
+    }
+
+    /** Sets a field, unless the text is null. */
+    public Node put(String field, @Nullable String text) {
+        return text == null ? this : put(field, string(text));
+    }
+
+    public Node put(String field, long number) {
+        return put(field, spelled(Long.toString(number).getBytes(UTF_8)));
+    }
+
+    public Node put(String field, boolean value) {
+        return put(field, spelled(Boolean.toString(value).getBytes(UTF_8)));
+    }
+
+    /** The object in a field, put there if the field holds none. */
+    public Node objectAt(String field) {
+        return get(field).isObject() ? get(field) : put(field, object()).get(field);
+    }
+
+    public Node add(Node element) {
+        children().add(adopt(element, null));
+        return this;
+    }
+
+    public Node addFirst(Node element) {
+        children().addFirst(adopt(element, null));
+        return this;
+    }
+
+    /** Puts an element before this one, after any that were put there earlier. */
+    public void insertBefore(Node element) {
+        Node array = Objects.requireNonNull(parent);
+        if (inserted == null) {
+            inserted = new ArrayList<>();
+        }
+        inserted.add(array.adopt(element, null));
+        array.unsettled = true;
+    }
+
+    /** Removes a field, and tells whether it had a value. */
+    public boolean remove(String field) {
+        boolean had = has(field);
+        for (Node member : members()) {
+            if (field.equals(member.key)) {
+                member.remove();
+            }
+        }
+        return had;
+    }
+
+    /** Takes this out of its object or array. */
+    public void remove() {
+        if (!removed && parent != null) {
+            removed = true;
+            parent.unsettled = true;
+            parent.markEdited();
+        }
+    }
+
+    /** Compact JSON, with keys, strings and numbers spelled as they came. */
+    public String json() {
+        return Spelling.compact(toBytes());
+    }
+
+    public byte[] toBytes() {
+        if (!edited) {
+            return Arrays.copyOfRange(bytes, start, end);
+        }
+        ByteArrayOutputStream out = new ByteArrayOutputStream(length() + 256);
+        write(out);
+        return out.toByteArray();
+    }
+
+    private void write(ByteArrayOutputStream out) {
+        if (!edited) {
+            out.write(bytes, start, length());
+            return;
+        }
+        out.write(bytes[start]);
+        List<Node> all = children();
+        for (int i = 0; i < all.size(); i++) {
+            Node child = all.get(i);
+            if (i > 0) {
+                out.write(',');
+            }
+            if (child.leadEnd > child.leadStart) {
+                out.write(bytes, child.leadStart, child.leadEnd - child.leadStart);
+            } else if (child.key != null) {
+                out.writeBytes(Spelling.quote(child.key));
+                out.write(':');
+            }
+            child.write(out);
+        }
+        int tail = outline == null ? end - 1 : outline.blanksBefore(end - 1);
+        out.write(bytes, tail, end - tail);
+    }
+
+    private List<Node> children() {
+        if (children == null) {
+            children = outline == null ? new ArrayList<>() : outline.children(row);
+            children.forEach(child -> child.parent = this);
+        }
+        if (unsettled) {
+            List<Node> settled = new ArrayList<>(children.size() + 1);
+            for (Node child : children) {
+                if (child.inserted != null) {
+                    settled.addAll(child.inserted);
+                    child.inserted = null;
+                }
+                if (!child.removed) {
+                    settled.add(child);
+                }
+            }
+            children = settled;
+            unsettled = false;
+        }
+        return children;
+    }
+
+    private Node adopt(Node value, @Nullable String field) {
+        if (field == null ? !isArray() : !isObject()) {
+            throw Expect.wrong(this, field == null ? "an array" : "an object");
+        }
+        Node child = value.parent == null ? value : value.copy();
+        child.parent = this;
+        child.key = field;
+        child.leadStart = child.leadEnd;
+        markEdited();
+        return child;
+    }
+
+    private Node copy() {
+        if (edited) {
+            byte[] json = toBytes();
+            return Outline.of(json, 0, json.length).root();
+        }
+        return outline == null ? new Node(bytes, start, end) : new Node(outline, row);
+    }
+
+    private void markEdited() {
+        for (Node node = this; node != null && !node.edited; node = node.parent) {
+            node.edited = true;
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.turnout.wire.internal.request.translate;
+
+/** A way in which a vendor departs from its format, or from other vendors of it. {@link Quirks} says whose each is. */
+public enum Quirk {
+    /** OpenAI itself: the {@code developer} role, 40-character Chat call ids, narrow strict schemas, its own fields. */
+    OPENAI,
+    /** Refuses {@code max_tokens}. */
+    MAX_COMPLETION_TOKENS,
+    /** Refuses or ignores {@code max_completion_tokens}. */
+    MAX_TOKENS_ONLY,
+    /** Refuses sampling settings and stop sequences while it reasons. */
+    OPENAI_REASONER,
+    /** Takes the efforts {@code none} and {@code xhigh}, and not {@code minimal}. */
+    WIDE_EFFORT,
+    /** Refuses any reasoning setting. */
+    NO_REASONING,
+    /** Refuses {@code reasoning_content} in the history. */
+    NO_REASONING_CONTENT,
+    /** Refuses a past tool call without {@code reasoning_content}. */
+    NEEDS_REASONING_CONTENT,
+    /** Refuses a call of the current turn without a thought signature. */
+    THOUGHT_SIGNATURES,
+    /** Takes only call ids of nine letters and digits, and writes its reasoning as a content part. */
+    MISTRAL,
+    /** Refuses {@code stream_options}, and reports usage unasked. */
+    NO_STREAM_OPTIONS,
+    /** Refuses a second system message, or moves it to the front and so spoils the cache. */
+    ONE_SYSTEM_MESSAGE,
+    /** Has a JSON mode but no schema mode. */
+    NO_JSON_SCHEMA,
+    /** Takes {@code cache_control} in Chat messages. */
+    CHAT_CACHE_MARKERS,
+    /** Anthropic's models: they read the billing header, and refuse some schema keywords in strict mode. */
+    CLAUDE,
+    /** Stops at 4,096 or 8,192 output tokens. */
+    SHORT_OUTPUT,
+    /** Thinks only within {@code budget_tokens}; refuses adaptive thinking and an effort. */
+    BUDGET_THINKING,
+    /** Refuses the effort {@code xhigh}. */
+    NO_XHIGH,
+    /** Refuses {@code budget_tokens} and all sampling settings. */
+    ADAPTIVE_ONLY,
+    /** Refuses disabled thinking. */
+    ALWAYS_THINKS,
+    /** Refuses a {@code tool_choice} that forces a call. */
+    NO_FORCED_TOOL,
+    /** Takes a system message between a user's message and the assistant's. */
+    MID_SYSTEM
+}
