@@ -34,6 +34,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.JsonNode;
 
 class EndingsTest {
     private static final String HI = delta("{'content':'Hi'}");
@@ -103,6 +104,16 @@ class EndingsTest {
                 assertThat(trip.reply().stopReason()).isEqualTo(reason);
             }
         }
+    }
+
+    @Test
+    void aSparseResponseGetsTheFieldsThatTheJavaSdkRequires() {
+        JsonNode response = body(OPENAI_RESPONSES, "{'output':[{'type':'message'}]}")
+                .to(Trip.buffered(OPENAI_RESPONSES))
+                .seen()
+                .last();
+        assertThat(response.propertyNames()).contains("parallel_tool_calls", "tool_choice", "tools", "error");
+        assertThat(response.at("/output/0").propertyNames()).contains("id", "role", "status", "content");
     }
 
     @Test

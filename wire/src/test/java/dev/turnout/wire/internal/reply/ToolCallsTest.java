@@ -44,6 +44,7 @@ class ToolCallsTest {
             assertThat(trip.seen().calls())
                     .containsExactly(Stream.of(calls).map(Upstream::json).toArray(String[]::new));
             assertThat(trip.reply().stopReason()).isEqualTo(StopReason.TOOL_CALLS);
+            assertThat(trip.seen().stop()).isIn("tool_calls", "tool_use", "completed");
         }
     }
 
@@ -209,6 +210,18 @@ class ToolCallsTest {
         assertThat(upstream.toStreaming(ANTHROPIC_MESSAGES).relay().ending())
                 .isEqualTo(new Ending.Malformed("a tool call's arguments are not a JSON object", false));
         assertThat(upstream.toStreaming(OPENAI_RESPONSES).seen().calls()).containsExactly("a rm {\"path\":\"/tmp");
+    }
+
+    @Test
+    void brokenArgumentsAreNeverAssembledIntoAnEmptyInput() {
+        Upstream upstream = messages(
+                blockStart(0, "{'type':'tool_use','id':'a','name':'rm'}"),
+                blockDelta(0, "{'type':'input_json_delta','partial_json':'{oops'}"),
+                messageDelta("tool_use", "{}"),
+                "{'type':'message_stop'}");
+        assertThat(upstream.to(Trip.buffered(ANTHROPIC_MESSAGES)).relay().ending())
+                .isInstanceOf(Ending.Malformed.class);
+        assertThat(upstream.toStreaming(ANTHROPIC_MESSAGES).seen().calls()).containsExactly("a rm {oops");
     }
 
     @Test

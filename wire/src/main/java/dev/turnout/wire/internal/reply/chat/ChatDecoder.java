@@ -189,6 +189,10 @@ final class ChatDecoder implements Dialect.Decoder {
         content.finish(delta -> out.forward(ChatDialect.chunk(out.identity(), id, delta)));
         StopReason reason = content.refused() ? StopReason.REFUSAL : stated;
         finishes.putIfAbsent(0, ChatDialect.finishChunk(out.identity(), id, out.settle(reason)));
+        // Agents take "stop" for the end of their work, even after calls that they have yet to run.
+        if (out.settle(reason) == StopReason.TOOL_CALLS) {
+            finishes.computeIfPresent(0, (index, chunk) -> ChatDialect.finishing(chunk, StopReason.TOOL_CALLS));
+        }
         out.stop(reason);
     }
 

@@ -80,7 +80,10 @@ public final class ChatDialect implements Dialect {
     }
 
     static ObjectNode finishChunk(Identity identity, String id, StopReason reason) {
-        ObjectNode chunk = chunk(identity, id, Json.object());
+        return finishing(chunk(identity, id, Json.object()), reason);
+    }
+
+    static ObjectNode finishing(ObjectNode chunk, StopReason reason) {
         Nodes.objects(chunk, "choices").getFirst().put("finish_reason", FinishReasons.spell(reason));
         return chunk;
     }

@@ -27,6 +27,11 @@ final class GrowingBlock {
         }
     }
 
+    boolean hasBrokenInput() {
+        String json = input.toString();
+        return !json.isBlank() && Nodes.parseObject(json) == null;
+    }
+
     /** The block as a buffered reply shows it. Input that was cut short stays empty, so that no half of it is used. */
     ObjectNode whole() {
         ObjectNode parsed = input.isEmpty() ? null : Nodes.parseObject(input.toString());

@@ -40,12 +40,16 @@ final class MessagesDecoder implements Dialect.Decoder {
             StopReason.PAUSED);
 
     private final Decoding out;
+    /** Whether the forwarded events become a body, which has no way to show input that is not JSON. */
+    private final boolean assembled;
+
     private final MessagesUsage usage;
     private final Map<Integer, Open> open = new LinkedHashMap<>();
     private final ObjectNode lastDelta = Nodes.typed("message_delta");
     private List<ObjectNode> closing = List.of();
     private String id = "";
     private int started;
+    private boolean brokenInput;
     private int trailingText = NONE;
 
     /**
@@ -58,7 +62,8 @@ final class MessagesDecoder implements Dialect.Decoder {
     private record Open(
             int index, String type, int block, @Nullable GrowingBlock kept) {}
 
-    MessagesDecoder(Decoding out) {
+    MessagesDecoder(Decoding out, boolean assembled) {
+        this.assembled = assembled;
         this.out = out;
         this.usage = new MessagesUsage(out.meter());
     }
@@ -120,7 +125,7 @@ final class MessagesDecoder implements Dialect.Decoder {
         String type = Nodes.text(content, "type");
         List<ObjectNode> deltas = MessagesDialect.takeDeltas(content);
         int block = startNeutral(type, content);
-        boolean streamed = type.equals("text") || type.equals("tool_use");
+        boolean streamed = type.equals("text") || (type.equals("tool_use") && !assembled);
         open.put(key, new Open(started, type, block, streamed ? null : new GrowingBlock(content)));
         out.forward(event.put("index", started++));
         deltas.forEach(delta -> addDelta(MessagesDialect.blockDelta(key, delta)));
@@ -178,7 +183,7 @@ final class MessagesDecoder implements Dialect.Decoder {
             return;
         }
         if (target.kept() != null) {
-            keep(target, target.kept().whole());
+            keep(target, target.kept());
         }
         if (target.type().equals("text") && open.isEmpty()) {
             trailingText = target.block();
@@ -188,7 +193,12 @@ final class MessagesDecoder implements Dialect.Decoder {
         out.forward(event.put("index", target.index()));
     }
 
-    private void keep(Open target, ObjectNode whole) {
+    private void keep(Open target, GrowingBlock kept) {
+        if (target.type().equals("tool_use")) {
+            brokenInput |= kept.hasBrokenInput();
+            return;
+        }
+        ObjectNode whole = kept.whole();
         if (target.block() == NONE) {
             out.opaque(new Part.Native(Format.ANTHROPIC_MESSAGES, target.type(), whole.toString()));
         } else if (!Nodes.firstText(whole, "signature", "data").isEmpty()) {
@@ -212,9 +222,15 @@ final class MessagesDecoder implements Dialect.Decoder {
         }
         List.copyOf(open.keySet()).forEach(key -> stopBlock(MessagesDialect.blockStop(key)));
         ObjectNode delta = Nodes.child(lastDelta, "delta");
-        Nodes.fill(delta, "stop_reason", MessagesDialect.stopReason(out.settle(StopReason.END_TURN)));
+        Nodes.fill(delta, "stop_reason", MessagesDialect.stopReason(StopReason.END_TURN));
         String stated = Nodes.text(delta, "stop_reason");
         StopReason reason = Objects.requireNonNullElseGet(STOP_REASONS.get(stated), () -> out.unknownStop(stated));
+        if (out.settle(reason) == StopReason.TOOL_CALLS) {
+            if (brokenInput) {
+                throw new WireException(MessagesDialect.BROKEN_INPUT);
+            }
+            delta.put("stop_reason", MessagesDialect.stopReason(StopReason.TOOL_CALLS));
+        }
         delta.putIfAbsent("stop_sequence", delta.nullNode());
         Nodes.fill(Nodes.child(lastDelta, "usage"), "output_tokens", usage.output());
         closing = List.of(lastDelta, event);

@@ -15,6 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Anthropic Messages. */
 public final class MessagesDialect implements Dialect {
     static final String ID_PREFIX = "msg_";
+    static final String BROKEN_INPUT = "a tool call's arguments are not a JSON object";
 
     @Override
     public List<ObjectNode> unroll(ObjectNode body) {
@@ -56,7 +57,7 @@ public final class MessagesDialect implements Dialect {
 
     @Override
     public Decoder decoder(Decoding decoding, ReplyShape client) {
-        return new MessagesDecoder(decoding);
+        return new MessagesDecoder(decoding, !client.stream() && !decoding.translating());
     }
 
     @Override

@@ -61,7 +61,7 @@ final class MessagesEncoder implements Dialect.Encoder {
     public void end(boolean cutShort) {
         // Anthropic's SDKs complete broken JSON by guesswork, and the client would run the guess.
         if (open instanceof Block.Call && !cutShort && Nodes.parseObject(arguments.toString()) == null) {
-            throw new WireException("a tool call's arguments are not a JSON object");
+            throw new WireException(MessagesDialect.BROKEN_INPUT);
         }
         arguments.setLength(0);
         out.accept(MessagesDialect.blockStop(index));

@@ -134,6 +134,7 @@ final class OutputItem {
         copy.put("id", place.id());
         if (type.equals("message")) {
             Nodes.fill(copy, "role", "assistant");
+            Nodes.fill(copy, "status", done ? "completed" : "in_progress");
             Nodes.array(copy, "content");
             Nodes.objects(copy, "content").stream()
                     .filter(part -> Channel.ofPart(part) == Channel.TEXT)

@@ -87,6 +87,7 @@ final class ResponsesDecoder implements Dialect.Decoder {
                 .put("model", out.identity().model());
         Nodes.fill(response, "created_at", out.identity().created());
         Nodes.array(response, "output");
+        ResponsesDialect.opening(out.identity()).forEachEntry(response::putIfAbsent);
         return response;
     }
 
