@@ -199,6 +199,7 @@ final class StrictClient {
             assertThat(event.required("sequence_number").intValue()).isBetween(sequence, sequence + 1);
             sequence = event.get("sequence_number").intValue();
             String type = event.required("type").stringValue();
+            assertThat(event.path("part").has("annotations")).isEqualTo(is(event.path("part"), "output_text"));
             String part =
                     event.path("output_index") + "/" + event.path("content_index") + "/" + event.path("summary_index");
             if (type.equals("response.output_item.added")) {

@@ -67,6 +67,13 @@ enum Channel {
         return part;
     }
 
+    /** Gives a provider's text part the list that the official SDKs require. */
+    static void completePart(JsonNode part) {
+        if (part instanceof ObjectNode object && ofPart(part) == TEXT) {
+            Nodes.array(object, "annotations");
+        }
+    }
+
     /** The event that says that a part was {@code added} or is {@code done}. */
     ObjectNode partEvent(String stage, Place item, int index, ObjectNode part) {
         String type = this == SUMMARY ? "response.reasoning_summary_part." : "response.content_part.";

@@ -99,6 +99,7 @@ final class ItemText {
             String text = Nodes.text(part, channel.field);
             send(new Slot(channel, index), text);
             if (unannounced) {
+                Channel.completePart(part);
                 out.forward(channel.done(place, index, text));
                 out.forward(channel.partEvent("done", place, index, part));
             }

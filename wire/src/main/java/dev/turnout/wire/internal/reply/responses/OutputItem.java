@@ -136,9 +136,7 @@ final class OutputItem {
             Nodes.fill(copy, "role", "assistant");
             Nodes.fill(copy, "status", done ? "completed" : "in_progress");
             Nodes.array(copy, "content");
-            Nodes.objects(copy, "content").stream()
-                    .filter(part -> Channel.ofPart(part) == Channel.TEXT)
-                    .forEach(part -> Nodes.array(part, "annotations"));
+            Nodes.objects(copy, "content").forEach(Channel::completePart);
         } else if (type.equals("reasoning")) {
             Nodes.array(copy, "summary");
         } else if (call != null) {
@@ -169,6 +167,7 @@ final class OutputItem {
         }
         Channel part = Channel.ofPart(event.path("part"));
         if (part != null) {
+            Channel.completePart(event.path("part"));
             text.readPart(part, event, eventType.endsWith(".added"));
         } else if (eventType.equals("response.output_text.done")) {
             text.readPart(Channel.TEXT, event, false);
