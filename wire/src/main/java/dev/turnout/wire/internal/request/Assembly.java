@@ -15,7 +15,6 @@ import dev.turnout.wire.internal.request.translate.Effort;
 import dev.turnout.wire.internal.request.translate.Encoder;
 import dev.turnout.wire.internal.request.translate.OutputFormat;
 import dev.turnout.wire.internal.request.translate.Prompt;
-import dev.turnout.wire.internal.request.translate.Quirk;
 import dev.turnout.wire.internal.request.translate.Quirks;
 import dev.turnout.wire.internal.request.translate.Settings;
 import dev.turnout.wire.internal.request.translate.Target;
@@ -64,7 +63,7 @@ final class Assembly {
                 outputLimit,
                 Effort.of(target.format(), root),
                 serviceTier(root),
-                TokenEstimate.ceiling(root, bytes.length, unseenBytes(request, root)));
+                promptCeiling(request, root, bytes.length));
     }
 
     private Draft draft(Request request) {
@@ -91,6 +90,10 @@ final class Assembly {
                 destination.reasoningEffort() == null ? Effort.carried(client.format(), original, target) : null;
         if (effort != null) {
             draft.body.setEffort(effort);
+        }
+        Node thinking = draft.body.root().get("thinking");
+        if (original.get("reasoning").has("summary") && thinking.type().equals("adaptive")) {
+            thinking.put("display", "summarized"); // The newer models show none unless asked.
         }
         return draft;
     }
@@ -130,21 +133,19 @@ final class Assembly {
             body.prependInstructions(destination.systemPrompt());
         }
         setStream(root);
-        String effort = destination.reasoningEffort();
-        if (effort != null) {
-            body.setEffort(effort); // Early too: which other settings a model takes depends on it.
-        }
         body.fitSettings();
         for (String field : destination.omitFields()) {
             target.changes().drop(root, field, "the target omits it");
         }
         for (Map.Entry<String, JsonNode> extra : destination.extraBody().properties()) {
-            if (!root.has(extra.getKey()) && !extra.getKey().equals("stream")) {
-                root.put(extra.getKey(), Node.of(extra.getValue()));
+            String field = extra.getKey();
+            List<String> spellings = body.limitFields().contains(field) ? body.limitFields() : List.of(field);
+            if (spellings.stream().noneMatch(root::has) && !field.equals("stream")) {
+                root.put(field, Node.of(extra.getValue()));
             }
         }
-        if (effort != null && Effort.of(target.format(), root) == null && !target.has(Quirk.NO_REASONING)) {
-            body.setEffort(effort);
+        if (destination.reasoningEffort() != null) {
+            body.setEffort(destination.reasoningEffort());
         }
         Integer limit = OutputLimit.settle(body, destination, plan, target);
         body.finish(destination.omitFields());
@@ -158,15 +159,14 @@ final class Assembly {
         }
     }
 
-    /** How much history the provider holds and the body only names; -1 if that is not known. */
-    private static long unseenBytes(Request request, Node root) {
-        if (root.has("conversation") || root.has("prompt")) {
-            return -1;
+    /** A history that the provider holds is billed as if it had been sent. */
+    private static long promptCeiling(Request request, Node root, int bytes) {
+        boolean continues = root.has("previous_response_id");
+        if (continues && request.source() instanceof ClientRequest client && client.resumed() != null) {
+            return TokenEstimate.ceiling(root, bytes, false)
+                    + TokenEstimate.ceiling(client.root(), client.size(), false);
         }
-        if (!root.has("previous_response_id")) {
-            return 0;
-        }
-        return request.source() instanceof ClientRequest client && client.resumed() != null ? client.size() : -1;
+        return TokenEstimate.ceiling(root, bytes, continues || root.has("conversation") || root.has("prompt"));
     }
 
     private static String serviceTier(Node root) {

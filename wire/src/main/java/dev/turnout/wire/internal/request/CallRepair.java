@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
  */
 final class CallRepair {
     private static final int LONGEST_ID = 64;
-    private static final int LONGEST_OPENAI_CHAT_ID = 40;
+    private static final int LONGEST_CHAT_ID = 40;
     private static final Pattern MISTRAL_ID = Pattern.compile("[a-zA-Z0-9]{9}");
 
     private final Target target;
@@ -52,7 +52,7 @@ final class CallRepair {
                     earlier = new Sent(batch, new ArrayDeque<>(1));
                     sent.put(id, earlier);
                 }
-                fitted = repair.idFor(id);
+                fitted = repair.idFor(id, !earlier.ids.isEmpty());
                 earlier.ids.add(fitted);
                 repair.fitFunction(mention, names);
             } else {
@@ -68,9 +68,9 @@ final class CallRepair {
         }
     }
 
-    private String idFor(String id) {
+    private String idFor(String id, boolean repeatsInBatch) {
         // Chat pairs a result with the step before it, and some of its servers number each step's calls from zero.
-        boolean mayRepeat = target.format() == Format.OPENAI_CHAT && !target.has(Quirk.CLAUDE);
+        boolean mayRepeat = !repeatsInBatch && target.format() == Format.OPENAI_CHAT && !target.has(Quirk.CLAUDE);
         if (isValid(id) && (taken.add(id) || mayRepeat)) {
             return id;
         }
@@ -88,13 +88,9 @@ final class CallRepair {
         if (isMistral()) {
             return MISTRAL_ID.matcher(id).matches();
         }
-        if (target.format() == Format.ANTHROPIC_MESSAGES || target.has(Quirk.CLAUDE)) {
-            return Names.isPlain(id, LONGEST_ID);
-        }
-        int longest = target.format() == Format.OPENAI_RESPONSES
-                ? LONGEST_ID
-                : target.has(Quirk.OPENAI) ? LONGEST_OPENAI_CHAT_ID : Integer.MAX_VALUE;
-        return !id.isBlank() && id.length() <= longest;
+        int longest = target.format() == Format.OPENAI_CHAT ? LONGEST_CHAT_ID : LONGEST_ID;
+        boolean plainOnly = target.format() == Format.ANTHROPIC_MESSAGES || target.has(Quirk.CLAUDE);
+        return plainOnly ? Names.isPlain(id, longest) : !id.isBlank() && id.length() <= longest;
     }
 
     private boolean isMistral() {

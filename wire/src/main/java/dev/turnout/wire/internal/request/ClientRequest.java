@@ -121,17 +121,13 @@ public final class ClientRequest implements Request.Source {
             features.add(Feature.TOOLS);
         }
         String effort = Effort.of(format, root);
-        if (effort == null ? root.get("thinking").has("type") && !thinkingOff(root) : !effort.equals(Effort.NONE)) {
+        if (effort == null ? root.get("thinking").type().matches("enabled|adaptive") : !effort.equals(Effort.NONE)) {
             features.add(Feature.REASONING);
         }
         if (Attachments.in(root).images() > 0) {
             features.add(Feature.VISION);
         }
         return features;
-    }
-
-    private static boolean thinkingOff(Node root) {
-        return root.get("thinking").type().equals("disabled");
     }
 
     /**

@@ -79,16 +79,16 @@ public final class TokenEstimate {
         return request.promptCeiling();
     }
 
-    /** @param unseenBytes the history that the provider holds, or -1 if its size is not known */
-    static long ceiling(Node body, int bytes, long unseenBytes) {
+    /** The ceiling of a body, which may continue a history of unknown size that the provider holds. */
+    static long ceiling(Node body, int bytes, boolean unseenHistory) {
         Attachments attachments = Attachments.in(body);
         long text = bytes - attachments.inlineImageBytes() - attachments.inlineFileBytes();
         long providerTools = body.get("tools").elements().stream()
                 .filter(tool -> !Set.of("", "function", "custom", "namespace").contains(tool.type()))
                 .count();
-        long rest = attachments.unseen() || unseenBytes < 0
+        long rest = attachments.unseen() || unseenHistory
                 ? WINDOW
                 : attachments.images() * IMAGE_CEILING + attachments.inlineFileBytes() * FILE_TOKENS_PER_BYTE;
-        return OVERHEAD + text + Math.max(0, unseenBytes) + providerTools * PROVIDER_TOOL + Math.min(rest, WINDOW);
+        return OVERHEAD + text + providerTools * PROVIDER_TOOL + Math.min(rest, WINDOW);
     }
 }

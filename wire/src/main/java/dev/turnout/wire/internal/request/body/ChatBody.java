@@ -9,6 +9,7 @@ import dev.turnout.wire.internal.request.translate.Target;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** A Chat Completions body. */
 final class ChatBody extends Body {
@@ -131,6 +132,14 @@ final class ChatBody extends Body {
 
     private void fitStep(ChatStep step) {
         Node message = step.message();
+        // Some servers answer with these, and OpenAI refuses to read them back.
+        if (message.get("tool_calls").isArray() && step.calls().isEmpty()) {
+            message.remove("tool_calls");
+        }
+        if (Stream.of("content", "tool_calls", "function_call", "refusal", "audio")
+                .noneMatch(message::has)) {
+            message.put("content", "");
+        }
         boolean fields = target.has(Quirk.NO_REASONING_CONTENT) && step.dropReasoningFields();
         if ((!target.has(Quirk.MISTRAL) && step.dropReasoningParts()) || fields) {
             target.changes().add("dropped earlier reasoning: " + REFUSED);
@@ -180,7 +189,6 @@ final class ChatBody extends Body {
         if (target.has(Quirk.NO_STREAM_OPTIONS) || !root.get("stream").isTrue()) {
             root.remove("stream_options");
         }
-        fitOpenAiSampling();
     }
 
     private void rename(String refused, String taken) {
@@ -193,6 +201,7 @@ final class ChatBody extends Body {
     /** Usage is asked for even when the client declines it: no call may go unpriced. */
     @Override
     public void finish(List<String> omitted) {
+        fitOpenAiSampling();
         if (root.get("stream").isTrue()
                 && !target.has(Quirk.NO_STREAM_OPTIONS)
                 && !omitted.contains("stream_options")

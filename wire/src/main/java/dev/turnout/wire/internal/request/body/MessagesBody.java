@@ -1,7 +1,9 @@
 package dev.turnout.wire.internal.request.body;
 
+import dev.turnout.wire.internal.request.json.Names;
 import dev.turnout.wire.internal.request.json.Node;
 import dev.turnout.wire.internal.request.translate.BillingHeader;
+import dev.turnout.wire.internal.request.translate.DeferredTools;
 import dev.turnout.wire.internal.request.translate.OutputFormat;
 import dev.turnout.wire.internal.request.translate.Quirk;
 import dev.turnout.wire.internal.request.translate.Schemas;
@@ -78,24 +80,33 @@ final class MessagesBody extends Body {
     @Override
     public void setEffort(String effort) {
         thinking.ask(effort);
+        thinking.fitModel();
     }
 
     @Override
     public void fitHistory() {
-        if (!target.has(Quirk.CLAUDE) && BillingHeader.remove(root)) {
-            target.changes().add(BillingHeader.REMOVED);
+        if (!target.has(Quirk.CLAUDE)) {
+            if (BillingHeader.remove(root)) {
+                target.changes().add(BillingHeader.REMOVED);
+            }
+            DeferredTools.loadAll(root, target.changes());
         }
         // It needs a beta header, and a client's are not passed on.
         target.changes().drop(root, "context_management", "the provider is not sent the client's beta flags");
         dropEmptyMessages();
+        placeSystemMessages();
+        List<Node> messages = history().elements();
+        if (!messages.isEmpty() && messages.getLast().text("role").equals("assistant")) {
+            trimPrefill(messages.getLast());
+        }
+    }
+
+    private void placeSystemMessages() {
         List<Node> messages = history().elements();
         for (int i = 0; i < messages.size(); i++) {
             if (messages.get(i).text("role").equals("system") && !takesSystemAt(messages, i)) {
-                demote(messages.get(i));
+                demoteWithoutSettings(messages.get(i));
             }
-        }
-        if (!messages.isEmpty() && messages.getLast().text("role").equals("assistant")) {
-            trimPrefill(messages.getLast());
         }
     }
 
@@ -120,6 +131,19 @@ final class MessagesBody extends Body {
         // A system message may be empty and carry a setting instead.
         return (content.isArray() ? content.elements().isEmpty() : content.isBlank())
                 && message.members().size() == 2;
+    }
+
+    private void demoteWithoutSettings(Node message) {
+        for (Node member : message.members()) {
+            if (!member.key().equals("role") && !member.key().equals("content")) {
+                member.remove();
+                target.changes().add("dropped a system message's " + Names.shown(member.key()) + ": " + REFUSED);
+            }
+        }
+        demote(message);
+        if (isEmptyWithoutBlanks(message)) {
+            message.remove();
+        }
     }
 
     private boolean takesSystemAt(List<Node> messages, int index) {

@@ -9,10 +9,13 @@ import dev.turnout.wire.internal.request.translate.ResponsesItems;
 import dev.turnout.wire.internal.request.translate.Target;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** A Responses body. */
 final class ResponsesBody extends Body {
     private static final String ENCRYPTED_REASONING = "reasoning.encrypted_content";
+    private static final Map<String, String> OPENAI_ID_PREFIXES =
+            Map.of("message", "msg", "function_call", "fc", "custom_tool_call", "ctc");
 
     ResponsesBody(Node root, Target target) {
         super(root, target);
@@ -84,13 +87,19 @@ final class ResponsesBody extends Body {
     @Override
     public void fitHistory() {
         for (Node item : items()) {
-            if (Reasonings.isMinted(item.text("id"))) {
+            if (item.has("id") && isForeign(item.text("id"), item)) {
                 forgetId(item);
             }
             if (item.type().equals("agent_message")) {
                 item.get("content").elements().forEach(this::unwrapPayload);
             }
         }
+    }
+
+    private boolean isForeign(String id, Node item) {
+        return Reasonings.isMinted(id)
+                || (target.has(Quirk.OPENAI)
+                        && !id.startsWith(OPENAI_ID_PREFIXES.getOrDefault(ResponsesItems.type(item), "")));
     }
 
     private void forgetId(Node item) {
@@ -124,12 +133,12 @@ final class ResponsesBody extends Body {
         if (!root.get("stream").isTrue()) {
             root.remove("stream_options");
         }
-        fitOpenAiSampling();
     }
 
     /** Reasoning that the provider does not store can come back only in encrypted form. */
     @Override
     public void finish(List<String> omitted) {
+        fitOpenAiSampling();
         boolean reasons = target.has(Quirk.OPENAI_REASONER) || root.has("reasoning");
         if (reasons && root.get("store").isFalse() && !root.has("include") && !omitted.contains("include")) {
             root.put("include", Node.array().add(Node.string(ENCRYPTED_REASONING)));

@@ -8,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -65,6 +66,12 @@ public final class Node {
 
     public static Node object() {
         return spelled(OBJECT);
+    }
+
+    public static Node object(Map<String, Node> members) {
+        Node object = object();
+        members.forEach((field, value) -> object.children().add(object.adopt(value, field)));
+        return object;
     }
 
     /** An object whose {@code type} is given. */

@@ -24,9 +24,6 @@ abstract class Decoder {
     private static final String FREE_TEXT = "{\"type\":\"object\",\"properties\":{\"input\":{\"type\":\"string\"}},"
             + "\"required\":[\"input\"],\"additionalProperties\":false}";
 
-    /** Claude Code declares this only to switch Anthropic's deferred loading on. */
-    private static final String PLACEHOLDER = "DeferredToolPlaceholder";
-
     final Changes losses = new Changes();
     private final Format format;
     private final IdentityHashMap<Object, String> markers = new IdentityHashMap<>();
@@ -51,7 +48,7 @@ abstract class Decoder {
             ClientTool tool = declared.tool();
             if (tool == null) {
                 losses.add("dropped the tool " + Names.shown(declared.node().type()) + ": its provider defines it");
-            } else if (!tool.name().equals(PLACEHOLDER)) {
+            } else if (!tool.name().equals(DeferredTools.PLACEHOLDER)) {
                 tools.put(tool, marked(readTool(declared, tool), declared.node()));
             }
         }
@@ -160,7 +157,7 @@ abstract class Decoder {
     private Tool readTool(Declaration declared, ClientTool tool) {
         Node node = declared.node();
         if (node.get("defer_loading").isTrue()) {
-            losses.add("offered deferred tools at once: defer_loading does not cross formats");
+            losses.add(DeferredTools.LOADED);
         }
         for (String field : List.of("input_examples", "output_schema", "allowed_callers")) {
             if (node.has(field)) {

@@ -155,6 +155,9 @@ public abstract class Encoder {
         if (!schema.has("type")) {
             schema.put("type", "object");
         }
+        if (target.has(Quirk.OPENAI) || target.has(Quirk.CLAUDE) || target.format() == Format.ANTHROPIC_MESSAGES) {
+            Schemas.flattenTop(schema, target.changes());
+        }
         if (target.has(Quirk.OPENAI) && !schema.has("properties")) {
             schema.put("properties", Node.object());
         }

@@ -67,7 +67,7 @@ final class MessagesDecoder extends Decoder {
                         readContent(block.get("content")),
                         Expect.flag(block.get("is_error"))
                                 || block.text("status").equals("failed")));
-            case "tool_reference" -> List.of(new Part.Text("Loaded the tool " + Expect.name(block.get("tool_name"))));
+            case "tool_reference" -> List.of(new Part.Text(DeferredTools.inWords(block)));
             case "search_result" ->
                 List.of(new Part.Text(String.join(
                         "\n",

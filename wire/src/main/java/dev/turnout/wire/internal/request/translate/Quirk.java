@@ -2,7 +2,7 @@ package dev.turnout.wire.internal.request.translate;
 
 /** A way in which a vendor departs from its format, or from other vendors of it. {@link Quirks} says whose each is. */
 public enum Quirk {
-    /** OpenAI itself: the {@code developer} role, 40-character Chat call ids, narrow strict schemas, its own fields. */
+    /** OpenAI itself: the {@code developer} role, item ids of its own pattern, narrow strict schemas, its own fields. */
     OPENAI,
     /** Refuses {@code max_tokens}. */
     MAX_COMPLETION_TOKENS,

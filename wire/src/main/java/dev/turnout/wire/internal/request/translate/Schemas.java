@@ -4,9 +4,12 @@ import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.request.json.Names;
 import dev.turnout.wire.internal.request.json.Node;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Fits JSON Schemas to a vendor's strict mode. Keywords are told from properties of the same name by their place. */
 public final class Schemas {
@@ -47,6 +50,28 @@ public final class Schemas {
             return false;
         }
         return true;
+    }
+
+    /**
+     * Anthropic and OpenAI refuse a tool whose arguments are alternatives. The branches' properties are offered side by
+     * side instead, and the description says how they combine.
+     */
+    static void flattenTop(Node schema, Changes changes) {
+        for (String keyword : List.of("anyOf", "oneOf", "allOf")) {
+            Node branches = schema.get(keyword);
+            if (!branches.present()) {
+                continue;
+            }
+            Map<String, Node> properties = new LinkedHashMap<>();
+            Stream.concat(Stream.of(schema), branches.elements().stream())
+                    .flatMap(branch -> branch.get("properties").members().stream())
+                    .forEach(property -> properties.putIfAbsent(property.key(), property));
+            String rule = "The arguments must satisfy " + keyword + ": " + branches.json();
+            schema.put("properties", Node.object(properties))
+                    .put("description", (schema.text("description") + "\n" + rule).strip())
+                    .remove(keyword);
+            changes.add("described a tool's top-level " + keyword + " in words: this provider refuses it");
+        }
     }
 
     private static void fitClaude(Node schema, Changes changes) {
