@@ -123,6 +123,21 @@ class SettingsTest {
     }
 
     @Test
+    void newerOpenAiModelsTakeToolsInChatOnlyWithoutReasoning() {
+        Trip trip = Trip.hello(CHAT, TOOL + "'reasoning_effort':'high'");
+
+        assertThat(trip.to(CHAT, "gpt-5.6-terra").text("/reasoning_effort")).isEqualTo("none");
+        assertThat(trip.to(CHAT, "gpt-5.6-terra").changes())
+                .singleElement()
+                .asString()
+                .contains("openai_responses");
+        assertThat(trip.to(CHAT, "openai/gpt-5.6-terra").text("/reasoning_effort"))
+                .isEqualTo("high");
+        assertThat(trip.to(RESPONSES, "gpt-5.6-terra").text("/reasoning/effort"))
+                .isEqualTo("high");
+    }
+
+    @Test
     void samplingStopsAndSchemasCross() {
         Trip trip = Trip.hello(MESSAGES, """
                 'top_k':5,'top_p':0.90,'stop_sequences':['END'],

@@ -6,6 +6,7 @@ import static dev.turnout.wire.internal.request.Trip.RESPONSES;
 import static dev.turnout.wire.internal.request.Trip.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.turnout.wire.Edit;
 import dev.turnout.wire.Format;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.internal.ClientTool;
@@ -123,6 +124,27 @@ class ToolHistoryTest {
         Part.ToolCall call = sent(to, sent, Part.ToolCall.class).getFirst();
         assertThat(call.name()).matches("fn_x_[0-9a-f]{8}");
         assertThat(call.arguments()).isEqualTo(json("{'malformed_arguments':'{cut'}"));
+    }
+
+    @Test
+    void mistralIsSentNoUserMessageDirectlyAfterAResult() {
+        Trip trip = chat(calls("a"), result("a", "1")).with(new Edit.AppendNote("Go on."));
+
+        assertThat(trip.to(CHAT, "devstral-small").body().findValuesAsString("role"))
+                .containsExactly("user", "assistant", "tool", "assistant", "user");
+    }
+
+    @Test
+    void openAiIsSentNothingOfAnotherServersThatItRefuses() {
+        Trip items = Trip.from(RESPONSES, """
+                'input':[{'type':'function_call','id':'62bf2bb7','call_id':'a','name':'f','arguments':'{}'}]""");
+
+        assertThat(items.to(RESPONSES, "gpt-5").at("/input/0/id")).isEmpty();
+        assertThat(items.to(RESPONSES).text("/input/0/id")).isEqualTo("62bf2bb7");
+        assertThat(chat("{'role':'assistant','content':null,'tool_calls':[]}")
+                        .to(CHAT, "gpt-5")
+                        .at("/messages/1"))
+                .isEqualTo("{'role':'assistant','content':''}");
     }
 
     @Test

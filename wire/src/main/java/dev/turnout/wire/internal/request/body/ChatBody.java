@@ -2,6 +2,7 @@ package dev.turnout.wire.internal.request.body;
 
 import dev.turnout.wire.Format;
 import dev.turnout.wire.internal.request.json.Node;
+import dev.turnout.wire.internal.request.translate.Effort;
 import dev.turnout.wire.internal.request.translate.OutputFormat;
 import dev.turnout.wire.internal.request.translate.Quirk;
 import dev.turnout.wire.internal.request.translate.Reasonings;
@@ -93,6 +94,21 @@ final class ChatBody extends Body {
         chatSteps(history().elements()).forEach(this::fitStep);
         if (target.has(Quirk.THOUGHT_SIGNATURES)) {
             signCurrentTurn();
+        }
+        if (target.has(Quirk.MISTRAL)) {
+            answerResults();
+        }
+    }
+
+    private void answerResults() {
+        String previous = "";
+        for (Node message : history().elements()) {
+            String role = message.text("role");
+            if (previous.equals("tool") && role.equals("user")) {
+                message.insertBefore(Node.object().put("role", "assistant").put("content", "I have the results."));
+                target.changes().add("added an assistant message: this model takes no user message after a tool's");
+            }
+            previous = role;
         }
     }
 
@@ -201,6 +217,13 @@ final class ChatBody extends Body {
     /** Usage is asked for even when the client declines it: no call may go unpriced. */
     @Override
     public void finish(List<String> omitted) {
+        if (target.has(Quirk.CHAT_TOOLS_WITHOUT_REASONING)
+                && !root.get("tools").elements().isEmpty()
+                && !omitted.contains("reasoning_effort")
+                && !Effort.NONE.equals(Effort.of(Format.OPENAI_CHAT, root))) {
+            setEffort(Effort.NONE);
+            target.changes().add("turned reasoning off: with tools, this model reasons only over openai_responses");
+        }
         fitOpenAiSampling();
         if (root.get("stream").isTrue()
                 && !target.has(Quirk.NO_STREAM_OPTIONS)

@@ -18,7 +18,7 @@ import tools.jackson.databind.JsonNode;
  * becomes an object, and only what is asked for is decoded. Reading never fails: what is absent or of another type
  * reads as empty. {@link Expect} is the strict way to read. Not thread-safe.
  */
-public final class Node {
+public final class Node extends Span {
     private static final byte[] NULL = "null".getBytes(UTF_8);
     private static final byte[] OBJECT = "{}".getBytes(UTF_8);
     private static final byte[] ARRAY = "[]".getBytes(UTF_8);
@@ -26,9 +26,6 @@ public final class Node {
     /** Room for the levels of the body around an embedded document. */
     private static final int EMBEDDED_NESTING = Json.MAX_NESTING - 10;
 
-    private final byte[] bytes;
-    private final int start;
-    private final int end;
     private @Nullable Outline outline;
     private int row;
 
@@ -46,9 +43,7 @@ public final class Node {
     private @Nullable List<Node> inserted;
 
     private Node(byte[] bytes, int start, int end) {
-        this.bytes = bytes;
-        this.start = start;
-        this.end = end;
+        super(bytes, start, end);
     }
 
     Node(Outline outline, int row) {
@@ -114,50 +109,6 @@ public final class Node {
         }
     }
 
-    /** Whether this is anything but missing or null. */
-    public boolean present() {
-        return bytes[start] != 'n';
-    }
-
-    public boolean isObject() {
-        return bytes[start] == '{';
-    }
-
-    public boolean isArray() {
-        return bytes[start] == '[';
-    }
-
-    public boolean isString() {
-        return bytes[start] == '"';
-    }
-
-    public boolean isNumber() {
-        return bytes[start] == '-' || (bytes[start] >= '0' && bytes[start] <= '9');
-    }
-
-    public boolean isTrue() {
-        return bytes[start] == 't';
-    }
-
-    public boolean isFalse() {
-        return bytes[start] == 'f';
-    }
-
-    /** Whether this is a string with something in it. */
-    public boolean hasText() {
-        return isString() && end - start > 2;
-    }
-
-    /** Whether this is a string of white space at most. Decodes it only if it starts that way. */
-    public boolean isBlank() {
-        return isString()
-                && (!hasText() || ((bytes[start + 1] == ' ' || bytes[start + 1] == '\\') && text().isBlank()));
-    }
-
-    public String text() {
-        return isString() ? Spelling.unquote(bytes, start, end) : "";
-    }
-
     public String text(String field) {
         return get(field).text();
     }
@@ -168,16 +119,6 @@ public final class Node {
 
     public String type() {
         return text("type");
-    }
-
-    /** This number, or NaN. */
-    public double number() {
-        return isNumber() ? Double.parseDouble(json()) : Double.NaN;
-    }
-
-    /** The length in bytes, as it came. */
-    public int length() {
-        return end - start;
     }
 
     public String key() {

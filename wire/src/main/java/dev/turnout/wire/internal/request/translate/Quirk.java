@@ -12,6 +12,8 @@ public enum Quirk {
     OPENAI_REASONER,
     /** Takes the efforts {@code none} and {@code xhigh}, and not {@code minimal}. */
     WIDE_EFFORT,
+    /** Refuses tools in Chat unless the effort is {@code none}. */
+    CHAT_TOOLS_WITHOUT_REASONING,
     /** Refuses any reasoning setting. */
     NO_REASONING,
     /** Refuses {@code reasoning_content} in the history. */
@@ -20,7 +22,7 @@ public enum Quirk {
     NEEDS_REASONING_CONTENT,
     /** Refuses a call of the current turn without a thought signature. */
     THOUGHT_SIGNATURES,
-    /** Takes only call ids of nine letters and digits, and writes its reasoning as a content part. */
+    /** Wants nine-character call ids and no user message after a tool's, and reasons in a content part. */
     MISTRAL,
     /** Refuses {@code stream_options}, and reports usage unasked. */
     NO_STREAM_OPTIONS,

@@ -24,6 +24,8 @@ public final class Quirks {
             model("gpt-\\d|chatgpt-|o[134](?:-|$)|codex-", Quirk.OPENAI, Quirk.NO_REASONING_CONTENT),
             model("gpt-[5-9]|o[134](?:-|$)|codex-", Quirk.OPENAI_REASONER, Quirk.MAX_COMPLETION_TOKENS),
             model("gpt-(?:5\\.[2-9]|[6-9])", Quirk.WIDE_EFFORT),
+            // A prefixed id belongs to a reseller, which calls the Responses endpoint itself.
+            model("(?<!/)gpt-(?:5\\.[4-9]|[6-9])", Quirk.CHAT_TOOLS_WITHOUT_REASONING),
             model("gpt-[34]|chatgpt-|claude-3-(?:5|haiku|opus)", Quirk.NO_REASONING),
             host("groq\\.com|cerebras\\.ai", Quirk.NO_REASONING_CONTENT),
             host("deepseek\\.com", Quirk.NEEDS_REASONING_CONTENT, Quirk.MAX_TOKENS_ONLY, Quirk.NO_JSON_SCHEMA),
