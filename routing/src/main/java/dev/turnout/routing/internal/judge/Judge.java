@@ -56,7 +56,8 @@ public final class Judge {
 
     public JsonNode consult(Turn turn, List<Message> shown) throws NoVerdict {
         List<Message> messages = new ArrayList<>(List.of(prompt));
-        messages.addAll(shown);
+        // Providers refuse a request that holds nothing but instructions.
+        messages.addAll(shown.isEmpty() ? List.of(Message.of(Role.USER, "(the user has said nothing)")) : shown);
         Request request = Request.of(new Conversation(messages, List.of())).with(edits);
         Reply reply = await(turn, target, request);
         try {

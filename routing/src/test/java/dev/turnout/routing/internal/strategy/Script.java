@@ -88,6 +88,12 @@ public final class Script {
                 Usage.of(1, 1));
     }
 
+    /** A model that reads a long prompt from its cache and says little. */
+    public static TestRoute.Model cached() {
+        return request ->
+                new Reply(Message.of(Role.ASSISTANT, "ok"), StopReason.END_TURN, new Usage(0, 100_000, 0, 0, 10, 0));
+    }
+
     public static TestRoute.Model fails(CallException.Kind kind, int status) {
         return request -> {
             throw new CallException(kind, status, "some_code", "the provider's own words");

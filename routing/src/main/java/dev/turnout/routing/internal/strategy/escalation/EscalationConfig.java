@@ -2,6 +2,7 @@ package dev.turnout.routing.internal.strategy.escalation;
 
 import dev.turnout.routing.Settings;
 import dev.turnout.routing.Target;
+import dev.turnout.routing.internal.strategy.stepdown.StepDown;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of an escalation route. */
@@ -10,17 +11,20 @@ record EscalationConfig(
         Target strong,
         ProgressJudge judge,
         int confirmations,
+        Skipping skipping,
         @Nullable Deescalation deescalation) {
 
     /** When a session that was moved to the strong model goes back. */
-    record Deescalation(int strongMinCalls, int confirmations, int strongMaxCalls, int weakCooldownCalls) {
-        static Deescalation read(Settings table) {
+    record Deescalation(
+            int strongMinCalls, int confirmations, int strongMaxCalls, int weakCooldownCalls, StepDown stepDown) {
+        static Deescalation read(Settings table, Target strong, Target weak) {
             int min = table.get("strong_min_calls").integer(1);
             return new Deescalation(
                     min,
                     table.get("confirmations").integer(1),
                     table.get("strong_max_calls").integerOr(Integer.MAX_VALUE, min),
-                    table.get("weak_cooldown_calls").integerOr(0, 0));
+                    table.get("weak_cooldown_calls").integerOr(0, 0),
+                    StepDown.read(table.get(StepDown.KEY), strong, weak));
         }
     }
 
@@ -34,6 +38,7 @@ record EscalationConfig(
                 strong,
                 ProgressJudge.read(route, table, down.present()),
                 table.get("confirmations").integerOr(2, 1),
-                down.present() ? Deescalation.read(down.table()) : null);
+                Skipping.read(table),
+                down.present() ? Deescalation.read(down.table(), strong, weak) : null);
     }
 }

@@ -61,22 +61,26 @@ public final class EscalationRouter implements Router {
             return serve(call, unjudged("cooling down after the strong model's limit"));
         }
         if (standing.strikes() + 1 < config.confirmations()) {
-            turn.later(() -> judgeServed(turn, call));
+            turn.later(() -> judgeServed(turn, standing, call));
             return Outcome.serve(call, strikes(standing) + ": served at once, judged afterwards");
         }
-        Decision decision = judge(turn, call.await());
+        Decision decision = judge(turn, standing, call.await());
         return decision.selectedModel().equals(config.weak().name()) ? serve(call, decision) : strong.enter(decision);
     }
 
-    private void judgeServed(Turn turn, Call call) {
+    private void judgeServed(Turn turn, Standing standing, Call call) {
         try {
-            turn.note(judge(turn, call.await()));
+            turn.note(judge(turn, standing, call.await()));
         } catch (CallException failure) {
             turn.note(unjudged("the weak reply did not finish (" + failure.summary() + ")"));
         }
     }
 
-    private Decision judge(Turn turn, Reply reply) {
+    private Decision judge(Turn turn, Standing before, Reply reply) {
+        if (config.skipping().skips(before, turn, reply)) {
+            Streak.advance(turn, Standing::passed);
+            return unjudged("the latest tool results are clean and the reply moves on");
+        }
         ProgressJudge.Verdict verdict;
         try {
             verdict = config.judge().assess(turn, reply, ProgressJudge.Phase.EFFICIENT_EVALUATION);

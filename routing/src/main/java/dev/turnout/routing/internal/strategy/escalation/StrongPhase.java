@@ -7,6 +7,7 @@ import dev.turnout.routing.Outcome;
 import dev.turnout.routing.Turn;
 import dev.turnout.routing.internal.judge.NoVerdict;
 import dev.turnout.routing.internal.strategy.escalation.EscalationConfig.Deescalation;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -36,15 +37,28 @@ record StrongPhase(EscalationConfig config) {
         Optional<ProgressJudge.Verdict> verdict =
                 number < down.strongMinCalls() ? Optional.empty() : assess(turn, call);
         boolean settled = verdict.isPresent() && !verdict.get().escalate();
+        Optional<Decision> objection = settled ? objection(call, down) : Optional.empty();
         Standing now = Streak.advance(turn, standing -> {
             Standing next = standing.strongCall(settled);
-            return next.calm() >= down.confirmations() ? Standing.FRESH : next;
+            return next.calm() >= down.confirmations() && objection.isEmpty() ? Standing.FRESH : next;
         });
-        verdict.ifPresent(given -> turn.note(
-                now.latched()
-                        ? latched(
-                                now.calm() + " of " + down.confirmations() + " verdicts for release: " + given.reason())
-                        : released(given.reason())));
+        if (now.calm() >= down.confirmations() && objection.isPresent()) {
+            turn.note(objection.get());
+        } else if (verdict.isPresent()) {
+            String count = now.calm() + " of " + down.confirmations() + " verdicts for release: ";
+            turn.note(
+                    now.latched()
+                            ? latched(count + verdict.get().reason())
+                            : released(verdict.get().reason()));
+        }
+    }
+
+    private static Optional<Decision> objection(Call judged, Deescalation down) {
+        try {
+            return down.stepDown().objection(judged.await().usage(), Duration.ZERO);
+        } catch (CallException e) {
+            throw new IllegalStateException("only a finished reply is judged", e);
+        }
     }
 
     private Optional<ProgressJudge.Verdict> assess(Turn turn, Call call) {

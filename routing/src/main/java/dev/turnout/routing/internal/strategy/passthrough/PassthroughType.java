@@ -4,6 +4,7 @@ import dev.turnout.routing.Outcome;
 import dev.turnout.routing.RouteType;
 import dev.turnout.routing.Router;
 import dev.turnout.routing.Settings;
+import dev.turnout.routing.internal.strategy.subagents.Subagents;
 
 /** {@code type = "passthrough"}. */
 public final class PassthroughType implements RouteType {
@@ -15,6 +16,6 @@ public final class PassthroughType implements RouteType {
     @Override
     public Router create(Settings settings) {
         Outcome outcome = Outcome.send(settings.get("target").target(), "the route's only target");
-        return turn -> outcome;
+        return Subagents.around(turn -> outcome, settings);
     }
 }

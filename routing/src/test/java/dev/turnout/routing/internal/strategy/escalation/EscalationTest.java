@@ -8,6 +8,7 @@ import static dev.turnout.routing.internal.strategy.Script.served;
 import static dev.turnout.routing.internal.strategy.Script.sources;
 import static dev.turnout.routing.internal.strategy.Script.task;
 import static dev.turnout.routing.internal.strategy.Script.turn;
+import static dev.turnout.routing.internal.strategy.Script.working;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -239,6 +240,47 @@ class EscalationTest {
                 .endsWith("weak");
         assertThat(shown(route.sentTo("judge").getFirst())).endsWith("EFFICIENT_EVALUATION");
         assertThat(shown(route.sentTo("judge").get(1))).endsWith("STRONG_EVALUATION");
+    }
+
+    @Test
+    void aWarmCacheDeclinesARelease() {
+        TestRoute route = escalation("""
+                        'confirmations': 1,
+                        'deescalation': {'strong_min_calls': 1, 'confirmations': 1, 'step_down_payback_turns': 1}""").on("judge", says(STRIKE, CLEAR)).on("strong", Script.cached());
+        route.run(turn(1));
+
+        assertThat(sources(route.run(turn(2)))).containsExactly("latched", "cache_kept");
+        assertThat(sources(route.on("strong", says("uncached")).run(turn(3)))).containsExactly("latched", "released");
+    }
+
+    @Test
+    void healthyTurnsAreSkippedOnlySoOftenAndKeepTheStreak() {
+        TestRoute route = escalation("'skip_healthy_turns': true, 'max_skipped_turns': 2")
+                .on("weak", working())
+                .on("judge", says(STRIKE));
+
+        assertThat(IntStream.rangeClosed(1, 4)
+                        .mapToObj(number -> sources(route.run(turn(number))).getLast()))
+                .containsExactly("strike", "skipped", "skipped", "escalated");
+    }
+
+    @Test
+    void anErrorARepeatOrAFinalAnswerIsNeverSkipped() {
+        String keys = "'skip_healthy_turns': true";
+        Script repeated = task().tool("bash", "{\"n\":1}", "fine");
+        Script failed = task().tool("get_order", "{}", "Error: Order not found");
+
+        assertThat(List.of(
+                        escalation(keys).on("judge", says(CLEAR)).run(turn(2)),
+                        escalation(keys)
+                                .on("judge", says(CLEAR))
+                                .on("weak", working())
+                                .run(repeated.conversation()),
+                        escalation(keys)
+                                .on("judge", says(CLEAR))
+                                .on("weak", working())
+                                .run(failed.conversation())))
+                .allSatisfy(result -> assertThat(sources(result)).containsExactly("cleared"));
     }
 
     @Test

@@ -1,0 +1,97 @@
+package dev.turnout.routing.internal.signals;
+
+import dev.turnout.routing.Settings;
+import dev.turnout.wire.Part;
+import dev.turnout.wire.internal.Json;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+
+/** Tells what a tool call does, from the built-in table and a route's {@code tool_semantics}. */
+public final class ToolSemantics {
+    private static final Map<String, Activity> FIXED = table("fixed");
+    private static final Map<String, Activity> DEFAULTS = table("default");
+    private static final List<String> COMMAND_ARGUMENTS = List.of("command", "cmd", "input");
+    private static final List<Activity> DECLARABLE =
+            List.of(Activity.OBSERVE, Activity.MUTATE, Activity.PLAN, Activity.NEW);
+
+    private final Map<String, Activity> tools = new HashMap<>(DEFAULTS);
+
+    private ToolSemantics(Map<String, Activity> declared) {
+        tools.putAll(declared);
+        tools.putAll(FIXED);
+    }
+
+    private static Map<String, Activity> table(String binding) {
+        Map<String, Activity> tools = new HashMap<>();
+        for (List<String> row : Tsv.rows("tools.tsv")) {
+            if (row.get(1).equals(binding)) {
+                Tsv.words(row.get(2)).forEach(name -> tools.put(name, Tsv.constant(Activity.class, row.get(0))));
+            }
+        }
+        return Map.copyOf(tools);
+    }
+
+    /** Reads a {@code tool_semantics} table, which may be absent. */
+    public static ToolSemantics read(Settings.Value value) {
+        Map<String, Activity> declared = new HashMap<>();
+        if (value.present()) {
+            Settings table = value.table();
+            for (Activity activity : DECLARABLE) {
+                for (Settings.Value entry :
+                        table.get(activity.name().toLowerCase(Locale.ROOT)).listOrEmpty()) {
+                    String name = entry.text().strip().toLowerCase(Locale.ROOT);
+                    if (FIXED.containsKey(name)) {
+                        throw entry.error("the tool \"" + name + "\" has a built-in meaning: remove it from this list");
+                    }
+                    if (declared.put(name, activity) != null) {
+                        throw entry.error("the tool \"" + name + "\" is listed twice: keep it in one list, once");
+                    }
+                }
+            }
+        }
+        return new ToolSemantics(declared);
+    }
+
+    /** Whether this call writes, edits or deletes. */
+    public boolean mutates(Part.ToolCall call) {
+        return classify(call).activity() == Activity.MUTATE;
+    }
+
+    Action classify(Part.ToolCall call) {
+        Activity activity = tools.getOrDefault(call.name().toLowerCase(Locale.ROOT), Activity.OTHER);
+        return switch (activity) {
+            case SHELL -> Programs.classify(commands(argument(call)));
+            // Editors with several commands in one tool also view files.
+            case MUTATE ->
+                new Action(argument(call).stringValue("").equals("view") ? Activity.OBSERVE : activity, true, Set.of());
+            case OBSERVE, PLAN -> new Action(activity, true, Set.of());
+            case NEW, INVALID, OTHER, FILTER -> new Action(activity, false, Set.of());
+        };
+    }
+
+    private static List<CommandLine.Command> commands(JsonNode argument) {
+        return argument.isArray()
+                ? List.of(new CommandLine.Command(
+                        argument.valueStream().map(word -> word.stringValue("")).toList(), false))
+                : CommandLine.parse(argument.stringValue(""));
+    }
+
+    private static JsonNode argument(Part.ToolCall call) {
+        try {
+            JsonNode arguments = Json.MAPPER.readTree(call.arguments());
+            return COMMAND_ARGUMENTS.stream()
+                    .filter(arguments::has)
+                    .findFirst()
+                    .map(arguments::path)
+                    .orElse(arguments);
+        } catch (JacksonException e) {
+            // A free-form tool's input is the command itself.
+            return Json.MAPPER.stringNode(call.arguments());
+        }
+    }
+}

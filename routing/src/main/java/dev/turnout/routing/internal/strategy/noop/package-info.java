@@ -1,0 +1,5 @@
+/** Answers without a model. */
+@NullMarked
+package dev.turnout.routing.internal.strategy.noop;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Splits traffic by weight. */
+@NullMarked
+package dev.turnout.routing.internal.strategy.random;
+
+import org.jspecify.annotations.NullMarked;
