@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -30,8 +29,6 @@ public final class Handover {
 
     private static final Set<String> SECRET_FIELDS =
             Set.of("signature", "data", "encrypted_content", "thought_signature");
-
-    private static final Pattern BLANKS = Pattern.compile("\\s+");
 
     private Handover() {}
 
@@ -112,6 +109,12 @@ public final class Handover {
     }
 
     private static String withoutBlanks(String text) {
-        return BLANKS.matcher(text).replaceAll("");
+        StringBuilder kept = new StringBuilder(text.length());
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) > ' ') {
+                kept.append(text.charAt(i));
+            }
+        }
+        return kept.toString();
     }
 }

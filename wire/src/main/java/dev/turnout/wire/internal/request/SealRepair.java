@@ -10,6 +10,7 @@ import dev.turnout.wire.internal.request.translate.Changes;
 import dev.turnout.wire.internal.request.translate.Target;
 import dev.turnout.wire.internal.request.translate.ToolNames;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,7 @@ final class SealRepair {
     private final Destination destination;
     private final Seals policy;
     private final Changes changes;
+    private final Set<String> restored = new HashSet<>();
     private Map<String, String> recalled = Map.of();
 
     SealRepair(Destination destination, Seals policy, Target target) {
@@ -59,7 +61,8 @@ final class SealRepair {
         recall(questions, compactions, memory);
         compactions.forEach(this::checkCompaction);
         boolean stateless = body.root().get("store").isFalse();
-        questions.forEach(question -> repair(question, stateless));
+        // Steps can share a key, and what is stored under it is the latest one's.
+        questions.reversed().forEach(question -> repair(question, stateless));
     }
 
     private void dropAll(Step step) {
@@ -118,7 +121,7 @@ final class SealRepair {
     private void repair(Question question, boolean stateless) {
         Step step = question.step;
         String stored = first(question.originalKeys);
-        if (stored != null) {
+        if (stored != null && restored.add(stored)) {
             question.seals.forEach(seal -> step.drop(seal.node));
             Original original = Original.parse(stored);
             List<Original.Placed> usable = original.seals().stream()

@@ -50,6 +50,10 @@ class ClientRequestTest {
                 .hasMessageContaining("deeper than 200 levels at x[0]");
         assertThatThrownBy(() -> Trip.hello(CHAT, "'x':[" + "0,".repeat(Outline.MAX_TOKENS) + "0]"))
                 .hasMessageContaining("more than 4000000");
+        assertThatThrownBy(
+                        () -> Trip.hello(RESPONSES, "'tools':[{'type':'namespace','name':'" + "n".repeat(257) + "'}]")
+                                .to(CHAT))
+                .hasMessage("tools[0].name must be at most 256 characters.");
         String deepest = "[".repeat(199) + "]".repeat(199);
         assertThat(Trip.hello(CHAT, "'x':" + deepest).to(CHAT).raw()).contains(deepest);
     }

@@ -167,6 +167,21 @@ class HandoverTest {
     }
 
     @Test
+    void aSealIsRestoredOnceHoweverOftenItsCallRepeats() {
+        Edit again = new Edit.AppendMessages(List.of(
+                new Message(Role.ASSISTANT, List.of(CALL)),
+                new Message(Role.USER, List.of(new Part.ToolResult("c", "ok")))));
+
+        Trip.Sent sent = replay(CHAT, false)
+                .with(again)
+                .after(Trip.ISSUER, answer(RESPONSES))
+                .to(RESPONSES);
+
+        assertThat(sent.raw()).containsOnlyOnce("SEAL");
+        assertThat(sent.at("/input/3")).isEqualTo(ITEM);
+    }
+
+    @Test
     void callsThatShareACountedIdAreToldApartByTheirArguments() {
         Trip.Sent sent = replay(CHAT, false)
                 .after(Trip.ISSUER, answer(MESSAGES))

@@ -127,11 +127,9 @@ public final class Node extends Span {
 
     /** A field's value. Of repeated keys the last counts, as it does for providers. */
     public Node get(String field) {
-        List<Node> members = members();
-        for (int i = members.size() - 1; i >= 0; i--) {
-            if (field.equals(members.get(i).key)) {
-                return members.get(i);
-            }
+        Node found = find(field);
+        if (found != null) {
+            return found;
         }
         Node missing = nothing();
         missing.parent = this;
@@ -141,7 +139,18 @@ public final class Node extends Span {
     }
 
     public boolean has(String field) {
-        return get(field).present();
+        Node found = find(field);
+        return found != null && found.present();
+    }
+
+    private @Nullable Node find(String field) {
+        List<Node> members = members();
+        for (int i = members.size() - 1; i >= 0; i--) {
+            if (field.equals(members.get(i).key)) {
+                return members.get(i);
+            }
+        }
+        return null;
     }
 
     public List<Node> members() {

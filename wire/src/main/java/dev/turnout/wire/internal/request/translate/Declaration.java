@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public record Declaration(Node node, @Nullable ClientTool tool, String preface) {
     static final String TOOL_SEARCH = "tool_search";
 
+    /** A namespace is repeated for each of its tools, so a long one would multiply the work. */
+    private static final int LONGEST_NAMESPACE = 256;
+
     /** The declarations in {@code tools}, then those that Responses items add along the history. */
     public static List<Declaration> all(Format format, Node body) {
         List<Declaration> found = new ArrayList<>();
@@ -37,7 +40,12 @@ public record Declaration(Node node, @Nullable ClientTool tool, String preface) 
         for (Node entry : Expect.objects(tools)) {
             String type = entry.type();
             if (type.equals("namespace")) {
-                collect(entry.get("tools"), Expect.name(entry.get("name")), entry.text("description"), found);
+                Node name = entry.get("name");
+                Expect.that(
+                        name,
+                        name.text().length() <= LONGEST_NAMESPACE,
+                        "at most " + LONGEST_NAMESPACE + " characters");
+                collect(entry.get("tools"), Expect.name(name), entry.text("description"), found);
                 continue;
             }
             // Chat nests the definition under its type. Messages calls its ordinary tools "custom".
