@@ -72,12 +72,18 @@ public final class Table implements Settings {
         children.values().forEach(Table::rejectUnknownKeys);
     }
 
-    /** A missing key is most often a misspelt one, so point at that when there is one. */
-    ConfigException missing(String key) {
+    /** Fails if a key that nobody has asked for looks like this absent one. */
+    public void rejectMisspelling(String key) {
         List<String> unread = keys().stream().filter(k -> !known.contains(k)).toList();
         Optional<String> misspelt = Spelling.nearest(key, unread);
-        return misspelt.map(written -> unknown(written, Set.of(key)))
-                .orElseGet(() -> origin.shapeError(node.line(), pathOf(key), "is required; add it"));
+        if (misspelt.isPresent()) {
+            throw unknown(misspelt.get(), Set.of(key));
+        }
+    }
+
+    ConfigException missing(String key) {
+        rejectMisspelling(key);
+        return origin.shapeError(node.line(), pathOf(key), "is required; add it");
     }
 
     Table child(String childPath, Node.Mapping mapping) {

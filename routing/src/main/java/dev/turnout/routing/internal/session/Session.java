@@ -123,7 +123,13 @@ public final class Session {
         if (known.inferred() != null) {
             trail.leave(history().with(reply), known.inferred());
         }
-        if (!maintenance()) {
+        decided(answer);
+    }
+
+    /** Remembers which target a turn went to. */
+    public void decided(Turn.Previous answer) {
+        Found known = found;
+        if (known != null && !maintenance()) {
             known.memory().update(memory -> memory.withAnswer(answer, hasTools()));
         }
     }

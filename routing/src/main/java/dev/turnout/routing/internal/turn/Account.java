@@ -101,6 +101,10 @@ final class Account {
         return abandoned && !detached;
     }
 
+    boolean calledAnyone() {
+        return entries.stream().anyMatch(entry -> !entry.work().attempts().isEmpty());
+    }
+
     void cancelAll() {
         entries.forEach(entry -> entry.work().cancel());
     }

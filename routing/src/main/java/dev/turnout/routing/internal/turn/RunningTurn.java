@@ -17,8 +17,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One turn as its host drives it: {@link #answer}, relay that to the client, then exactly one of {@link #answered} and
- * {@link #failed}. All three block. {@link #abandon} may come from any thread at any time.
+ * One turn as its host drives it: {@link #decide}, {@link #answer}, relay that to the client, then exactly one of {@link #answered} and
+ * {@link #failed}. These block. {@link #abandon} may come from any thread at any time.
  */
 public final class RunningTurn<X extends Exchange> {
     private static final System.Logger LOG = System.getLogger(RunningTurn.class.getName());
@@ -47,9 +47,8 @@ public final class RunningTurn<X extends Exchange> {
         return session;
     }
 
-    /** Routes, and waits until some target's output has begun. */
-    public Answer<X> answer() throws CallException {
-        Outcome outcome = decide();
+    /** Carries an outcome out, and waits until some target's output has begun. */
+    public Answer<X> answer(Outcome outcome) throws CallException {
         Answer<X> answer = switch (outcome) {
             case Outcome.Say say ->
                 new Answer.Said<>(say.reply(), say.decision().selectedModel());
@@ -65,7 +64,7 @@ public final class RunningTurn<X extends Exchange> {
         return answer;
     }
 
-    /** Routes without making the final call. End such a turn with {@link #decided}. */
+    /** Runs the router, or does what takes its place. */
     public Outcome decide() throws CallException {
         if (route.targets().size() > 1) {
             // Even a router without state has a baseline that depends on the session's previous turn.
@@ -88,11 +87,6 @@ public final class RunningTurn<X extends Exchange> {
         return outcome;
     }
 
-    /** The host's own handle for the call in an outcome. */
-    public X exchangeOf(Outcome.Serve serve) {
-        return turn.own(serve.call());
-    }
-
     /** Ends the turn with its complete reply, and starts the router's later work. */
     public Receipt answered(Reply reply) {
         session.answered(new Turn.Previous(account.servedName(), reply.usage(), clock.instant()), reply.message());
@@ -108,7 +102,9 @@ public final class RunningTurn<X extends Exchange> {
     }
 
     /** Ends a turn whose final call is left to the client. */
-    public Receipt decided() {
+    public Receipt decided(Outcome.Send outcome) {
+        String target = outcome.candidates().getFirst().name();
+        session.decided(new Turn.Previous(target, null, clock.instant()));
         return close(Receipt.Result.ANSWERED, null);
     }
 
@@ -125,6 +121,12 @@ public final class RunningTurn<X extends Exchange> {
     /** Stops every call, now and to come, because the client has left. Later work that has begun goes on. */
     public void abandon() {
         account.abandon();
+    }
+
+    /** Stops every call, those of later work too, because the host is shutting down. */
+    public void stop() {
+        account.abandon();
+        account.cancelAll();
     }
 
     private Outcome decideInShadow(Target shadow) {

@@ -187,7 +187,7 @@ public final class TestRoute {
             }
         });
         try {
-            Reply reply = switch (turn.answer()) {
+            Reply reply = switch (turn.answer(turn.decide())) {
                 case Answer.Called<ScriptedExchange> called -> called.exchange().await();
                 case Answer.Said<ScriptedExchange> said -> said.reply();
             };

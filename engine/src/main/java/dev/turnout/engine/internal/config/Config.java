@@ -1,0 +1,22 @@
+package dev.turnout.engine.internal.config;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A routes file, read and checked.
+ *
+ * @param fallbackClient where requests for unknown paths go
+ * @param responseHistory how long a stored Responses conversation can be continued; zero keeps none
+ * @param secrets every credential that the file names or holds
+ */
+public record Config(
+        Map<String, Provider> clients,
+        Map<String, ModelTarget> targets,
+        RouteNames routes,
+        @Nullable Provider fallbackClient,
+        Duration responseHistory,
+        Secrets secrets,
+        List<String> warnings) {}

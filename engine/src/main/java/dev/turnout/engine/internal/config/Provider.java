@@ -1,0 +1,164 @@
+package dev.turnout.engine.internal.config;
+
+import dev.turnout.routing.Settings;
+import dev.turnout.wire.Format;
+import java.net.URI;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry of {@code llm_clients}.
+ *
+ * @param keys empty when calls carry no key of ours
+ * @param extraHeaders by lower-case name
+ */
+public record Provider(
+        String name,
+        Format format,
+        URI baseUrl,
+        Connection connection,
+        List<Secret> keys,
+        PoolStrategy poolStrategy,
+        boolean forwardAuth,
+        Map<String, String> extraHeaders,
+        Patience patience,
+        boolean dropReasoning,
+        boolean discoverContext) {
+
+    private static final Set<String> OWN_HEADERS = Set.of("host", "content-length", "transfer-encoding", "connection");
+    private static final Pattern HEADER_NAME = Pattern.compile("[A-Za-z0-9!#$%&'*+.^_`|~-]+");
+    private static final Pattern HEADER_VALUE = Pattern.compile("[\\t -~]*");
+    private static final Pattern ENDPOINT = Pattern.compile("(/chat/completions|/responses|/messages)?/*$");
+
+    /** Which key of a pool takes the next call. */
+    public enum PoolStrategy {
+        FILL_FIRST,
+        ROUND_ROBIN,
+        LEAST_USED,
+        RANDOM
+    }
+
+    /** How long and how often a provider is tried. Null leaves a limit at its default for the kind of call. */
+    public record Patience(
+            int maxRetries,
+            @Nullable Duration deadline,
+            @Nullable Duration idleTimeout,
+            Duration cooldown,
+            boolean fallbackOnRateLimit) {
+
+        static Patience read(Settings table) {
+            Settings.Value retries = table.get("max_retries");
+            return new Patience(
+                    retries.present() ? (int) retries.integer(0, 10) : 2,
+                    millis(table.get("timeout_ms")),
+                    millis(table.get("idle_timeout_ms")),
+                    Duration.ofMillis(table.get("failure_cooldown_ms").integerOr(5000, 0)),
+                    table.get("fallback_on_rate_limit").flagOr(true));
+        }
+
+        private static @Nullable Duration millis(Settings.Value value) {
+            return value.present() ? Duration.ofMillis(value.integer(1)) : null;
+        }
+    }
+
+    static Provider read(String name, Settings table, Connection shared, Map<String, String> environment) {
+        Format format = table.get("format").oneOf(Format.class);
+        URI baseUrl = Connection.webAddress(table.get("base_url"));
+        boolean forwardAuth = table.get("forward_auth").flagOr(false);
+        Settings.Value variables = table.get("api_key_env");
+        if (forwardAuth && variables.present()) {
+            throw variables.error("cannot be used with forward_auth, which sends the caller's key; remove one of them");
+        }
+        List<Secret> keys = variables.present() ? keys(variables, environment) : List.of();
+        Settings.Value reasoning = table.get("responses_reasoning");
+        if (reasoning.present() && format != Format.OPENAI_RESPONSES) {
+            throw reasoning.error("applies only to format = \"openai_responses\"; remove it");
+        }
+        Settings.Value strategy = table.get("pool_strategy");
+        return new Provider(
+                name,
+                format,
+                baseUrl,
+                shared.overriddenBy(table),
+                keys,
+                strategy.present() ? strategy.oneOf(PoolStrategy.class) : PoolStrategy.FILL_FIRST,
+                forwardAuth,
+                extraHeaders(table.get("extra_headers"), format),
+                Patience.read(table),
+                reasoning.present()
+                        && reasoning.oneOf("preserve_encrypted", "drop").equals("drop"),
+                table.get("context_discovery")
+                        .optional()
+                        .map(kind -> kind.oneOf("llama_cpp"))
+                        .isPresent());
+    }
+
+    /** The address for model calls, or with a suffix such as {@code /count_tokens} for a helper endpoint. */
+    public URI endpoint(String suffix) {
+        String base = ENDPOINT.matcher(baseUrl.getRawPath()).replaceFirst("");
+        String path = switch (format) {
+            case OPENAI_CHAT -> base + "/chat/completions";
+            case OPENAI_RESPONSES -> base + "/responses";
+            case ANTHROPIC_MESSAGES -> base + (base.endsWith("/v1") ? "" : "/v1") + "/messages";
+        };
+        return at(path + suffix, baseUrl.getRawQuery());
+    }
+
+    /** An address on this provider's server, below whatever precedes {@code /v1} in its base. */
+    public URI beside(String pathAndQuery) {
+        String base = ENDPOINT.matcher(baseUrl.getRawPath()).replaceFirst("");
+        return at(
+                (base.endsWith("/v1") ? base.substring(0, base.length() - "/v1".length()) : base) + pathAndQuery, null);
+    }
+
+    /** The host and any port, which is all of the address that is safe to show. */
+    public String vendor() {
+        return baseUrl.getRawAuthority();
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+
+    private URI at(String path, @Nullable String query) {
+        return URI.create(baseUrl.getScheme() + "://" + vendor() + path + (query == null ? "" : "?" + query));
+    }
+
+    private static List<Secret> keys(Settings.Value variables, Map<String, String> environment) {
+        List<Secret> keys = variables.oneOrMore().stream()
+                .map(variable -> Secret.fromEnvironment(variable, environment))
+                .distinct()
+                .toList();
+        if (keys.isEmpty()) {
+            throw variables.error("lists no variable; name one, or remove the key to send no credentials");
+        }
+        return keys;
+    }
+
+    private static Map<String, String> extraHeaders(Settings.Value value, Format format) {
+        Set<String> credentials = format == Format.ANTHROPIC_MESSAGES
+                ? Set.of("x-api-key", "anthropic-version")
+                : Set.of("authorization");
+        Map<String, String> headers = new LinkedHashMap<>();
+        for (String name : value.present() ? value.table().keys() : List.<String>of()) {
+            Settings.Value header = value.table().get(name);
+            String lower = name.toLowerCase(Locale.ROOT);
+            if (credentials.contains(lower) || OWN_HEADERS.contains(lower)) {
+                throw header.error("is a header that Turnout sets itself; remove it (keys go in api_key_env)");
+            }
+            if (!HEADER_NAME.matcher(name).matches()
+                    || !HEADER_VALUE.matcher(header.string()).matches()) {
+                throw header.error("is not a valid header; use printable ASCII, and no spaces in the name");
+            }
+            headers.put(lower, header.string());
+        }
+        return headers;
+    }
+}

@@ -1,0 +1,118 @@
+package dev.turnout.engine.internal.config;
+
+import dev.turnout.routing.ConfigException;
+import dev.turnout.routing.RouteType;
+import dev.turnout.routing.Settings;
+import dev.turnout.routing.internal.config.References;
+import dev.turnout.routing.internal.config.Table;
+import dev.turnout.routing.internal.turn.Route;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** A routes file, with what is needed to read it, now and again when it changes. */
+public record RoutesFile(Path path, Map<String, String> environment, ClassLoader plugins, InstantSource clock) {
+    /** A file that uses only the route types on the class path. */
+    public RoutesFile(Path path, Map<String, String> environment) {
+        this(path, environment, RoutesFile.class.getClassLoader(), InstantSource.system());
+    }
+
+    /** Reads and checks the file, or throws a {@link ConfigException} about its first fault. */
+    public Config load() {
+        try {
+            List<String> warnings = new ArrayList<>();
+            Table file = TomlFile.read(path, warnings::add);
+            Config config = read(file, warnings);
+            file.rejectUnknownKeys();
+            return config;
+        } catch (ConfigException e) {
+            throw new ConfigException("invalid server config " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return path.toString();
+    }
+
+    private Config read(Table file, List<String> warnings) {
+        Settings.Value version = file.get("schema_version");
+        if (version.integer(0) != 1) {
+            throw version.error("must be 1, the only version that this release reads");
+        }
+        Connection connection = Connection.DIRECT.overriddenBy(file);
+        PriceBook prices = new PriceBook(file.get("prices"), clock);
+        Map<String, Provider> clients =
+                optional(file, "llm_clients", (name, table) -> Provider.read(name, table, connection, environment));
+        Map<String, DecisionTarget.Client> decisionClients = optional(
+                file,
+                "decision_clients",
+                (name, table) -> DecisionTarget.Client.read(name, table, connection, environment));
+        Map<String, DecisionTarget> decisionTargets = optional(
+                file, "decision_targets", (name, table) -> DecisionTarget.read(name, table, decisionClients, prices));
+        Map<String, ModelTarget> targets =
+                each(file.table("targets"), (name, table) -> ModelTarget.read(name, table, clients, prices));
+        Consistency.checkTargets(targets.values(), file.table("targets"));
+        Settings.Value fallbackClient = file.get("fallback_client");
+        return new Config(
+                clients,
+                targets,
+                routes(file, targets, decisionTargets),
+                fallbackClient.present() ? ModelTarget.named(fallbackClient, clients) : null,
+                Duration.ofSeconds(file.get("response_history_seconds").integerOr(3600, 0)),
+                Secrets.of(clients.values(), decisionClients.values()),
+                warnings);
+    }
+
+    private RouteNames routes(Table file, Map<String, ModelTarget> targets, Map<String, DecisionTarget> deciders) {
+        Map<String, RouteType> types = Route.types(plugins);
+        Map<String, String> owners = new HashMap<>();
+        Map<String, Offering> routes = each(file.table("routes"), (name, table) -> {
+            Offering offering = Offering.read(table, types, new References(targets, deciders));
+            Consistency.checkRoute(offering, table);
+            Stream.concat(Stream.of(offering.id()), offering.aliases().stream()).forEach(model -> {
+                String owner = owners.putIfAbsent(model, name);
+                if (owner != null && !owner.equals(name)) {
+                    throw table.error(
+                            model.equals(offering.id()) ? "id" : "aliases",
+                            "`" + model + "` already reaches the route `" + owner + "`; rename one of them");
+                }
+            });
+            return offering;
+        });
+        if (routes.isEmpty()) {
+            throw file.error("routes", "is empty; add a route such as [routes.auto]");
+        }
+        return new RouteNames(routes.values());
+    }
+
+    private static <T> Map<String, T> optional(Table file, String key, BiFunction<String, Table, T> reader) {
+        return file.get(key).present() ? each(file.table(key), reader) : misspelt(file, key);
+    }
+
+    /** A misspelt section would otherwise show up as an unknown name wherever it is used. */
+    private static <T> Map<String, T> misspelt(Table file, String key) {
+        file.rejectMisspelling(key);
+        return Map.of();
+    }
+
+    private static <T> Map<String, T> each(Table section, BiFunction<String, Table, T> reader) {
+        Map<String, T> entries = new LinkedHashMap<>();
+        for (String name : section.keys()) {
+            if (name.isBlank() || !name.equals(name.strip())) {
+                throw section.error(name, "a name must not be blank, nor begin or end with a space");
+            }
+            Table table = section.table(name);
+            entries.put(name, reader.apply(name, table));
+            table.rejectUnknownKeys();
+        }
+        return entries;
+    }
+}

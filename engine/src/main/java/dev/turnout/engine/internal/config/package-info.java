@@ -1,0 +1,5 @@
+/** The routes file, read and checked. Not public API. */
+@NullMarked
+package dev.turnout.engine.internal.config;
+
+import org.jspecify.annotations.NullMarked;
