@@ -1,0 +1,96 @@
+package dev.turnout.engine.internal;
+
+import dev.turnout.engine.internal.call.CallScope;
+import dev.turnout.engine.internal.call.Standings;
+import dev.turnout.engine.internal.config.Config;
+import dev.turnout.engine.internal.config.Offering;
+import dev.turnout.engine.internal.http.Transport;
+import dev.turnout.ledger.internal.Ledger;
+import dev.turnout.routing.internal.session.Sessions;
+import dev.turnout.routing.internal.turn.TurnRunner;
+import io.vertx.core.Vertx;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+
+/** Begins turns under the routes file now in force. A turn keeps the one that it began with. */
+public final class Engine {
+    private static final System.Logger LOG = System.getLogger(Engine.class.getName());
+
+    private final Vertx vertx;
+    private final Ledger ledger;
+    private final TurnRunner runner;
+    private final CallScope.Services services;
+    private final List<Consumer<TurnReport>> observers = new CopyOnWriteArrayList<>();
+    private final OpenJobs open = new OpenJobs();
+    private volatile Config config;
+
+    /** The generator names receipts and sessions, and is used from many threads. */
+    public Engine(Vertx vertx, Config config, Ledger ledger, InstantSource clock, RandomGenerator random) {
+        this.vertx = vertx;
+        this.config = config;
+        this.ledger = ledger;
+        this.runner = new TurnRunner(ledger.sessions(), clock, random);
+        this.services = new CallScope.Services(new Transport(vertx), new Standings(random), clock, random);
+        ContextDiscovery.start(config, services.transport(), vertx);
+    }
+
+    public Config config() {
+        return config;
+    }
+
+    public void reload(Config next) {
+        config = next;
+        ContextDiscovery.start(next, services.transport(), vertx);
+    }
+
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    public Sessions sessions() {
+        return runner.sessions();
+    }
+
+    public CallScope.Services services() {
+        return services;
+    }
+
+    /** The turns whose receipts are not yet complete. */
+    public OpenJobs open() {
+        return open;
+    }
+
+    /** Tells an observer of every turn once its receipt is complete, on that turn's thread. */
+    public void observe(Consumer<TurnReport> observer) {
+        observers.add(observer);
+    }
+
+    /** Begins a turn on a route of this config. Blocks while the ledger is behind. */
+    public Job begin(Config under, Offering offering, Inbound inbound) {
+        ledger.receipts().awaitRoom();
+        Job job = new Job(this, under, offering, inbound);
+        open.add(job);
+        return job;
+    }
+
+    TurnRunner runner() {
+        return runner;
+    }
+
+    void finished(Job job, TurnReport report) {
+        for (Consumer<TurnReport> observer : observers) {
+            try {
+                observer.accept(report);
+            } catch (RuntimeException e) {
+                LOG.log(
+                        System.Logger.Level.WARNING,
+                        "could not report " + report.receipt().id(),
+                        e);
+            }
+        }
+        open.remove(job);
+    }
+}

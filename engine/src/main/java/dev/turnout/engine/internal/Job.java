@@ -1,0 +1,190 @@
+package dev.turnout.engine.internal;
+
+import dev.turnout.engine.internal.call.CallScope;
+import dev.turnout.engine.internal.call.Feed;
+import dev.turnout.engine.internal.call.HttpCaller;
+import dev.turnout.engine.internal.call.ProviderCall;
+import dev.turnout.engine.internal.config.Config;
+import dev.turnout.engine.internal.config.Offering;
+import dev.turnout.routing.CallException;
+import dev.turnout.routing.Outcome;
+import dev.turnout.routing.Receipt;
+import dev.turnout.routing.internal.session.Identity;
+import dev.turnout.routing.internal.session.Session;
+import dev.turnout.routing.internal.store.ForgivingStore;
+import dev.turnout.routing.internal.turn.Answer;
+import dev.turnout.routing.internal.turn.RunningTurn;
+import dev.turnout.routing.internal.turn.TurnRunner;
+import dev.turnout.wire.Request;
+import dev.turnout.wire.internal.ReplyShape;
+import dev.turnout.wire.internal.WireException;
+import dev.turnout.wire.internal.reply.Ending;
+import dev.turnout.wire.internal.reply.Relay;
+import dev.turnout.wire.internal.reply.Stamp;
+import dev.turnout.wire.internal.request.ClientRequest;
+import dev.turnout.wire.internal.request.Seals;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One turn in the engine. Its driver calls {@link #route}, then {@link #answer}, relays that, and ends with
+ * {@link #complete} or, after any exception, {@link #fail}.
+ */
+public final class Job {
+    private static final System.Logger LOG = System.getLogger(Job.class.getName());
+
+    /** An answer whose output has begun. The call is null when no model made it. */
+    public record Delivery(
+            String model, Feed feed, @Nullable ProviderCall call) {}
+
+    private final Engine engine;
+    private final Offering offering;
+    private final Inbound inbound;
+    private final Identity identity;
+    private final ClientRequest request;
+    private final RunningTurn<ProviderCall> turn;
+    private final long start = System.nanoTime();
+    private final Duration historyLifetime;
+    private volatile @Nullable Duration routing;
+    private volatile @Nullable Duration total;
+
+    Job(Engine engine, Config config, Offering offering, Inbound inbound) {
+        this.engine = engine;
+        this.offering = offering;
+        this.inbound = inbound;
+        this.historyLifetime = config.responseHistory();
+        this.identity = Identity.of(inbound.headers()::get);
+        // Without its history a continuation is refused or passed on whole, so an outage here is never silent.
+        ForgivingStore store = new ForgivingStore(engine.ledger().sessions(), unavailable -> {});
+        this.request = new Keepsakes(store, inbound.caller(), historyLifetime).resume(inbound.request());
+        TurnRunner.Order order = new TurnRunner.Order(
+                offering.route(),
+                Request.from(request),
+                identity,
+                inbound.caller(),
+                Admission.forced(offering, inbound));
+        this.turn = engine.runner().begin(order, session -> new HttpCaller(scope(config, session)), this::publish);
+    }
+
+    public String receiptId() {
+        return turn.receiptId();
+    }
+
+    /** Runs the router. */
+    public Outcome route() throws CallException {
+        Admission.check(offering, inbound);
+        if (inbound.spending().perSession()) {
+            turn.session().id();
+        }
+        Outcome outcome = turn.decide();
+        routing = elapsed();
+        return outcome;
+    }
+
+    /** Carries the outcome out, and waits until some target's output has begun. */
+    public Delivery answer(Outcome outcome) throws CallException {
+        return switch (turn.answer(outcome)) {
+            case Answer.Called<ProviderCall>(ProviderCall call) ->
+                new Delivery(call.target().model(), call.feed(), call);
+            case Answer.Said<ProviderCall> said -> {
+                ReplyShape shape = new ReplyShape(request.format(), inbound.stream(), request.includeUsage(), Map.of());
+                long now = engine.services().clock().instant().getEpochSecond();
+                Stamp stamp = new Stamp(
+                        said.model(), receiptId().substring(receiptId().indexOf('_') + 1), now);
+                yield new Delivery(said.model(), new Feed.Whole(Relay.of(said.reply(), shape, stamp), Map.of()), null);
+            }
+        };
+    }
+
+    /** Waits for the answer's end and stores what later turns need. Only then may the client be told of the end. */
+    public Receipt complete(Delivery delivery) throws CallException {
+        ProviderCall call = delivery.call();
+        Ending.Completed ending = call != null
+                ? call.awaitEnding()
+                : (Ending.Completed)
+                        Objects.requireNonNull(delivery.feed().relay().ending());
+        keepsakes(turn.session()).keep(request, ending, call == null ? null : call.target());
+        total = elapsed();
+        return turn.answered(ending.reply());
+    }
+
+    /** Ends a turn whose final call is left to the client. */
+    public Receipt decided(Outcome.Send outcome) {
+        return turn.decided(outcome);
+    }
+
+    public Receipt fail(CallException failure) {
+        return turn.failed(failure);
+    }
+
+    /** What a client is told of anything thrown during the turn. */
+    public CallException explain(Throwable thrown) {
+        Throwable cause =
+                thrown instanceof CompletionException && thrown.getCause() != null ? thrown.getCause() : thrown;
+        return switch (cause) {
+            case CallException failure -> failure;
+            case WireException malformed -> Admission.refusal("invalid_body", String.valueOf(malformed.getMessage()));
+            default -> {
+                LOG.log(System.Logger.Level.ERROR, "turn " + receiptId() + " failed", cause);
+                yield new CallException(
+                        CallException.Kind.REJECTED,
+                        500,
+                        "server_error",
+                        "Turnout failed with " + cause.getClass().getSimpleName() + "; its log has the cause under "
+                                + receiptId());
+            }
+        };
+    }
+
+    /** The client has left. Any thread may say so. */
+    public void abandon() {
+        turn.abandon();
+    }
+
+    void stop() {
+        turn.stop();
+    }
+
+    private CallScope scope(Config config, Session session) {
+        boolean forwards = !offering.forwardingClients().isEmpty();
+        return new CallScope(
+                engine.services(),
+                inbound.context(),
+                new CallScope.Client(
+                        inbound.request().format(),
+                        inbound.stream(),
+                        inbound.request().includeUsage(),
+                        inbound.headers()),
+                forwards ? config.secrets().andHeaders(inbound.headers().entrySet()) : config.secrets(),
+                inbound.spending(),
+                session::id,
+                keepsakes(session),
+                offering.route().targets().size() == 1 ? Seals.TRUST_UNKNOWN : Seals.KNOWN_ONLY);
+    }
+
+    private Keepsakes keepsakes(Session session) {
+        return new Keepsakes(session.store(), inbound.caller(), historyLifetime);
+    }
+
+    private void publish(Receipt receipt) {
+        engine.ledger().receipts().record(receipt);
+        if (receipt.complete()) {
+            Duration whole = Objects.requireNonNullElseGet(total, this::elapsed);
+            engine.finished(
+                    this,
+                    new TurnReport(
+                            receipt,
+                            identity,
+                            Objects.requireNonNullElse(routing, whole),
+                            whole,
+                            inbound.headers().get("traceparent")));
+        }
+    }
+
+    private Duration elapsed() {
+        return Duration.ofNanos(System.nanoTime() - start);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.turnout.engine.internal;
+
+import dev.turnout.engine.internal.config.ModelTarget;
+import dev.turnout.routing.internal.session.Digest;
+import dev.turnout.routing.internal.store.SessionStore;
+import dev.turnout.wire.internal.reply.Ending;
+import dev.turnout.wire.internal.request.ClientRequest;
+import dev.turnout.wire.internal.request.Continuation;
+import dev.turnout.wire.internal.request.Handover;
+import dev.turnout.wire.internal.request.Memory;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What one caller's replies leave in the store for later turns: sealed reasoning, and stored Responses history. */
+final class Keepsakes implements Memory {
+    private static final Duration SEAL_LIFETIME = Duration.ofDays(1);
+
+    private final SessionStore store;
+    private final String sealPrefix;
+    private final String owner;
+    private final Duration historyLifetime;
+
+    Keepsakes(SessionStore store, @Nullable String caller, Duration historyLifetime) {
+        this.store = store;
+        this.owner = Objects.requireNonNullElse(caller, "");
+        this.sealPrefix = "seal:" + Digest.of(owner);
+        this.historyLifetime = historyLifetime;
+    }
+
+    @Override
+    public Map<String, String> recall(Collection<String> keys) {
+        Map<String, String> found = new HashMap<>();
+        store.getAll(keys.stream().map(sealPrefix::concat).toList())
+                .forEach((key, value) -> found.put(key.substring(sealPrefix.length()), value));
+        return found;
+    }
+
+    /** The request with the history behind its {@code previous_response_id}, if that is stored. */
+    ClientRequest resume(ClientRequest request) {
+        String previous = request.previousResponseId();
+        String history = previous == null ? null : store.get(historyKey(previous));
+        return history == null ? request : Continuation.resume(request, history);
+    }
+
+    void keep(ClientRequest request, Ending.Completed ending, @Nullable ModelTarget target) {
+        String issuer = target == null ? "" : target.answering().issuer();
+        Map<String, String> seals = new HashMap<>();
+        Handover.remember(ending.reply(), issuer).forEach((key, value) -> seals.put(sealPrefix + key, value));
+        if (!seals.isEmpty()) {
+            store.putAll(seals, SEAL_LIFETIME);
+        }
+        if (request.stored() && historyLifetime.isPositive()) {
+            String history = Continuation.remember(request, ending.reply(), issuer);
+            store.putAll(Map.of(historyKey(ending.responseId()), history), historyLifetime);
+        }
+    }
+
+    private String historyKey(String responseId) {
+        return "response:" + Digest.of(owner, responseId);
+    }
+}

@@ -1,0 +1,222 @@
+package dev.turnout.engine.internal.call;
+
+import dev.turnout.engine.internal.config.ModelTarget;
+import dev.turnout.engine.internal.http.Breakage;
+import dev.turnout.engine.internal.http.Transfer;
+import dev.turnout.routing.internal.price.Tariff.Charge;
+import dev.turnout.wire.Usage;
+import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.ReplyShape;
+import dev.turnout.wire.internal.reply.Ending;
+import dev.turnout.wire.internal.reply.ProviderError;
+import dev.turnout.wire.internal.reply.Relay;
+import dev.turnout.wire.internal.reply.Stamp;
+import io.vertx.core.buffer.Buffer;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one response to a model call, on the event loop, and says how it ended and what it cost. */
+final class Attempt implements Transfer.Listener, Feed {
+    private static final int MAX_ERROR_BYTES = 256 * 1024;
+
+    /** What a stream may pile up while a judge holds it back. Events are much larger than the text in them. */
+    private static final int MAX_HELD_BYTES = 2 * Json.MAX_BYTES;
+
+    /** Exactly one of {@code completed} and {@code setback} is set. */
+    record Result(
+            @Nullable Integer status,
+            Ending.@Nullable Completed completed,
+            @Nullable Setback setback,
+            @Nullable Usage usage,
+            Charge charge,
+            String serviceTier,
+            List<String> changes) {}
+
+    private final ModelTarget target;
+    private final CallScope scope;
+    private final ReplyShape shape;
+    private final String askedTier;
+    private final Consumer<Attempt> onOutput;
+    private final Instant start;
+    private final CompletableFuture<Result> result = new CompletableFuture<>();
+    private @Nullable Transfer transfer;
+    private @Nullable Relay relay;
+    private @Nullable Buffer errorBody;
+    private @Nullable Integer status;
+    private Map<String, String> headers = Map.of();
+    private Runnable flush = () -> {};
+    private volatile boolean announced;
+
+    Attempt(ModelTarget target, CallScope scope, ReplyShape shape, String askedTier, Consumer<Attempt> onOutput) {
+        this.target = target;
+        this.scope = scope;
+        this.shape = shape;
+        this.askedTier = askedTier;
+        this.onOutput = onOutput;
+        this.start = scope.services().clock().instant();
+    }
+
+    Result await() {
+        return result.join();
+    }
+
+    /** Whether a client may have seen some of this, so that no other attempt can take its place. */
+    boolean announced() {
+        return announced;
+    }
+
+    @Override
+    public void head(Transfer transfer, int status, Map<String, String> headers) {
+        this.transfer = transfer;
+        this.status = status;
+        this.headers = headers;
+        if (status / 100 != 2) {
+            errorBody = Buffer.buffer();
+            return;
+        }
+        // Some servers give no content type; then they are taken to have done as asked.
+        String type = headers.getOrDefault("content-type", "").toLowerCase(Locale.ROOT);
+        boolean streams = type.contains("event-stream") || (shape.stream() && !type.contains("json"));
+        String seed = HexFormat.of().toHexDigits(scope.services().random().nextLong());
+        relay = Relay.of(
+                target.client().format(), streams, shape, new Stamp(target.model(), seed, start.getEpochSecond()));
+    }
+
+    @Override
+    public void data(Buffer bytes) {
+        if (result.isDone()) {
+            return;
+        }
+        if (errorBody != null) {
+            if (errorBody.appendBuffer(bytes).length() > MAX_ERROR_BYTES) {
+                end();
+                transfer().satisfied();
+            }
+            return;
+        }
+        relay().feed(bytes.getBytes());
+        progress();
+        if (result.isDone()) {
+            transfer().satisfied();
+        } else if (relay().pendingBytes() > MAX_HELD_BYTES) {
+            transfer().abort(Breakage.Cause.TOO_LARGE, "the reply outgrew the 64 MiB that can be held back");
+        }
+    }
+
+    @Override
+    public void end() {
+        if (result.isDone()) {
+            return;
+        }
+        if (errorBody != null) {
+            refused(errorBody);
+        } else {
+            relay().end();
+            progress();
+        }
+    }
+
+    @Override
+    public void broke(Breakage breakage) {
+        if (errorBody != null && breakage.cause() == Breakage.Cause.CONNECTION) {
+            refused(errorBody);
+        } else {
+            conclude(null, Setback.of(breakage, target, scope.secrets()), breakage.sent() && errorBody == null);
+        }
+    }
+
+    @Override
+    public Relay relay() {
+        return Objects.requireNonNull(relay);
+    }
+
+    @Override
+    public Map<String, String> headers() {
+        return Headers.relayed(headers, scope.secrets());
+    }
+
+    @Override
+    public void onData(Runnable flush) {
+        this.flush = flush;
+    }
+
+    @Override
+    public void pause() {
+        transfer().pause();
+    }
+
+    @Override
+    public void resume() {
+        transfer().resume();
+    }
+
+    private void progress() {
+        Ending ending = relay().ending();
+        if (!announced && (ending instanceof Ending.Completed || (shape.stream() && relay().hasOutput()))) {
+            announced = true;
+            onOutput.accept(this);
+        }
+        flush.run();
+        switch (ending) {
+            case null -> {}
+            case Ending.Completed completed -> conclude(completed, null, true);
+            case Ending.Failed failed ->
+                conclude(null, setback(failed.error()), relay().hasOutput() || relay().usage() != null);
+            case Ending.Cut cut -> broke(new Breakage(Breakage.Cause.CONNECTION, true, "the reply was cut short"));
+            case Ending.Malformed malformed -> {
+                if (malformed.tooLarge()) {
+                    broke(new Breakage(Breakage.Cause.TOO_LARGE, true, malformed.problem()));
+                } else {
+                    conclude(null, Setback.unreadable(target, malformed.problem()), true);
+                }
+            }
+        }
+    }
+
+    private void refused(Buffer body) {
+        int code = Objects.requireNonNull(status);
+        Setback setback = code < 400
+                ? Setback.unreadable(target, "answered with a redirect (" + code + "); correct its base_url")
+                : setback(ProviderError.parse(code, body.getBytes()));
+        conclude(null, setback, false);
+    }
+
+    private Setback setback(ProviderError error) {
+        return Setback.of(
+                error,
+                headers,
+                target,
+                scope.secrets(),
+                scope.services().clock().instant());
+    }
+
+    /** The counts of an unfinished reply are only a start, so they are shown but not priced. */
+    private void conclude(Ending.@Nullable Completed completed, @Nullable Setback setback, boolean billable) {
+        if (result.isDone()) {
+            return;
+        }
+        Usage usage = relay == null ? null : relay.usage();
+        String tier = Objects.requireNonNullElse(relay == null ? null : relay.serviceTier(), askedTier);
+        Charge charge = billable
+                ? target.tariff()
+                        .charge(
+                                completed == null ? null : usage,
+                                relay == null ? null : relay.reportedCost(),
+                                !tier.equals("normal"),
+                                start)
+                : Charge.UNBILLED;
+        result.complete(new Result(
+                status, completed, setback, usage, charge, tier, relay == null ? List.of() : relay.changes()));
+    }
+
+    private Transfer transfer() {
+        return Objects.requireNonNull(transfer);
+    }
+}

@@ -1,0 +1,168 @@
+package dev.turnout.engine.internal.call;
+
+import dev.turnout.engine.internal.call.Setback.Remedy;
+import dev.turnout.engine.internal.config.ModelTarget;
+import dev.turnout.engine.internal.config.Provider;
+import dev.turnout.engine.internal.config.Secret;
+import dev.turnout.routing.CallException;
+import dev.turnout.wire.Format;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decides for one call whether to try again, when, and with which key; and tells other calls what it learns. */
+final class Persistence {
+    private static final Duration FIRST_BACKOFF = Duration.ofMillis(250);
+    private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(2);
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
+    private static final Duration LONGEST_COOLDOWN = Duration.ofHours(1);
+    private static final Duration KEY_REST = Duration.ofHours(1);
+    private static final Duration REFUSED_KEY_REST = Duration.ofMinutes(5);
+
+    private final ModelTarget target;
+    private final Provider provider;
+    private final CallScope.Services services;
+    private final Standing standing;
+    private final @Nullable Instant deadline;
+    private final Set<Secret> refused = new HashSet<>();
+    private @Nullable Secret key;
+    private int retries;
+    private boolean keyWasThrottled;
+
+    Persistence(ModelTarget target, CallScope.Services services, @Nullable Duration timeout) {
+        this.target = target;
+        this.provider = target.client();
+        this.services = services;
+        this.standing = services.standings().of(provider);
+        this.deadline = timeout == null ? null : now().plus(timeout);
+        this.key = standing.keys().first(target.model(), now());
+        standing.earnRetry();
+    }
+
+    @Nullable
+    Secret key() {
+        return key;
+    }
+
+    @Nullable
+    Duration timeLeft() {
+        return deadline == null ? null : Duration.between(now(), deadline);
+    }
+
+    /** The wait before the first attempt. A target that is cooling down and not worth waiting for fails the call. */
+    Duration beforeFirstAttempt() throws CallException {
+        Standing.Cooldown cooldown = standing.cooldown(target.model(), now());
+        if (cooldown == null) {
+            return Duration.ZERO;
+        }
+        Duration left = Duration.between(now(), cooldown.until());
+        if (cooldown.worthWaiting() && provider.patience().maxRetries() > 0 && affordable(left)) {
+            return spread(left);
+        }
+        throw new CallException(
+                CallException.Kind.UNAVAILABLE,
+                503,
+                "temporarily_unavailable",
+                Setback.describe(target) + " is cooling down after " + cooldown.why() + "; try again in "
+                        + left.toMillis() + " ms",
+                RetryAfter.header(left));
+    }
+
+    /** The wait before the next attempt, or empty to give up. */
+    Optional<Duration> after(Setback setback) {
+        Optional<Duration> wait = switch (setback.remedy()) {
+            case RETRY -> retry(setback);
+            case THROTTLED -> throttled(setback);
+            case KEY_EMPTY -> rotate(setback, null, KEY_REST);
+            case KEY_CAPPED -> rotate(setback, target.model(), KEY_REST);
+            case KEY_REFUSED -> rotate(setback, null, REFUSED_KEY_REST);
+            case COOL_DOWN, DROP_SEALS, NONE -> Optional.empty();
+        };
+        if (concernsOthers(setback.remedy())) {
+            Duration asked = Objects.requireNonNullElse(setback.retryAfter(), Duration.ZERO);
+            if (wait.isEmpty()) {
+                cool(Collections.max(List.of(asked, provider.patience().cooldown())), false, setback);
+            } else if (wait.get().isPositive() && asked.isPositive()) {
+                cool(asked, true, setback);
+            }
+        }
+        return wait;
+    }
+
+    /** A throttled key gets one more try, unless the provider names a wait that another key can spare us. */
+    private Optional<Duration> throttled(Setback setback) {
+        String model = provider.format() == Format.ANTHROPIC_MESSAGES ? target.model() : null;
+        boolean rotateFirst = keyWasThrottled || setback.retryAfter() != null;
+        keyWasThrottled = true;
+        return rotateFirst
+                ? rotate(setback, model, KEY_REST).or(() -> retry(setback))
+                : retry(setback).or(() -> rotate(setback, model, KEY_REST));
+    }
+
+    private Optional<Duration> retry(Setback setback) {
+        Duration backoff = Collections.min(List.of(FIRST_BACKOFF.multipliedBy(1L << retries), LONGEST_BACKOFF));
+        Duration asked = setback.retryAfter();
+        Duration wait = asked != null
+                ? asked
+                : backoff.multipliedBy(services.random().nextInt(50, 101)).dividedBy(100);
+        if (retries >= provider.patience().maxRetries() || !affordable(wait) || !standing.spendRetry()) {
+            return Optional.empty();
+        }
+        retries++;
+        return Optional.of(asked != null ? spread(asked) : wait);
+    }
+
+    private Optional<Duration> rotate(Setback setback, @Nullable String model, Duration rest) {
+        if (key == null) {
+            return Optional.empty();
+        }
+        refused.add(key);
+        standing.keys().rest(key, model, now().plus(Objects.requireNonNullElse(setback.retryAfter(), rest)));
+        Secret next = standing.keys().next(target.model(), now(), refused);
+        if (next == null) {
+            return Optional.empty();
+        }
+        key = next;
+        keyWasThrottled = false;
+        return Optional.of(Duration.ZERO);
+    }
+
+    /** A forwarded key's limits are its owner's alone. */
+    private boolean concernsOthers(Remedy remedy) {
+        return provider.patience().cooldown().isPositive()
+                && switch (remedy) {
+                    case RETRY, COOL_DOWN -> true;
+                    case THROTTLED ->
+                        !provider.forwardAuth() && provider.patience().fallbackOnRateLimit();
+                    case KEY_EMPTY -> !provider.forwardAuth();
+                    case KEY_CAPPED, KEY_REFUSED, DROP_SEALS, NONE -> false;
+                };
+    }
+
+    private void cool(Duration length, boolean worthWaiting, Setback setback) {
+        Instant until = now().plus(Collections.min(List.of(length, LONGEST_COOLDOWN)));
+        standing.cool(
+                target.model(),
+                new Standing.Cooldown(until, worthWaiting, setback.failure().summary()));
+    }
+
+    private boolean affordable(Duration wait) {
+        Duration left = timeLeft();
+        return wait.compareTo(LONGEST_WAIT) <= 0 && (left == null || wait.compareTo(left) < 0);
+    }
+
+    /** Up to a tenth longer, so that calls which were told the same time do not all return together. */
+    private Duration spread(Duration wait) {
+        return wait.multipliedBy(services.random().nextInt(100, 111)).dividedBy(100);
+    }
+
+    private Instant now() {
+        return services.clock().instant();
+    }
+}

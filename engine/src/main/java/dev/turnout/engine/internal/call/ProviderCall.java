@@ -1,0 +1,181 @@
+package dev.turnout.engine.internal.call;
+
+import dev.turnout.engine.internal.config.ModelTarget;
+import dev.turnout.engine.internal.config.Provider;
+import dev.turnout.engine.internal.http.Outgoing;
+import dev.turnout.routing.CallException;
+import dev.turnout.routing.internal.turn.Exchange;
+import dev.turnout.wire.Reply;
+import dev.turnout.wire.Request;
+import dev.turnout.wire.internal.ReplyShape;
+import dev.turnout.wire.internal.WireException;
+import dev.turnout.wire.internal.reply.Ending;
+import dev.turnout.wire.internal.request.Mode;
+import dev.turnout.wire.internal.request.Plan;
+import dev.turnout.wire.internal.request.Seals;
+import dev.turnout.wire.internal.request.TokenEstimate;
+import dev.turnout.wire.internal.request.UpstreamRequest;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** A call to one target over HTTP, tried until output begins or there is no point in going on. */
+public final class ProviderCall extends Errand<Ending.Completed> implements Exchange {
+    /** Limits for a client that sets none. A buffered reply is silent until it is whole, so it gets longer. */
+    private static final Duration JUDGE_DEADLINE = Duration.ofSeconds(60);
+
+    private static final Duration STREAM_SILENCE = Duration.ofMinutes(5);
+    private static final Duration BUFFERED_SILENCE = Duration.ofMinutes(10);
+
+    private final ModelTarget target;
+    private final Request request;
+    private final boolean judge;
+    private final CallScope scope;
+    private final CompletableFuture<Optional<Feed>> output = new CompletableFuture<>();
+    private final List<String> changes = new CopyOnWriteArrayList<>();
+    private volatile @Nullable String reasoningEffort;
+    private volatile String serviceTier = "normal";
+    private volatile boolean awaitedWhole;
+
+    ProviderCall(ModelTarget target, Request request, Purpose purpose, CallScope scope) {
+        super(target);
+        this.target = target;
+        this.request = request;
+        this.judge = purpose == Purpose.JUDGE;
+        this.scope = scope;
+    }
+
+    @Override
+    public ModelTarget target() {
+        return target;
+    }
+
+    /** A reply that the router held back and that then broke has no output to serve, so another can take its place. */
+    @Override
+    public void awaitOutput() throws CallException {
+        if (awaitedWhole || output.join().isEmpty()) {
+            result();
+        }
+    }
+
+    @Override
+    public Reply await() throws CallException {
+        awaitedWhole = true;
+        return result().reply();
+    }
+
+    /** Waits for the end, for the client's sake rather than the router's. */
+    public Ending.Completed awaitEnding() throws CallException {
+        return result();
+    }
+
+    /** The reply, once {@link #awaitOutput} has returned. */
+    public Feed feed() {
+        return output.join().orElseThrow();
+    }
+
+    @Override
+    public List<String> changes() {
+        return changes;
+    }
+
+    @Override
+    public @Nullable String reasoningEffort() {
+        return reasoningEffort;
+    }
+
+    @Override
+    public String serviceTier() {
+        return serviceTier;
+    }
+
+    @Override
+    void over() {
+        output.complete(Optional.empty());
+    }
+
+    @Override
+    Ending.Completed run() throws CallException {
+        UpstreamRequest body = build(scope.seals());
+        Duration timeout = target.client().patience().deadline();
+        Persistence persistence =
+                new Persistence(target, scope.services(), timeout == null && judge ? JUDGE_DEADLINE : timeout);
+        Duration wait = persistence.beforeFirstAttempt();
+        while (true) {
+            pause(wait);
+            Attempt attempt = attempt(body, persistence);
+            Attempt.Result result = attempt.await();
+            if (result.completed() != null) {
+                return result.completed();
+            }
+            Setback setback = Objects.requireNonNull(result.setback());
+            if (attempt.announced()) {
+                throw setback.failure();
+            }
+            UpstreamRequest unsealed = setback.remedy() == Setback.Remedy.DROP_SEALS ? build(Seals.NONE) : body;
+            wait = Arrays.equals(unsealed.body(), body.body())
+                    ? persistence.after(setback).orElseThrow(setback::failure)
+                    : Duration.ZERO;
+            body = unsealed;
+        }
+    }
+
+    /** Reserves, sends and settles. */
+    private Attempt attempt(UpstreamRequest body, Persistence persistence) throws CallException {
+        Spending.Reservation reservation = scope.spending()
+                .reserve(new Spending.Claim(
+                        target, TokenEstimate.ceiling(body), body.outputLimit(), body.serviceTier(), scope.session()));
+        long start = System.nanoTime();
+        ReplyShape shape = new ReplyShape(
+                scope.client().format(), streams(), scope.client().includeUsage(), body.tools());
+        Attempt attempt =
+                new Attempt(target, scope, shape, body.serviceTier(), begun -> output.complete(Optional.of(begun)));
+        onCancel(scope.services().transport().send(scope.context(), outgoing(body, persistence), attempt)::cancel);
+        Attempt.Result result = attempt.await();
+        serviceTier = result.serviceTier();
+        changes.addAll(result.changes());
+        CallException failure =
+                result.setback() == null ? null : result.setback().failure();
+        settle(reservation, start, new Bill(result.status(), result.usage(), result.charge(), failure));
+        return attempt;
+    }
+
+    private UpstreamRequest build(Seals seals) throws CallException {
+        Plan plan = new Plan(
+                streams() ? Mode.STREAMED : Mode.BUFFERED,
+                seals,
+                scope.spending().outputLimit(target));
+        try {
+            UpstreamRequest body =
+                    UpstreamRequest.build(request, judge ? target.judging() : target.answering(), plan, scope.memory());
+            changes.addAll(body.changes());
+            reasoningEffort = body.reasoningEffort();
+            return body;
+        } catch (WireException e) {
+            throw new CallException(
+                    CallException.Kind.REJECTED, 400, "invalid_request_error", String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Outgoing outgoing(UpstreamRequest body, Persistence persistence) {
+        Provider provider = target.client();
+        return new Outgoing(
+                "POST",
+                provider.endpoint(""),
+                provider.connection(),
+                Headers.upstream(provider, persistence.key(), scope.client()),
+                body.body(),
+                persistence.timeLeft(),
+                Objects.requireNonNullElse(
+                        provider.patience().idleTimeout(), streams() ? STREAM_SILENCE : BUFFERED_SILENCE));
+    }
+
+    private boolean streams() {
+        return !judge && scope.client().stream();
+    }
+}

@@ -1,0 +1,71 @@
+package dev.turnout.engine.internal.http;
+
+import dev.turnout.wire.internal.Json;
+import io.vertx.core.Context;
+import io.vertx.core.buffer.Buffer;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A request whose response is wanted whole. */
+public final class Fetch {
+    /** How it ended. */
+    public sealed interface Result {}
+
+    /** A response of any status. */
+    public record Response(int status, Map<String, String> headers, Buffer body) implements Result {}
+
+    /** No whole response. */
+    public record Broken(Breakage breakage) implements Result {}
+
+    private final CompletableFuture<Result> result = new CompletableFuture<>();
+    private final Transfer transfer;
+
+    public Fetch(Transport transport, Context context, Outgoing request) {
+        transfer = transport.send(context, request, new Collector(result));
+    }
+
+    public Result await() {
+        return result.join();
+    }
+
+    public void cancel() {
+        transfer.cancel();
+    }
+
+    private static final class Collector implements Transfer.Listener {
+        private final CompletableFuture<Result> result;
+        private final Buffer body = Buffer.buffer();
+        private @Nullable Transfer transfer;
+        private Map<String, String> headers = Map.of();
+        private int status;
+
+        Collector(CompletableFuture<Result> result) {
+            this.result = result;
+        }
+
+        @Override
+        public void head(Transfer transfer, int status, Map<String, String> headers) {
+            this.transfer = transfer;
+            this.status = status;
+            this.headers = headers;
+        }
+
+        @Override
+        public void data(Buffer bytes) {
+            if (body.appendBuffer(bytes).length() > Json.MAX_BYTES && transfer != null) {
+                transfer.abort(Breakage.Cause.TOO_LARGE, "the response is larger than 32 MiB");
+            }
+        }
+
+        @Override
+        public void end() {
+            result.complete(new Response(status, headers, body));
+        }
+
+        @Override
+        public void broke(Breakage breakage) {
+            result.complete(new Broken(breakage));
+        }
+    }
+}
