@@ -1,0 +1,40 @@
+package dev.turnout.gateway.internal;
+
+import static dev.turnout.gateway.internal.http.Endpoint.forOwners;
+
+import dev.turnout.engine.internal.Engine;
+import dev.turnout.gateway.internal.http.Caller;
+import dev.turnout.gateway.internal.http.Endpoints;
+import dev.turnout.gateway.internal.http.Refusal;
+import dev.turnout.gateway.internal.http.Visit;
+import dev.turnout.gateway.internal.turn.Pacing;
+import dev.turnout.gateway.internal.turn.TurnEndpoint;
+
+/** The list of endpoints. */
+final class Api {
+    private Api() {}
+
+    static Endpoints of(Engine engine, Pacing pacing) {
+        TurnEndpoint turns = new TurnEndpoint(engine, pacing);
+        RecordEndpoints records = new RecordEndpoints(engine);
+        return new Endpoints(Api::unknown)
+                .add("POST", "/v1/chat/completions", turns)
+                .add("POST", "/v1/messages", turns)
+                .add("POST", "/v1/responses", turns)
+                .add("GET", "/v1/responses", Api::noWebSocket)
+                .add("GET", "/v1/models", new ModelsEndpoint(engine))
+                .add("GET", "/v1/receipts/*", forOwners(records::receipt))
+                .add("DELETE", "/v1/sessions/*", forOwners(records::forgetSession));
+    }
+
+    private static void unknown(Visit visit, Caller caller) throws Refusal {
+        throw Refusal.notFound(
+                "endpoint_not_found",
+                "no such endpoint; models answer at /v1/chat/completions, /v1/messages and /v1/responses");
+    }
+
+    /** Codex tries a WebSocket first. On 426 it falls back at once; on 404 only after seven attempts. */
+    private static void noWebSocket(Visit visit, Caller caller) throws Refusal {
+        throw Refusal.invalid(426, "websocket_unsupported", "WebSockets are not offered; use POST");
+    }
+}

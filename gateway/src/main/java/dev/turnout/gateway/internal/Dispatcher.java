@@ -1,0 +1,44 @@
+package dev.turnout.gateway.internal;
+
+import dev.turnout.gateway.internal.http.Access;
+import dev.turnout.gateway.internal.http.BrowserGuard;
+import dev.turnout.gateway.internal.http.Caller;
+import dev.turnout.gateway.internal.http.Endpoints;
+import dev.turnout.gateway.internal.http.Refusal;
+import dev.turnout.gateway.internal.http.Visit;
+import dev.turnout.routing.internal.store.StoreException;
+import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.WireException;
+import io.vertx.core.Context;
+import io.vertx.core.http.HttpServerRequest;
+
+/** Gives each request a virtual thread, checks who sent it, and hands it to its endpoint. */
+record Dispatcher(BrowserGuard guard, Access access, Endpoints endpoints) {
+    private static final System.Logger LOG = System.getLogger(Dispatcher.class.getName());
+
+    void accept(HttpServerRequest request, Context context) {
+        Visit visit = new Visit(request, context);
+        Thread.startVirtualThread(() -> handle(visit));
+    }
+
+    private void handle(Visit visit) {
+        try {
+            guard.check(visit);
+            if (visit.path().equals("/health")) {
+                visit.json(Json.object().put("status", "ok"));
+                return;
+            }
+            Caller caller = access.admit(visit);
+            endpoints.find(visit).handle(visit, caller);
+        } catch (Refusal refusal) {
+            visit.refuse(refusal);
+        } catch (WireException e) {
+            visit.refuse(Refusal.invalid(400, "invalid_body", String.valueOf(e.getMessage())));
+        } catch (StoreException e) {
+            visit.refuse(new Refusal(503, "server_error", "store_unavailable", String.valueOf(e.getMessage())));
+        } catch (RuntimeException | Error e) {
+            LOG.log(System.Logger.Level.ERROR, "a request failed", e);
+            visit.refuse(new Refusal(500, "server_error", "server_error", "Turnout failed; its log has the cause"));
+        }
+    }
+}

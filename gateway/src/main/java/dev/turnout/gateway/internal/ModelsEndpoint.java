@@ -1,0 +1,54 @@
+package dev.turnout.gateway.internal;
+
+import dev.turnout.engine.internal.Engine;
+import dev.turnout.engine.internal.config.Offering;
+import dev.turnout.gateway.internal.http.Caller;
+import dev.turnout.gateway.internal.http.Endpoint;
+import dev.turnout.gateway.internal.http.Visit;
+import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.request.Feature;
+import java.util.List;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Lists the routes as models, in one body that both OpenAI's and Anthropic's clients can read. */
+record ModelsEndpoint(Engine engine) implements Endpoint {
+    @Override
+    public void handle(Visit visit, Caller caller) {
+        List<Offering> routes = engine.config().routes().all().stream()
+                .filter(offering -> caller.mayUse(offering.id()))
+                .toList();
+        ObjectNode list = Json.object().put("object", "list");
+        list.putArray("data").addAll(routes.stream().map(ModelsEndpoint::entry).toList());
+        // Codex needs this key, and would let any entry in it displace its own instructions.
+        list.putArray("models");
+        String first = routes.isEmpty() ? null : routes.getFirst().id();
+        ArrayNode pool = list.put("first_id", first)
+                .put("last_id", routes.isEmpty() ? null : routes.getLast().id())
+                .put("has_more", false)
+                .put("default_model", first)
+                .putArray("model_pool");
+        routes.forEach(offering -> pool.add(offering.id()));
+        visit.json(list);
+    }
+
+    private static ObjectNode entry(Offering offering) {
+        ObjectNode entry = Json.object()
+                .put("id", offering.id())
+                .put("object", "model")
+                .put("type", "model")
+                .put("created", 0)
+                .put("owned_by", "switchyard")
+                .put("display_name", offering.id())
+                .put("context_length", offering.contextWindow());
+        entry.putObject("capabilities")
+                .put("streaming", true)
+                .put("tool_calling", offering.features().get(Feature.TOOLS))
+                .put("vision", offering.features().get(Feature.VISION))
+                .putArray("supported_inbound_formats")
+                .add("openai-chat-completions")
+                .add("openai-responses")
+                .add("anthropic-messages");
+        return entry;
+    }
+}

@@ -1,0 +1,24 @@
+package dev.turnout.gateway.internal.http;
+
+/** Answers one kind of request, in blocking code. */
+@FunctionalInterface
+public interface Endpoint {
+    void handle(Visit visit, Caller caller) throws Refusal;
+
+    /** This endpoint for those who may see everyone's traffic. */
+    static Endpoint forAdmins(Endpoint endpoint) {
+        return (visit, caller) -> {
+            if (!caller.admin()) {
+                throw Refusal.forbidden(
+                        "admin_only",
+                        "this needs an admin's key or, on a gateway without keys, a caller on its machine");
+            }
+            endpoint.handle(visit, caller);
+        };
+    }
+
+    /** This endpoint for those who may see their own traffic. */
+    static Endpoint forOwners(Endpoint endpoint) {
+        return (visit, caller) -> (caller.seesOwn() ? endpoint : forAdmins(endpoint)).handle(visit, caller);
+    }
+}

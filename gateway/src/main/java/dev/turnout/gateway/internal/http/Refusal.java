@@ -1,0 +1,42 @@
+package dev.turnout.gateway.internal.http;
+
+import dev.turnout.wire.internal.reply.ClientError;
+import java.util.Map;
+
+/** An error for the client, which it gets in its own format. */
+public final class Refusal extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    private final transient ClientError error;
+    private final Map<String, String> headers;
+
+    public Refusal(ClientError error, Map<String, String> headers) {
+        super(error.message(), null, false, false);
+        this.error = error;
+        this.headers = Map.copyOf(headers);
+    }
+
+    public Refusal(int status, String type, String code, String message) {
+        this(new ClientError(status, type, code, message), Map.of());
+    }
+
+    public static Refusal invalid(int status, String code, String message) {
+        return new Refusal(status, "invalid_request_error", code, message);
+    }
+
+    public static Refusal forbidden(String code, String message) {
+        return new Refusal(403, "permission_error", code, message);
+    }
+
+    public static Refusal notFound(String code, String message) {
+        return new Refusal(404, "not_found", code, message);
+    }
+
+    public ClientError error() {
+        return error;
+    }
+
+    public Map<String, String> headers() {
+        return headers;
+    }
+}

@@ -1,0 +1,140 @@
+package dev.turnout.gateway.internal.http;
+
+import dev.turnout.wire.Format;
+import dev.turnout.wire.internal.Json;
+import io.vertx.core.Context;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.net.HostAndPort;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** One HTTP request, for blocking code on a thread of its own. Its socket is touched only on its event loop. */
+public final class Visit {
+    private final HttpServerRequest request;
+    private final Context context;
+    private final Map<String, String> headers = new LinkedHashMap<>();
+    private final CompletableFuture<Boolean> departed = new CompletableFuture<>();
+    private final Upload upload;
+
+    /** Call this on the event loop, as the request arrives. */
+    public Visit(HttpServerRequest request, Context context) {
+        this.request = request;
+        this.context = context;
+        request.headers().forEach((name, value) -> {
+            if (!value.isBlank()) {
+                headers.putIfAbsent(name.toLowerCase(Locale.ROOT), value);
+            }
+        });
+        upload = new Upload(request, context);
+        request.response().closeHandler(unused -> departed.complete(true));
+    }
+
+    public String method() {
+        return request.method().name();
+    }
+
+    public String path() {
+        return request.path() == null ? "" : request.path();
+    }
+
+    /** The path and query as they were sent. */
+    public String target() {
+        return request.query() == null ? path() : path() + "?" + request.query();
+    }
+
+    public @Nullable String parameter(String name) throws Refusal {
+        try {
+            return request.getParam(name);
+        } catch (IllegalArgumentException e) {
+            throw Refusal.invalid(400, "invalid_query", "the query is not properly percent-encoded");
+        }
+    }
+
+    /** The first value of each header that is not blank, by lower-case name. */
+    public Map<String, String> headers() {
+        return headers;
+    }
+
+    public boolean fromLoopback() {
+        return BrowserGuard.isLoopback(request.remoteAddress().hostAddress());
+    }
+
+    /** The format in which this client expects errors. */
+    public Format format() {
+        if (path().startsWith("/v1/messages")) {
+            return Format.ANTHROPIC_MESSAGES;
+        }
+        return path().startsWith("/v1/responses") ? Format.OPENAI_RESPONSES : Format.OPENAI_CHAT;
+    }
+
+    public Context context() {
+        return context;
+    }
+
+    /** Waits for the whole body. */
+    public byte[] body() throws Refusal {
+        return upload.await();
+    }
+
+    /** Waits for a body that has to be JSON. */
+    public byte[] jsonBody() throws Refusal {
+        String type = headers.getOrDefault("content-type", "application/json").toLowerCase(Locale.ROOT);
+        if (!type.contains("json")) {
+            throw Refusal.invalid(415, "invalid_body", "send the body with Content-Type: application/json");
+        }
+        if (!headers.getOrDefault("content-encoding", "identity").equalsIgnoreCase("identity")) {
+            throw Refusal.invalid(415, "invalid_body", "send the body uncompressed, without Content-Encoding");
+        }
+        return body();
+    }
+
+    /** Runs this when the client's connection closes, or now if it has. */
+    public void onDeparture(Runnable action) {
+        CompletableFuture<?> unused = departed.thenRun(action);
+    }
+
+    /** Hands the response to code on the event loop, unless it is over. */
+    public void onLoop(Consumer<HttpServerResponse> action) {
+        context.runOnContext(unused -> {
+            HttpServerResponse response = request.response();
+            if (!response.closed() && !response.ended()) {
+                action.accept(response);
+            }
+        });
+    }
+
+    public void json(JsonNode body) {
+        send(200, Map.of(), Json.MAPPER.writeValueAsBytes(body));
+    }
+
+    public void refuse(Refusal refusal) {
+        send(refusal.error().status(), refusal.headers(), refusal.error().body(format(), null));
+    }
+
+    /** Sends a whole response, as JSON unless the headers say otherwise. */
+    public void send(int status, Map<String, String> responseHeaders, byte[] body) {
+        onLoop(response -> {
+            response.setStatusCode(status).putHeader("content-type", "application/json");
+            responseHeaders.forEach(response::putHeader);
+            upload.discardRest(response);
+            response.end(Buffer.buffer(body));
+        });
+    }
+
+    /** Closes the connection. Call this on the event loop. */
+    public void hangUp() {
+        request.response().reset();
+    }
+
+    @Nullable
+    HostAndPort authority() {
+        return request.authority();
+    }
+}

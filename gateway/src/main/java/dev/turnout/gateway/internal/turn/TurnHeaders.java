@@ -1,0 +1,46 @@
+package dev.turnout.gateway.internal.turn;
+
+import dev.turnout.engine.internal.Job;
+import dev.turnout.gateway.internal.http.Caller;
+import dev.turnout.routing.CallException;
+import dev.turnout.routing.Receipt;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** The response headers of a turn. */
+final class TurnHeaders {
+    static final String RECEIPT_ID = "x-turnout-receipt-id";
+
+    private static final int MAX_MODEL_LENGTH = 512;
+    private static final Pattern UNPRINTABLE = Pattern.compile("[^!-~]+");
+
+    private TurnHeaders() {}
+
+    /** For a stream, whose cost is not yet known. */
+    static Map<String, String> of(Job.Delivery delivery, String receiptId, Caller caller) {
+        Map<String, String> headers = common(delivery.feed().headers(), receiptId, caller);
+        String model = UNPRINTABLE.matcher(delivery.model()).replaceAll(" ").strip();
+        headers.put("x-model-router-selected-model", model.substring(0, Math.min(model.length(), MAX_MODEL_LENGTH)));
+        return headers;
+    }
+
+    static Map<String, String> of(Job.Delivery delivery, Receipt receipt, Caller caller) {
+        Map<String, String> headers = of(delivery, receipt.id(), caller);
+        if (receipt.costUsd() != null) {
+            headers.put("x-turnout-cost-usd", receipt.costUsd().toPlainString());
+        }
+        return headers;
+    }
+
+    static Map<String, String> of(CallException failure, Receipt receipt, Caller caller) {
+        return common(failure.headers(), receipt.id(), caller);
+    }
+
+    private static Map<String, String> common(Map<String, String> relayed, String receiptId, Caller caller) {
+        Map<String, String> headers = new HashMap<>(caller.responseHeaders());
+        headers.putAll(relayed);
+        headers.put(RECEIPT_ID, receiptId);
+        return headers;
+    }
+}
