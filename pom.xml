@@ -23,6 +23,8 @@
     <module>engine</module>
     <module>gateway</module>
     <module>cli</module>
+    <module>bench</module>
+    <module>acceptance</module>
   </modules>
 
   <properties>
@@ -51,6 +53,12 @@
         <groupId>io.vertx</groupId>
         <artifactId>vertx-core</artifactId>
         <version>5.2.3</version>
+        <exclusions>
+          <exclusion>
+            <groupId>com.fasterxml.jackson.core</groupId>
+            <artifactId>jackson-core</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>dev.turnout</groupId>
@@ -223,6 +231,16 @@
             </executions>
           </plugin>
         </plugins>
+      </build>
+    </profile>
+    <!-- The build that ./turnout runs: no tests, and a folder that no other build writes to. -->
+    <profile>
+      <id>launcher</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/launcher</directory>
       </build>
     </profile>
   </profiles>

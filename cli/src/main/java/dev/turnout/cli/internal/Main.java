@@ -1,0 +1,52 @@
+package dev.turnout.cli.internal;
+
+import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.serve.ServeCommand;
+import dev.turnout.routing.ConfigException;
+import dev.turnout.routing.internal.store.StoreException;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The entry point, and the list of commands. */
+@Command(
+        name = "turnout",
+        description = "Sends each turn of an agent to the cheapest model that can do it, with a receipt.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Main.Version.class,
+        scope = CommandLine.ScopeType.INHERIT)
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        System.setProperty("java.util.logging.SimpleFormatter.format", "%1$tT %4$s %5$s%6$s%n");
+        System.exit(commandLine(new Surroundings(System.getenv())).execute(arguments));
+    }
+
+    /** The command as it would run in these surroundings. */
+    public static CommandLine commandLine(Surroundings surroundings) {
+        return new CommandLine(new Main())
+                .addSubcommand(new ServeCommand(surroundings))
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setExecutionExceptionHandler(Main::explain);
+    }
+
+    /** What the user can mend is one line. Anything else is our fault, and keeps its stack trace. */
+    private static int explain(Exception failure, CommandLine command, CommandLine.ParseResult parsed)
+            throws Exception {
+        if (failure instanceof ConfigException || failure instanceof StoreException) {
+            command.getErr().println(failure.getMessage());
+            return 1;
+        }
+        throw failure;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            String version = Main.class.getPackage().getImplementationVersion();
+            return new String[] {"turnout " + Objects.requireNonNullElse(version, "(not packaged)")};
+        }
+    }
+}

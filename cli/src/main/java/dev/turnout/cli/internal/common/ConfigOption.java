@@ -1,0 +1,25 @@
+package dev.turnout.cli.internal.common;
+
+import dev.turnout.engine.internal.config.RoutesFile;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** {@code --config}, for every command that uses a routes file. */
+public final class ConfigOption {
+    @Option(
+            names = "--config",
+            paramLabel = "FILE",
+            description = "The routes file. Default: $TURNOUT_HOME/routes.toml.")
+    private @Nullable Path path;
+
+    public Path path(Surroundings surroundings) {
+        return path == null ? surroundings.defaultRoutes() : path;
+    }
+
+    public RoutesFile file(Surroundings surroundings) {
+        return new RoutesFile(
+                path(surroundings), surroundings.environment(), surroundings.plugins(), InstantSource.system());
+    }
+}

@@ -1,0 +1,92 @@
+package dev.turnout.cli.internal.serve;
+
+import dev.turnout.cli.internal.common.ConfigOption;
+import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.engine.internal.config.Config;
+import dev.turnout.engine.internal.config.Offering;
+import dev.turnout.engine.internal.config.RoutesFile;
+import dev.turnout.gateway.internal.Gateway;
+import dev.turnout.gateway.internal.ServerOptions;
+import dev.turnout.ledger.internal.Ledger;
+import java.io.PrintWriter;
+import java.net.URI;
+import java.time.InstantSource;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Runs the gateway until it is told to stop. */
+@Command(name = "serve", description = "Run the gateway.", sortOptions = false)
+@SuppressWarnings("NullAway.Init") // picocli fills the annotated fields.
+public final class ServeCommand implements Callable<Integer> {
+    private final Surroundings surroundings;
+
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private ConfigOption routes;
+
+    @Mixin
+    private ListenOptions listen;
+
+    @Option(names = "--dry-run", description = "Check the routes file and exit.")
+    private boolean dryRun;
+
+    public ServeCommand(Surroundings surroundings) {
+        this.surroundings = surroundings;
+    }
+
+    @Override
+    public Integer call() {
+        ServerOptions options = listen.checked();
+        RoutesFile file = routes.file(surroundings);
+        Reloader reloader = new Reloader(file);
+        Config config = file.load();
+        warn(config);
+        if (dryRun) {
+            String ids = config.routes().all().stream().map(Offering::id).collect(Collectors.joining(", "));
+            spec.commandLine().getOut().println("server OK: " + ids);
+        } else {
+            serve(config, options, reloader);
+        }
+        return 0;
+    }
+
+    private void serve(Config config, ServerOptions options, Reloader reloader) {
+        InstantSource clock = InstantSource.system();
+        try (StopSignal stop = new StopSignal();
+                Console console = new Console(spec.commandLine().getOut());
+                Ledger ledger =
+                        Ledger.open(surroundings.home().resolve("turnout.db").toString(), clock);
+                Gateway gateway = new Gateway(config, ledger, clock, options)) {
+            gateway.engine().observe(report -> console.println(Announcements.of(report)));
+            URI origin = gateway.listen();
+            Announcements.of(config).forEach(console::println);
+            console.println("Listening on " + origin);
+            while (!stop.await()) {
+                reloader.look(next -> reload(gateway, next, console), err()::println);
+            }
+            console.println("Stopping: " + gateway.engine().open().count() + " running turns may finish.");
+        }
+    }
+
+    private void reload(Gateway gateway, Config config, Console console) {
+        gateway.engine().reload(config);
+        warn(config);
+        console.println("Reloaded the routes file.");
+        Announcements.of(config).forEach(console::println);
+    }
+
+    private void warn(Config config) {
+        config.warnings().forEach(warning -> err().println("warning: " + warning));
+    }
+
+    private PrintWriter err() {
+        return spec.commandLine().getErr();
+    }
+}
