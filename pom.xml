@@ -21,6 +21,7 @@
     <module>ledger</module>
     <module>testkit</module>
     <module>engine</module>
+    <module>delegation</module>
     <module>gateway</module>
     <module>cli</module>
     <module>bench</module>
@@ -83,6 +84,11 @@
       <dependency>
         <groupId>dev.turnout</groupId>
         <artifactId>turnout-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.turnout</groupId>
+        <artifactId>turnout-delegation</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -12,6 +12,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.turnout</groupId>
+      <artifactId>turnout-delegation</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.turnout</groupId>
       <artifactId>turnout-gateway</artifactId>
     </dependency>
     <dependency>

@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.turnout</groupId>
+    <artifactId>turnout-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>turnout-delegation</artifactId>
+  <description>The delegate_task tool: sub-tasks as child agents, each on its own model or profile.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.turnout</groupId>
+      <artifactId>turnout-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.turnout</groupId>
+      <artifactId>turnout-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
