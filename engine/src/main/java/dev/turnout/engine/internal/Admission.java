@@ -17,9 +17,9 @@ final class Admission {
 
     private Admission() {}
 
-    static void check(Offering offering, Inbound inbound) throws CallException {
+    static void check(Offering offering, Asker inbound) throws CallException {
         for (Map.Entry<Feature, Boolean> declared : offering.features().entrySet()) {
-            if (!declared.getValue() && inbound.request().features().contains(declared.getKey())) {
+            if (!declared.getValue() && inbound.features().contains(declared.getKey())) {
                 String key = Offering.FEATURE_KEYS.get(declared.getKey());
                 throw refusal(
                         "unsupported_capability",
@@ -27,7 +27,13 @@ final class Admission {
                                 .formatted(offering.id(), key));
             }
         }
-        checkCredentialFamily(offering, inbound.request().format());
+        if (inbound instanceof LocalTurn.Asking && !offering.forwardingClients().isEmpty()) {
+            throw refusal(
+                    "invalid_request_error",
+                    "route " + offering.id()
+                            + " forwards its caller's credentials, and Turnout's own agents have none; use another route");
+        }
+        checkCredentialFamily(offering, inbound.format());
         String named = inbound.headers().getOrDefault(FORCE_HEADER, "").strip();
         if (!named.isEmpty() && forced(offering, inbound) == null) {
             List<String> names =
@@ -39,7 +45,7 @@ final class Admission {
     }
 
     /** The target that the request demands, by name or else by model id. */
-    static @Nullable Target forced(Offering offering, Inbound inbound) {
+    static @Nullable Target forced(Offering offering, Asker inbound) {
         String named = inbound.headers().getOrDefault(FORCE_HEADER, "").strip();
         List<Target> targets = named.isEmpty() ? List.of() : offering.route().targets();
         return targets.stream()

@@ -70,6 +70,16 @@ public final class Engine {
 
     /** Begins a turn on a route of this config. Blocks while the ledger is behind. */
     public Job begin(Config under, Offering offering, Inbound inbound) {
+        return admit(under, offering, inbound);
+    }
+
+    /** Begins a turn for an agent in this process, which must then run it. Blocks while the ledger is behind. */
+    public LocalTurn begin(LocalTurn.Order order) {
+        LocalTurn.Asking asking = new LocalTurn.Asking(order, vertx.getOrCreateContext());
+        return new LocalTurn(admit(config, order.offering(), asking), asking);
+    }
+
+    private Job admit(Config under, Offering offering, Asker inbound) {
         ledger.receipts().awaitRoom();
         Job job = new Job(this, under, offering, inbound);
         open.add(job);

@@ -6,6 +6,7 @@ import dev.turnout.engine.internal.call.HttpCaller;
 import dev.turnout.engine.internal.call.ProviderCall;
 import dev.turnout.engine.internal.config.Config;
 import dev.turnout.engine.internal.config.Offering;
+import dev.turnout.engine.internal.config.Secrets;
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.Outcome;
 import dev.turnout.routing.Receipt;
@@ -21,11 +22,11 @@ import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.reply.Ending;
 import dev.turnout.wire.internal.reply.Relay;
 import dev.turnout.wire.internal.reply.Stamp;
-import dev.turnout.wire.internal.request.ClientRequest;
 import dev.turnout.wire.internal.request.Seals;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
@@ -42,30 +43,36 @@ public final class Job {
 
     private final Engine engine;
     private final Offering offering;
-    private final Inbound inbound;
+    private final Asker inbound;
     private final Identity identity;
-    private final ClientRequest request;
+    private final Request request;
+    private final CompletableFuture<Receipt> completeReceipt = new CompletableFuture<>();
     private final RunningTurn<ProviderCall> turn;
     private final long start = System.nanoTime();
     private final Duration historyLifetime;
     private volatile @Nullable Duration routing;
     private volatile @Nullable Duration total;
 
-    Job(Engine engine, Config config, Offering offering, Inbound inbound) {
+    Job(Engine engine, Config config, Offering offering, Asker inbound) {
         this.engine = engine;
         this.offering = offering;
         this.inbound = inbound;
         this.historyLifetime = config.responseHistory();
-        this.identity = Identity.of(inbound.headers()::get);
+        this.identity = inbound.identity();
         // Without its history a continuation is refused or passed on whole, so an outage here is never silent.
         ForgivingStore store = new ForgivingStore(engine.ledger().sessions(), unavailable -> {});
-        this.request = new Keepsakes(store, inbound.caller(), historyLifetime).resume(inbound.request());
+        this.request = switch (inbound) {
+            case Inbound client ->
+                Request.from(new Keepsakes(store, inbound.caller(), historyLifetime).resume(client.request()));
+            case LocalTurn.Asking local -> local.order().request();
+        };
         TurnRunner.Order order = new TurnRunner.Order(
                 offering.route(),
-                Request.from(request),
+                request,
                 identity,
                 inbound.caller(),
-                Admission.forced(offering, inbound));
+                Admission.forced(offering, inbound),
+                inbound.parentId());
         this.turn = engine.runner().begin(order, session -> new HttpCaller(scope(config, session)), this::publish);
     }
 
@@ -90,7 +97,7 @@ public final class Job {
             case Answer.Called<ProviderCall>(ProviderCall call) ->
                 new Delivery(call.target().model(), call.feed(), call);
             case Answer.Said<ProviderCall> said -> {
-                ReplyShape shape = new ReplyShape(request.format(), inbound.stream(), request.includeUsage(), Map.of());
+                ReplyShape shape = new ReplyShape(inbound.format(), inbound.stream(), inbound.includeUsage(), Map.of());
                 long now = engine.services().clock().instant().getEpochSecond();
                 Stamp stamp = new Stamp(
                         said.model(), receiptId().substring(receiptId().indexOf('_') + 1), now);
@@ -102,13 +109,22 @@ public final class Job {
     /** Waits for the answer's end and stores what later turns need. Only then may the client be told of the end. */
     public Receipt complete(Delivery delivery) throws CallException {
         ProviderCall call = delivery.call();
-        Ending.Completed ending = call != null
+        Ending.Completed ending = awaitEnding(delivery);
+        keepsakes(turn.session()).keep(request.source(), ending, call == null ? null : call.target());
+        total = elapsed();
+        return turn.answered(ending.reply());
+    }
+
+    Ending.Completed awaitEnding(Delivery delivery) throws CallException {
+        ProviderCall call = delivery.call();
+        return call != null
                 ? call.awaitEnding()
                 : (Ending.Completed)
                         Objects.requireNonNull(delivery.feed().relay().ending());
-        keepsakes(turn.session()).keep(request, ending, call == null ? null : call.target());
-        total = elapsed();
-        return turn.answered(ending.reply());
+    }
+
+    CompletableFuture<Receipt> completeReceipt() {
+        return completeReceipt;
     }
 
     /** Ends a turn whose final call is left to the client. */
@@ -149,20 +165,19 @@ public final class Job {
     }
 
     private CallScope scope(Config config, Session session) {
+        boolean local = inbound instanceof LocalTurn.Asking;
+        Secrets secrets = local ? config.secrets().andThoseOf(offering) : config.secrets();
         boolean forwards = !offering.forwardingClients().isEmpty();
         return new CallScope(
                 engine.services(),
                 inbound.context(),
-                new CallScope.Client(
-                        inbound.request().format(),
-                        inbound.stream(),
-                        inbound.request().includeUsage(),
-                        inbound.headers()),
-                forwards ? config.secrets().andHeaders(inbound.headers().entrySet()) : config.secrets(),
+                new CallScope.Client(inbound.format(), inbound.stream(), inbound.includeUsage(), inbound.headers()),
+                forwards ? secrets.andHeaders(inbound.headers().entrySet()) : secrets,
                 inbound.spending(),
                 session::id,
                 keepsakes(session),
-                offering.route().targets().size() == 1 ? Seals.TRUST_UNKNOWN : Seals.KNOWN_ONLY);
+                offering.route().targets().size() == 1 ? Seals.TRUST_UNKNOWN : Seals.KNOWN_ONLY,
+                local);
     }
 
     private Keepsakes keepsakes(Session session) {
@@ -181,6 +196,7 @@ public final class Job {
                             Objects.requireNonNullElse(routing, whole),
                             whole,
                             inbound.headers().get("traceparent")));
+            completeReceipt.complete(receipt);
         }
     }
 

@@ -3,6 +3,7 @@ package dev.turnout.engine.internal;
 import dev.turnout.engine.internal.config.ModelTarget;
 import dev.turnout.routing.internal.session.Digest;
 import dev.turnout.routing.internal.store.SessionStore;
+import dev.turnout.wire.Request;
 import dev.turnout.wire.internal.reply.Ending;
 import dev.turnout.wire.internal.request.ClientRequest;
 import dev.turnout.wire.internal.request.Continuation;
@@ -46,14 +47,14 @@ final class Keepsakes implements Memory {
         return history == null ? request : Continuation.resume(request, history);
     }
 
-    void keep(ClientRequest request, Ending.Completed ending, @Nullable ModelTarget target) {
+    void keep(Request.Source source, Ending.Completed ending, @Nullable ModelTarget target) {
         String issuer = target == null ? "" : target.answering().issuer();
         Map<String, String> seals = new HashMap<>();
         Handover.remember(ending.reply(), issuer).forEach((key, value) -> seals.put(sealPrefix + key, value));
         if (!seals.isEmpty()) {
             store.putAll(seals, SEAL_LIFETIME);
         }
-        if (request.stored() && historyLifetime.isPositive()) {
+        if (source instanceof ClientRequest request && request.stored() && historyLifetime.isPositive()) {
             String history = Continuation.remember(request, ending.reply(), issuer);
             store.putAll(Map.of(historyKey(ending.responseId()), history), historyLifetime);
         }

@@ -4,6 +4,9 @@ import dev.turnout.engine.internal.config.ModelTarget;
 import dev.turnout.engine.internal.http.Breakage;
 import dev.turnout.engine.internal.http.Transfer;
 import dev.turnout.routing.internal.price.Tariff.Charge;
+import dev.turnout.wire.Part;
+import dev.turnout.wire.Reply;
+import dev.turnout.wire.StopReason;
 import dev.turnout.wire.Usage;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.ReplyShape;
@@ -159,6 +162,10 @@ final class Attempt implements Transfer.Listener, Feed {
 
     private void progress() {
         Ending ending = relay().ending();
+        if (!announced && scope.unattended() && ending instanceof Ending.Completed whole && isEmpty(whole.reply())) {
+            conclude(null, Setback.empty(target), true);
+            return;
+        }
         if (!announced && (ending instanceof Ending.Completed || (shape.stream() && relay().hasOutput()))) {
             announced = true;
             onOutput.accept(this);
@@ -178,6 +185,13 @@ final class Attempt implements Transfer.Listener, Feed {
                 }
             }
         }
+    }
+
+    /** A refusal or a spent output limit would only come again. */
+    private static boolean isEmpty(Reply reply) {
+        return reply.stopReason() == StopReason.END_TURN
+                && reply.text().isBlank()
+                && reply.message().parts(Part.ToolCall.class).isEmpty();
     }
 
     private void refused(Buffer body) {
@@ -207,13 +221,19 @@ final class Attempt implements Transfer.Listener, Feed {
         Charge charge = billable
                 ? target.tariff()
                         .charge(
-                                completed == null ? null : usage,
+                                relay != null && relay.ending() instanceof Ending.Completed ? usage : null,
                                 relay == null ? null : relay.reportedCost(),
                                 !tier.equals("normal"),
                                 start)
                 : Charge.UNBILLED;
         result.complete(new Result(
-                status, completed, setback, usage, charge, tier, relay == null ? List.of() : relay.changes()));
+                status,
+                completed,
+                setback != null && scope.unattended() ? setback.unattended() : setback,
+                usage,
+                charge,
+                tier,
+                relay == null ? List.of() : relay.changes()));
     }
 
     private Transfer transfer() {

@@ -16,6 +16,7 @@ import java.util.random.RandomGenerator;
  *
  * @param context the event loop of the client's connection, on which replies are read
  * @param seals how far signed reasoning of unknown origin is trusted
+ * @param unattended whether the asker is an agent of our own, for which an empty reply is no answer
  */
 public record CallScope(
         Services services,
@@ -25,7 +26,8 @@ public record CallScope(
         Spending spending,
         Supplier<String> session,
         Memory memory,
-        Seals seals) {
+        Seals seals,
+        boolean unattended) {
 
     /** What all turns share. The generator is used from many threads. */
     public record Services(Transport transport, Standings standings, InstantSource clock, RandomGenerator random) {}

@@ -77,7 +77,7 @@ final class Persistence {
     /** The wait before the next attempt, or empty to give up. */
     Optional<Duration> after(Setback setback) {
         Optional<Duration> wait = switch (setback.remedy()) {
-            case RETRY -> retry(setback);
+            case RETRY, ASK_AGAIN -> retry(setback);
             case THROTTLED -> throttled(setback);
             case KEY_EMPTY -> rotate(setback, null, KEY_REST);
             case KEY_CAPPED -> rotate(setback, target.model(), KEY_REST);
@@ -141,7 +141,7 @@ final class Persistence {
                     case THROTTLED ->
                         !provider.forwardAuth() && provider.patience().fallbackOnRateLimit();
                     case KEY_EMPTY -> !provider.forwardAuth();
-                    case KEY_CAPPED, KEY_REFUSED, DROP_SEALS, NONE -> false;
+                    case ASK_AGAIN, KEY_CAPPED, KEY_REFUSED, DROP_SEALS, NONE -> false;
                 };
     }
 

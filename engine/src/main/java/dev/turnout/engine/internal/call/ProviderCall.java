@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A call to one target over HTTP, tried until output begins or there is no point in going on. */
 public final class ProviderCall extends Errand<Ending.Completed> implements Exchange {
+    public static final String EMPTY_REPLY = "empty_reply";
+
     /** Limits for a client that sets none. A buffered reply is silent until it is whole, so it gets longer. */
     private static final Duration JUDGE_DEADLINE = Duration.ofSeconds(60);
 

@@ -24,6 +24,8 @@ record Setback(
         RETRY,
         /** The provider is unwell, and asking again would take as long. */
         COOL_DOWN,
+        /** This one reply was of no use, which says nothing about other calls. */
+        ASK_AGAIN,
         THROTTLED,
         KEY_EMPTY,
         KEY_CAPPED,
@@ -73,6 +75,22 @@ record Setback(
         String code = secrets.redact(error.code());
         return new Setback(
                 new CallException(kind, error.status(), code, secrets.redact(error.message()), passed), remedy, wait);
+    }
+
+    static Setback empty(ModelTarget target) {
+        String message = describe(target) + " gave an empty reply";
+        return new Setback(
+                new CallException(Kind.BAD_REPLY, 502, ProviderCall.EMPTY_REPLY, message), Remedy.ASK_AGAIN, null);
+    }
+
+    /** This setback where nobody is there to mend a key or a model's name, so that another target should answer. */
+    Setback unattended() {
+        if (failure.kind() != Kind.REJECTED || (failure.status() != 401 && failure.status() != 404)) {
+            return this;
+        }
+        CallException down = new CallException(
+                Kind.UNAVAILABLE, failure.status(), failure.code(), failure.getMessage(), failure.headers());
+        return new Setback(down, remedy, retryAfter);
     }
 
     static String describe(ModelTarget target) {

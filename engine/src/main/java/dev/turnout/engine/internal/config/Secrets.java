@@ -47,6 +47,12 @@ public final class Secrets {
         return new Secrets(found.stream());
     }
 
+    /** These secrets and those of a route that may have been made in code. */
+    public Secrets andThoseOf(Offering offering) {
+        Secrets own = of(offering.answerers().stream().map(ModelTarget::client).toList(), List.of());
+        return new Secrets(Stream.concat(secrets.stream(), own.secrets.stream()));
+    }
+
     /** The names of the environment variables and other places that the secrets came from. */
     public List<String> sources() {
         return secrets.stream().map(Secret::source).distinct().toList();

@@ -131,7 +131,7 @@ final class Account {
                 order.caller(),
                 session.knownId(),
                 session.knownAgent(),
-                null,
+                order.parentId(),
                 order.route().id(),
                 order.route().backend(),
                 result,

@@ -23,13 +23,20 @@ public final class TurnRunner {
      *
      * @param caller the name of the key that pays for it
      * @param forced the target that the user demands, whatever the router would say
+     * @param parentId the receipt of the delegated task that it is part of
      */
     public record Order(
             Route route,
             Request request,
             Identity identity,
             @Nullable String caller,
-            @Nullable Target forced) {}
+            @Nullable Target forced,
+            @Nullable String parentId) {
+        public Order(
+                Route route, Request request, Identity identity, @Nullable String caller, @Nullable Target forced) {
+            this(route, request, identity, caller, forced, null);
+        }
+    }
 
     private final InstantSource clock;
     private final RandomGenerator random;

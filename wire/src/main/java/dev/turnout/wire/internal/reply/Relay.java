@@ -13,6 +13,7 @@ import dev.turnout.wire.internal.reply.event.OverLimit;
 import dev.turnout.wire.internal.reply.event.StreamEvent;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -135,6 +136,11 @@ public final class Relay {
         if (client.stream() && client.format() != Format.OPENAI_RESPONSES) {
             transcript.keepExcerptOnly();
         }
+    }
+
+    /** Tells a listener the visible text so far, and from then on each further piece. */
+    public void onText(Consumer<String> listener) {
+        transcript.onText(listener);
     }
 
     /** All remaining bytes of a completed reply, with the receipt in its body or last event. */

@@ -9,6 +9,7 @@ import dev.turnout.wire.internal.reply.event.FreeText;
 import dev.turnout.wire.internal.reply.event.StreamEvent;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,7 @@ final class Transcript {
     private final List<Draft> blocks = new ArrayList<>();
     private final List<Supplier<Part>> parts = new ArrayList<>();
     private boolean excerptOnly;
+    private Consumer<String> onText = text -> {};
 
     private final class Draft {
         final Block kind;
@@ -60,6 +62,13 @@ final class Transcript {
         excerptOnly = true;
     }
 
+    void onText(Consumer<String> listener) {
+        onText = listener;
+        blocks.stream()
+                .filter(draft -> draft.kind instanceof Block.Text && !draft.text.isEmpty())
+                .forEach(draft -> listener.accept(draft.text.toString()));
+    }
+
     void accept(StreamEvent event) {
         switch (event) {
             case StreamEvent.Start start -> {
@@ -71,6 +80,9 @@ final class Transcript {
                 Draft draft = blocks.get(delta.block());
                 draft.text.append(delta.text());
                 draft.trim(EXCERPT_TAIL);
+                if (draft.kind instanceof Block.Text) {
+                    onText.accept(delta.text());
+                }
             }
             case StreamEvent.Sealed sealed -> blocks.get(sealed.block()).seal = sealed.seal();
             case StreamEvent.Opaque opaque -> parts.add(opaque::part);
