@@ -23,6 +23,7 @@ public final class Ledger implements AutoCloseable {
     private final Receipts receipts;
     private final Keys keys;
     private final Accounts accounts;
+    private final Delegations delegations;
     private final ScheduledExecutorService upkeep = Executors.newScheduledThreadPool(
             4, Thread.ofVirtual().name("turnout-upkeep").factory());
     private volatile @Nullable Duration retention;
@@ -35,6 +36,7 @@ public final class Ledger implements AutoCloseable {
         receipts = new Receipts(receiptTable);
         this.keys = keys;
         accounts = new Accounts(database, clock);
+        delegations = new Delegations(database, clock);
         every(Keys.REFRESH, keys::refreshIfAble);
         every(Books.LEASE.dividedBy(3), accounts::settleOrphans);
         every(SWEEP, this::sweep);
@@ -71,6 +73,10 @@ public final class Ledger implements AutoCloseable {
         return receipts;
     }
 
+    public Delegations delegations() {
+        return delegations;
+    }
+
     public Keys keys() {
         return keys;
     }
@@ -88,6 +94,7 @@ public final class Ledger implements AutoCloseable {
     void sweep() {
         sessions.sweep();
         accounts.sweep();
+        delegations.sweep();
         Duration age = retention;
         if (age != null) {
             receiptTable.deleteBefore(clock.instant().minus(age));
