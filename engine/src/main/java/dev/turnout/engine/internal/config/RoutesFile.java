@@ -37,6 +37,18 @@ public record RoutesFile(Path path, Map<String, String> environment, ClassLoader
         }
     }
 
+    /** The same for settings that were made in code. */
+    public Config load(Table made) {
+        Config config = read(made, new ArrayList<>());
+        made.rejectUnknownKeys();
+        return config;
+    }
+
+    /** The file's keys and values, unchecked. */
+    public Settings settings() {
+        return TomlFile.read(path, warning -> {});
+    }
+
     @Override
     public String toString() {
         return path.toString();
