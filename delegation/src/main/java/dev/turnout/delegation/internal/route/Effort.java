@@ -1,0 +1,113 @@
+package dev.turnout.delegation.internal.route;
+
+import dev.turnout.delegation.backend.RefusedException;
+import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.wire.internal.request.translate.Quirk;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** How hard a model is asked to reason, from least to most, and how each wire spells it. */
+public enum Effort {
+    NONE,
+    MINIMAL,
+    LOW,
+    MEDIUM,
+    HIGH,
+    XHIGH,
+    MAX,
+    ULTRA;
+
+    private static final Map<Effort, Integer> BUDGETS = Map.of(LOW, 4000, MEDIUM, 8000, HIGH, 16_000, XHIGH, 32_000);
+    private static final int ROOM_TO_ANSWER = 4096;
+    private static final int USUAL_OUTPUT_LIMIT = 32_000;
+    private static final Pattern HAIKU = Pattern.compile("haiku");
+    private static final Pattern TAKES_MAX = Pattern.compile("gpt-(5\\.([6-9]|\\d\\d)|[6-9])");
+
+    static Effort parse(String written) throws RefusedException {
+        List<String> words = Arrays.stream(values()).map(Effort::word).toList();
+        int at = words.indexOf(written.toLowerCase(Locale.ROOT));
+        if (at < 0) {
+            throw new RefusedException(
+                    "unknown reasoning_effort `" + written + "`; " + Spelling.remedy(written, words));
+        }
+        return values()[at];
+    }
+
+    public String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Adds the fields that ask for this effort, and returns the one really asked for; null if the model takes none. */
+    @Nullable
+    Effort write(Endpoint endpoint, ObjectNode body) {
+        if (endpoint.has(Quirk.NO_REASONING)) {
+            return null;
+        }
+        return switch (endpoint.format()) {
+            case OPENAI_RESPONSES -> responses(endpoint, body);
+            case ANTHROPIC_MESSAGES -> messages(endpoint, body);
+            case OPENAI_CHAT -> chat(endpoint, body);
+        };
+    }
+
+    private Effort responses(Endpoint endpoint, ObjectNode body) {
+        boolean early = endpoint.has(Quirk.OPENAI_REASONER) && !endpoint.has(Quirk.WIDE_EFFORT);
+        Effort ceiling = endpoint.modelIs(TAKES_MAX) ? MAX : early ? HIGH : XHIGH;
+        Effort sent = this == NONE && !early ? NONE : within(LOW, ceiling);
+        body.putObject("reasoning").put("effort", sent.word()).put("summary", "auto");
+        return sent;
+    }
+
+    private @Nullable Effort messages(Endpoint endpoint, ObjectNode body) {
+        if (this == NONE && !endpoint.has(Quirk.ALWAYS_THINKS)) {
+            body.putObject("thinking").put("type", "disabled");
+            return NONE;
+        }
+        if (adaptive(endpoint)) {
+            Effort sent = forClaude(endpoint);
+            body.putObject("thinking").put("type", "adaptive");
+            body.putObject("output_config").put("effort", sent.word());
+            return sent;
+        }
+        if (endpoint.modelIs(HAIKU)) {
+            return null;
+        }
+        Effort sent = BUDGETS.containsKey(this) ? this : MEDIUM;
+        int budget = Objects.requireNonNull(BUDGETS.get(sent));
+        body.putObject("thinking").put("type", "enabled").put("budget_tokens", budget);
+        body.put("max_tokens", Math.max(USUAL_OUTPUT_LIMIT, budget + ROOM_TO_ANSWER));
+        return sent;
+    }
+
+    private Effort chat(Endpoint endpoint, ObjectNode body) {
+        Effort sent = within(NONE, MAX);
+        if (!endpoint.provider().equals("openrouter")) {
+            body.put("reasoning_effort", sent.word());
+        } else if (adaptive(endpoint) && (this != NONE || endpoint.has(Quirk.ALWAYS_THINKS))) {
+            // OpenRouter ignores reasoning.effort for these, and passes verbosity on as their effort.
+            sent = forClaude(endpoint);
+            body.put("verbosity", sent.word());
+        } else {
+            body.putObject("reasoning").put("enabled", this != NONE).put("effort", sent.word());
+        }
+        return sent;
+    }
+
+    private static boolean adaptive(Endpoint endpoint) {
+        return endpoint.has(Quirk.CLAUDE) && !endpoint.has(Quirk.BUDGET_THINKING);
+    }
+
+    private Effort forClaude(Endpoint endpoint) {
+        return this == XHIGH && endpoint.has(Quirk.NO_XHIGH) ? MAX : within(LOW, MAX);
+    }
+
+    private Effort within(Effort floor, Effort ceiling) {
+        return compareTo(floor) < 0 ? floor : compareTo(ceiling) > 0 ? ceiling : this;
+    }
+}

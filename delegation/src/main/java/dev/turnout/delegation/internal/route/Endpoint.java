@@ -1,0 +1,93 @@
+package dev.turnout.delegation.internal.route;
+
+import dev.turnout.delegation.backend.Placement;
+import dev.turnout.delegation.backend.Placement.Field;
+import dev.turnout.delegation.backend.RefusedException;
+import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.wire.Format;
+import dev.turnout.wire.internal.request.translate.Quirk;
+import dev.turnout.wire.internal.request.translate.Quirks;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/**
+ * A model at an address.
+ *
+ * @param provider a vendor's id, or {@code custom}
+ */
+record Endpoint(String provider, URI baseUrl, Format format, String model) {
+    private static final Map<String, Format> MODES = new TreeMap<>(Map.of(
+            "chat_completions", Format.OPENAI_CHAT,
+            "codex_responses", Format.OPENAI_RESPONSES,
+            "anthropic_messages", Format.ANTHROPIC_MESSAGES));
+
+    /** The endpoint of a placement that has a model, and a provider or an address. */
+    static Endpoint of(Placement placement) throws RefusedException {
+        Optional<Vendor> vendor = Vendor.named(placement.get(Field.PROVIDER).orElse(Vendor.CUSTOM));
+        String written =
+                placement.get(Field.BASE_URL).orElse(vendor.map(Vendor::baseUrl).orElse(""));
+        if (written.isEmpty()) {
+            throw new RefusedException("the provider `custom` needs a base_url; add one");
+        }
+        URI address = address(written);
+        Optional<Vendor> known = vendor.or(() -> Vendor.at(address));
+        Format format = address.getPath().matches(".*/anthropic/?")
+                ? Format.ANTHROPIC_MESSAGES
+                : known.map(Vendor::format).orElse(Format.OPENAI_CHAT);
+        return new Endpoint(
+                known.map(Vendor::id).orElse(Vendor.CUSTOM),
+                address,
+                placement.has(Field.API_MODE)
+                        ? mode(placement.get(Field.API_MODE).orElseThrow())
+                        : format,
+                placement.get(Field.MODEL).orElseThrow());
+    }
+
+    /** Whether the address is this vendor's own, and not a reseller's or a proxy's. */
+    boolean hostedBy(String vendor) {
+        return Vendor.at(baseUrl).filter(owner -> owner.id().equals(vendor)).isPresent();
+    }
+
+    boolean has(Quirk quirk) {
+        return Quirks.of(baseUrl.getHost(), model).contains(quirk);
+    }
+
+    /** Whether the model's id holds this pattern, in any letter case. */
+    boolean modelIs(Pattern pattern) {
+        return pattern.matcher(model.toLowerCase(Locale.ROOT)).find();
+    }
+
+    /** Without the address, which may hold a key. */
+    @Override
+    public String toString() {
+        return model + " at " + provider;
+    }
+
+    private static Format mode(String written) throws RefusedException {
+        Format format = MODES.get(written.toLowerCase(Locale.ROOT));
+        if (format == null) {
+            throw new RefusedException(
+                    "unknown api_mode `" + written + "`; " + Spelling.remedy(written, MODES.keySet()));
+        }
+        return format;
+    }
+
+    private static URI address(String written) throws RefusedException {
+        String remedy = "; write one like http://localhost:11434/v1";
+        try {
+            URI address = new URI(written);
+            if (address.getHost() == null
+                    || !String.valueOf(address.getScheme()).matches("(?i)https?")) {
+                throw new RefusedException("base_url is not a whole address" + remedy);
+            }
+            return address;
+        } catch (URISyntaxException e) {
+            throw new RefusedException("base_url is not an address (" + e.getReason() + ")" + remedy);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package dev.turnout.delegation.internal.route;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.turnout.delegation.backend.Placement;
+import dev.turnout.delegation.backend.Placement.Field;
+import dev.turnout.delegation.backend.RefusedException;
+import dev.turnout.delegation.internal.settings.Home;
+import dev.turnout.delegation.internal.settings.Profile;
+import dev.turnout.engine.internal.config.Offering;
+import dev.turnout.routing.ConfigException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+
+/** Turns a placement into a route, by way of inheritance, profiles and keys. */
+final class Resolver {
+    /** A parent's profile counts by identity, which is enough for the tasks of one call to share a route. */
+    private record Question(String backend, Placement placement, Seat parent) {}
+
+    private final Home home;
+    private final @Nullable Routes routes;
+    private final Placement shared;
+    private final Cache<Question, ChildRoute> answered =
+            Caffeine.newBuilder().maximumSize(256).build();
+
+    Resolver(Home home, @Nullable Routes routes, Placement shared) {
+        this.home = home;
+        this.routes = routes;
+        this.shared = shared;
+    }
+
+    ChildRoute child(String backend, Placement placement, Seat parent) throws RefusedException {
+        Question question = new Question(backend, placement, parent);
+        ChildRoute route = answered.getIfPresent(question);
+        if (route == null) {
+            String label = placement
+                    .get(Field.LABEL)
+                    .or(() -> placement.get(Field.PROFILE))
+                    .orElse(null);
+            try {
+                route = route(backend, label, seat(placement, parent));
+            } catch (RefusedException | ConfigException e) {
+                throw new RefusedException((label == null ? "" : "`" + label + "` cannot run: ") + e.getMessage());
+            } catch (JacksonException e) {
+                throw new RefusedException(
+                        "the backend `" + backend + "` gave a value that is not JSON; update its plugin");
+            }
+            answered.put(question, route);
+        }
+        return route;
+    }
+
+    ChildRoute route(String backend, @Nullable String label, Seat seat) throws RefusedException {
+        Placement placement = seat.placement();
+        if (placement.has(Field.ROUTE)) {
+            if (!seat.profile().name().equals(home.launcherName())) {
+                throw new RefusedException("the routes file's keys are the launcher's, so a profile cannot use a route;"
+                        + " give the profile a provider and a model");
+            }
+            if (routes == null) {
+                throw new RefusedException("it names the " + placement + ", but there is no routes file;"
+                        + " `turnout init` writes one, and --config names another");
+            }
+            return routes.route(backend, label, seat);
+        }
+        String file = seat.profile().file().path().toString();
+        if (!placement.has(Field.MODEL)) {
+            throw new RefusedException("no model is set; set model.default and model.provider in " + file);
+        }
+        if (!placement.has(Field.PROVIDER) && !placement.has(Field.BASE_URL)) {
+            throw new RefusedException("no provider is set for " + placement + "; set model.provider in " + file);
+        }
+        return new Chain(seat, routes).build(backend, label);
+    }
+
+    /** An agent's placement, with a provider that it leaves open found from its routes or its keys. */
+    Placement completed(Placement agent, Profile owner, boolean launcher) {
+        boolean auto = agent.get(Field.PROVIDER).orElse("auto").equalsIgnoreCase("auto");
+        Placement open = auto ? agent.with(Field.PROVIDER, null) : agent;
+        if (!auto || open.has(Field.BASE_URL) || open.has(Field.ROUTE)) {
+            return open;
+        }
+        if (launcher && routes != null) {
+            Optional<Offering> route = open.has(Field.MODEL)
+                    ? routes.config().routes().all().stream()
+                            .filter(offering ->
+                                    open.get(Field.MODEL).orElseThrow().equals(offering.id()))
+                            .findFirst()
+                    : routes.obvious();
+            if (route.isPresent()) {
+                return Placement.PARENT.with(Field.ROUTE, route.get().id());
+            }
+        }
+        return open.with(
+                Field.PROVIDER,
+                new Credentials(owner).firstVendor().map(Vendor::id).orElse(null));
+    }
+
+    private Seat seat(Placement placement, Seat parent) throws RefusedException {
+        if (!placement.has(Field.PROFILE)) {
+            Placement inherited = parent.borrowed()
+                    ? Inheritance.child(placement, Placement.PARENT, parent.placement())
+                    : Inheritance.child(placement, shared, parent.placement());
+            return new Seat(inherited, parent.profile(), parent.borrowed());
+        }
+        String name = placement.get(Field.PROFILE).orElseThrow();
+        if (parent.borrowed() && !parent.profile().name().equals(name)) {
+            throw new RefusedException(
+                    "this agent runs as the profile `" + parent.profile().name()
+                            + "` and cannot hand work to another; name that profile, or leave the task to the top-level agent");
+        }
+        Profile profile = home.profile(name);
+        Placement own = completed(profile.placement(unused -> {}), profile, name.equals(home.launcherName()));
+        return new Seat(Inheritance.profile(own, shared, parent.placement()), profile, true);
+    }
+}

@@ -1,0 +1,210 @@
+package dev.turnout.delegation.internal.route;
+
+import dev.turnout.delegation.backend.DelegationBackend;
+import dev.turnout.delegation.backend.Placement;
+import dev.turnout.delegation.backend.Placement.Field;
+import dev.turnout.delegation.backend.RefusedException;
+import dev.turnout.delegation.internal.settings.ConfigFile;
+import dev.turnout.delegation.internal.settings.DelegationSettings;
+import dev.turnout.delegation.internal.settings.Home;
+import dev.turnout.delegation.internal.settings.Plugins;
+import dev.turnout.delegation.internal.settings.Profile;
+import dev.turnout.engine.internal.config.Config;
+import dev.turnout.engine.internal.config.RoutesFile;
+import dev.turnout.routing.ConfigException;
+import dev.turnout.wire.Tool;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** The settings as they were at one moment, and the routes that they give. Safe to share between threads. */
+public final class Routing {
+    private static final String DEFAULT = DelegationSettings.DEFAULT_BACKEND;
+
+    private final Home home;
+    private final Profile launcher;
+    private final @Nullable Routes routes;
+    private final Set<String> warnings = new LinkedHashSet<>();
+    private final DelegationSettings settings;
+    private final Backends backends;
+    private final Resolver resolver;
+    private final Seat root;
+    private final String backend;
+    private final @Nullable Mode mode;
+    private final @Nullable String blocked;
+
+    private Routing(Home home, Profile launcher, @Nullable Routes routes, @Nullable String chosen) {
+        this.home = home;
+        this.launcher = launcher;
+        this.routes = routes;
+        this.settings = DelegationSettings.read(launcher.settings(warnings::add));
+        this.backends = new Backends(new Plugins(home, launcher.file()));
+        this.backend = chosen == null ? settings.backend() : chosen;
+        this.resolver = new Resolver(home, routes, shared());
+        this.root = new Seat(resolver.completed(launcher.placement(warnings::add), launcher, true), launcher, false);
+        warnings.addAll(backends.warnings());
+        warnOfInactiveKeys();
+        Mode configured = null;
+        String reason = null;
+        try {
+            configured = mode(backend, warnings::add);
+        } catch (ConfigException e) {
+            reason = "The delegation backend `" + backend + "` cannot run: " + e.getMessage()
+                    + ". Or go back to the default backend, with `/delegation default` in a chat or"
+                    + " `turnout config set delegation.backend default`.";
+        }
+        this.mode = configured;
+        this.blocked = reason;
+    }
+
+    /**
+     * Reads the home folder, and the routes file if there is one. A backend that cannot run is no error here: see
+     * {@link #blocked}.
+     *
+     * @throws ConfigException about the first fault in a file
+     */
+    public static Routing load(Home home, @Nullable RoutesFile routes) {
+        return new Routing(home, home.launcher(), routes == null ? null : new Routes(routes), null);
+    }
+
+    /** The same files under another backend. */
+    public Routing under(String otherBackend) {
+        return new Routing(home, launcher, routes, otherBackend);
+    }
+
+    /** What an edit of {@code config.yaml} would give. */
+    public Routing edited(ConfigFile file) {
+        return new Routing(home, home.launcherWith(file), routes, null);
+    }
+
+    public Home home() {
+        return home;
+    }
+
+    /** Its {@code backend} is the saved one; {@link #backend} is the one in force. */
+    public DelegationSettings settings() {
+        return settings;
+    }
+
+    public String backend() {
+        return backend;
+    }
+
+    public Backends backends() {
+        return backends;
+    }
+
+    /** The routes file, read. */
+    public Optional<Config> routesFile() {
+        return Optional.ofNullable(routes).map(Routes::config);
+    }
+
+    public List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    /** Why the backend cannot run, with the remedies. While there is a reason, a call fails whole and starts no child. */
+    public Optional<String> blocked() {
+        return Optional.ofNullable(blocked);
+    }
+
+    /** The launcher's own seat, which is the parent of a top-level call. It need not have a model. */
+    public Seat root() {
+        return root;
+    }
+
+    public Tool tool() {
+        return mode == null
+                ? ToolDefinition.of(settings, List.of(), "")
+                : ToolDefinition.of(settings, mode.parameters(), mode.guidance());
+    }
+
+    /** Routes one task, as the model wrote it, or refuses it alone. */
+    public ChildRoute route(int index, JsonNode task, Seat parent) throws RefusedException {
+        if (mode == null) {
+            throw new RefusedException(Objects.requireNonNull(blocked));
+        }
+        Optional<String> stranger = mode.stranger(task);
+        if (stranger.isPresent()) {
+            throw new RefusedException(undeclared(stranger.get(), mode));
+        }
+        return resolver.child(backend, mode.place(index, task), parent);
+    }
+
+    /** The route of an agent that is no task, such as the chat's. */
+    public ChildRoute route(Seat seat) throws RefusedException {
+        return resolver.route(backend, null, seat);
+    }
+
+    /** Any backend with its settings read, or a {@link ConfigException} that says why it cannot run. */
+    public Mode mode(String name, Consumer<String> doubts) {
+        DelegationBackend found = name.equals(DEFAULT) ? new DefaultBackend(pinned()) : backends.get(name);
+        return new Mode(name, found, launcher.file().section(doubts, "delegation", "backends", name));
+    }
+
+    private String undeclared(String field, Mode current) {
+        Optional<String> owner = Stream.concat(
+                        Stream.of(settings.backend()),
+                        backends.choices().stream().map(Backends.Choice::name))
+                .filter(other -> declares(other, field))
+                .findFirst();
+        if (owner.isPresent()) {
+            return "`%s` belongs to the delegation backend `%s`, but `%s` is in force. Leave it out; or in a chat, run"
+                            .formatted(field, owner.get(), backend)
+                    + " `/delegation %s --global` then `/new` to update this tool, or `/delegation %s` to go back"
+                            .formatted(backend, owner.get());
+        }
+        return "a task cannot set `" + Mode.shown(field) + "`; leave it out"
+                + current.parameters().stream()
+                        .map(parameter -> ", or choose with `" + parameter.name() + "`")
+                        .collect(Collectors.joining());
+    }
+
+    private boolean declares(String other, String field) {
+        try {
+            return mode(other, unused -> {}).declares(field);
+        } catch (ConfigException cannotRun) {
+            return false;
+        }
+    }
+
+    /** The keys of {@code delegation} that only the default backend uses. */
+    private Placement pinned() {
+        return settings.global().with(Field.REASONING_EFFORT, null);
+    }
+
+    /** The keys of {@code delegation} that hold under every backend. */
+    private Placement shared() {
+        Placement global = settings.global();
+        Placement shared = Placement.PARENT.with(
+                Field.REQUEST_OVERRIDES, global.get(Field.REQUEST_OVERRIDES).orElse(null));
+        try {
+            if (global.has(Field.REASONING_EFFORT)) {
+                shared = shared.with(
+                        Field.REASONING_EFFORT,
+                        Effort.parse(global.get(Field.REASONING_EFFORT).orElseThrow())
+                                .word());
+            }
+        } catch (RefusedException e) {
+            warn(Field.REASONING_EFFORT, "is ignored: " + e.getMessage());
+        }
+        return global.fallbacks().map(shared::withFallbacks).orElse(shared);
+    }
+
+    private void warnOfInactiveKeys() {
+        Stream.concat(Inheritance.PINNING.stream(), Stream.of(Field.SERVICE_TIER))
+                .filter(key -> !backend.equals(DEFAULT) && settings.global().has(key))
+                .forEach(key -> warn(key, "is inactive under the backend `" + backend + "`"));
+    }
+
+    private void warn(Field key, String concern) {
+        launcher.file().section(warnings::add, "delegation").warn(key.setting(), concern);
+    }
+}

@@ -1,0 +1,157 @@
+package dev.turnout.delegation.internal.settings;
+
+import dev.turnout.routing.ConfigException;
+import dev.turnout.routing.internal.config.Node;
+import dev.turnout.routing.internal.config.Origin;
+import dev.turnout.routing.internal.config.Table;
+import dev.turnout.routing.internal.session.Digest;
+import dev.turnout.wire.internal.Json;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A {@code config.yaml} as it was read, and any edits to it. Immutable: nothing is written before {@link #save}. */
+public final class ConfigFile {
+    private static final Object SAVING = new Object();
+
+    private final Path path;
+    private final String asRead;
+    private final String text;
+    private final Node.Mapping root;
+
+    private ConfigFile(Path path, String asRead, String text) {
+        this.path = path;
+        this.asRead = asRead;
+        this.text = text;
+        this.root = YamlText.read(text, path.toString());
+    }
+
+    /** A file that does not exist reads as empty. */
+    public static ConfigFile read(Path path) {
+        String raw = TextFile.raw(path);
+        return new ConfigFile(path, raw, TextFile.plain(raw));
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    /** Names the text that was read, for an editor that saves in a later request. */
+    public String version() {
+        return Digest.of(asRead);
+    }
+
+    /** The whole file, as a new table for one thread to read. */
+    public Table settings(Consumer<String> warnings) {
+        return Table.of(root, origin(warnings));
+    }
+
+    /** The table under these keys, or an empty one. A check for unknown keys on it looks at nothing else. */
+    public Table section(Consumer<String> warnings, String... keys) {
+        Table table = settings(warnings);
+        for (String key : keys) {
+            if (!table.get(key).present()) {
+                Origin absent = new Origin(
+                        path + ": " + String.join(".", keys),
+                        "YAML",
+                        origin(warnings).folder(),
+                        warnings);
+                return Table.of(new Node.Mapping(Map.of(), 0), absent);
+            }
+            table = table.table(key);
+        }
+        return table;
+    }
+
+    /** A copy of the value under these keys, or a missing node. In a list, a key is a position from 0. */
+    public JsonNode get(List<String> keys) {
+        JsonNode value = YamlText.json(root.plain());
+        for (String key : keys) {
+            value = child(value, key);
+        }
+        return value;
+    }
+
+    /** The file with one value changed, or removed when it is null. Comments and all other lines stay as they are. */
+    public ConfigFile with(List<String> keys, @Nullable JsonNode value) {
+        if (value == null && get(keys).isMissingNode()) {
+            return this;
+        }
+        JsonNode wanted = YamlText.json(put(get(List.of()), keys, 0, value));
+        return new ConfigFile(path, asRead, YamlSplice.rewrite(text, path.toString(), wanted));
+    }
+
+    /** A value as it would be typed in the file, such as {@code 10}, {@code true} or {@code [a, b]}; null for none. */
+    public static @Nullable JsonNode value(String typed) {
+        Node value = YamlText.read("value: " + typed, "the value").entries().get("value");
+        return value == null ? null : YamlText.json(value.plain());
+    }
+
+    /** Writes the edits, unless the file is no longer what was read. Keeps its line ends and byte-order mark. */
+    public ConfigFile save() {
+        String mark = asRead.startsWith(TextFile.BYTE_ORDER_MARK) ? TextFile.BYTE_ORDER_MARK : "";
+        String raw = mark + (asRead.contains("\r\n") ? text.replace("\n", "\r\n") : text);
+        Path lock = path.toAbsolutePath().resolveSibling(".config.lock");
+        // A file lock keeps other processes out, but throws at another thread of this one.
+        synchronized (SAVING) {
+            try {
+                Files.createDirectories(lock.getParent());
+                try (FileChannel channel =
+                        FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                    channel.lock();
+                    if (!TextFile.raw(path).equals(asRead)) {
+                        throw new ConfigException(
+                                path + " changed since it was read, so nothing was saved; make the edit again");
+                    }
+                    AtomicFile.write(path, raw);
+                }
+            } catch (IOException e) {
+                throw new ConfigException("cannot write " + path + ": " + e, e);
+            }
+        }
+        return new ConfigFile(path, raw, text);
+    }
+
+    private JsonNode put(JsonNode parent, List<String> keys, int depth, @Nullable JsonNode value) {
+        String key = keys.get(depth);
+        JsonNode old = child(parent, key);
+        JsonNode next = depth == keys.size() - 1 ? value : put(old, keys, depth + 1, value);
+        if (parent instanceof ArrayNode list && !old.isMissingNode()) {
+            if (next == null) {
+                list.remove(Integer.parseInt(key));
+            } else {
+                list.set(Integer.parseInt(key), next);
+            }
+            return list;
+        }
+        boolean unset = parent.isMissingNode()
+                || (parent.isString() && parent.stringValue().isEmpty());
+        if (!((unset ? Json.object() : parent) instanceof ObjectNode table)) {
+            throw new ConfigException(path + ": " + String.join(".", keys.subList(0, depth)) + " is not a table, so `"
+                    + key + "` cannot be set in it; set it as a whole");
+        }
+        return next == null ? table.without(key) : table.set(key, next);
+    }
+
+    private static JsonNode child(JsonNode parent, String key) {
+        return parent.isArray() && key.matches("\\d{1,6}") ? parent.path(Integer.parseInt(key)) : parent.path(key);
+    }
+
+    private Origin origin(Consumer<String> warnings) {
+        return new Origin(path.toString(), "YAML", path.toAbsolutePath().resolveSibling(""), warnings);
+    }
+
+    @Override
+    public String toString() {
+        return path.toString();
+    }
+}
