@@ -1,6 +1,7 @@
 package dev.turnout.cli.internal;
 
 import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.launch.LaunchCommand;
 import dev.turnout.cli.internal.serve.ServeCommand;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.store.StoreException;
@@ -27,6 +28,7 @@ public final class Main {
     public static CommandLine commandLine(Surroundings surroundings) {
         return new CommandLine(new Main())
                 .addSubcommand(new ServeCommand(surroundings))
+                .addSubcommand(LaunchCommand.in(surroundings))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler(Main::explain);

@@ -11,14 +11,19 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** A routes file, with what is needed to read it, now and again when it changes. */
 public record RoutesFile(Path path, Map<String, String> environment, ClassLoader plugins, InstantSource clock) {
+    private static final Map<String, String> SECRET_SETTINGS =
+            Map.of("llm_clients", "api_key_env", "decision_clients", "api_key_env", "keys", "secret_env");
+
     /** A file that uses only the route types on the class path. */
     public RoutesFile(Path path, Map<String, String> environment) {
         this(path, environment, RoutesFile.class.getClassLoader(), InstantSource.system());
@@ -47,6 +52,22 @@ public record RoutesFile(Path path, Map<String, String> environment, ClassLoader
     /** The file's keys and values, unchecked. */
     public Settings settings() {
         return TomlFile.read(path, warning -> {});
+    }
+
+    /** The environment variables that the file takes keys from. Unlike {@link #load}, this needs none to be set. */
+    public Set<String> secretVariables() {
+        Table file = TomlFile.read(path, warning -> {});
+        Set<String> names = new HashSet<>();
+        SECRET_SETTINGS.forEach((section, key) -> {
+            for (String entry :
+                    file.get(section).present() ? file.table(section).keys() : List.<String>of()) {
+                Settings.Value variables = file.table(section).table(entry).get(key);
+                if (variables.present()) {
+                    variables.oneOrMore().forEach(variable -> names.add(variable.name()));
+                }
+            }
+        });
+        return names;
     }
 
     @Override

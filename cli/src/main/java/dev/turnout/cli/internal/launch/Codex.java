@@ -1,0 +1,46 @@
+package dev.turnout.cli.internal.launch;
+
+import dev.turnout.wire.internal.Json;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+final class Codex implements Client {
+    @Override
+    public String program() {
+        return "codex";
+    }
+
+    @Override
+    public String npmPackage() {
+        return "@openai/codex";
+    }
+
+    @Override
+    public List<String> configure(Entrance gateway, Map<String, String> environment) {
+        environment.put(Entrance.KEY_VARIABLE, gateway.key());
+        // A provider of its own, because the built-in one tries WebSockets and compacts in a way that only OpenAI can.
+        return Stream.of(
+                        setting("model", gateway.route()),
+                        setting("model_context_window", gateway.contextWindow()),
+                        setting("model_provider", "turnout"),
+                        setting("model_providers.turnout.name", "Turnout"),
+                        setting("model_providers.turnout.base_url", gateway.origin() + "/v1"),
+                        setting("model_providers.turnout.wire_api", "responses"),
+                        setting("model_providers.turnout.env_key", Entrance.KEY_VARIABLE))
+                .flatMap(setting -> Stream.of("-c", setting))
+                .toList();
+    }
+
+    @Override
+    public boolean hasSubscription(Path home, Map<String, String> environment) {
+        Path folder = Logins.folder(environment, "CODEX_HOME", home.resolve(".codex"));
+        return Logins.read(folder.resolve("auth.json")).hasNonNull("tokens");
+    }
+
+    /** Codex reads the value as TOML, which writes strings and integers as JSON does. */
+    private static String setting(String key, Object value) {
+        return key + "=" + Json.MAPPER.writeValueAsString(value);
+    }
+}

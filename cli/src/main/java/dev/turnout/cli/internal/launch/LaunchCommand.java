@@ -1,0 +1,62 @@
+package dev.turnout.cli.internal.launch;
+
+import dev.turnout.cli.internal.common.ConfigOption;
+import dev.turnout.cli.internal.common.Surroundings;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** Starts a coding agent against a running gateway. */
+@Command(
+        name = "launch",
+        description = "Start Claude Code, Codex or OpenCode against a running gateway.",
+        sortOptions = false)
+@SuppressWarnings("NullAway.Init") // picocli fills the annotated fields.
+public final class LaunchCommand implements Callable<Integer> {
+    private final Surroundings surroundings;
+
+    @Spec
+    private CommandSpec spec;
+
+    @Mixin
+    private ConfigOption routes;
+
+    @Option(names = "--url", description = "The gateway. Default: ${DEFAULT-VALUE}.")
+    private String url = "http://127.0.0.1:4000";
+
+    @Option(names = "--route", description = "The route to use. Default: the only one, else auto.")
+    private @Nullable String route;
+
+    @Parameters(index = "0", paramLabel = "CLIENT", description = "claude, codex or opencode.")
+    private String program;
+
+    @Parameters(index = "1..*", paramLabel = "ARGUMENT", description = "Passed on to the client.")
+    private List<String> arguments = new ArrayList<>();
+
+    private LaunchCommand(Surroundings surroundings) {
+        this.surroundings = surroundings;
+    }
+
+    /** Our options end at the client's name, since the clients have a {@code --config} and a {@code --help} too. */
+    public static CommandLine in(Surroundings surroundings) {
+        return new CommandLine(new LaunchCommand(surroundings)).setStopAtPositional(true);
+    }
+
+    @Override
+    public Integer call() throws InterruptedException {
+        PrintWriter err = spec.commandLine().getErr();
+        Client client = Client.named(program);
+        Entrance gateway = Entrance.find(url, route, surroundings.environment());
+        return Launch.of(client, gateway, arguments, routes.file(surroundings), text -> err.println("warning: " + text))
+                .run();
+    }
+}
