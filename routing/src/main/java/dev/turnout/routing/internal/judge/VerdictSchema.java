@@ -1,8 +1,6 @@
 package dev.turnout.routing.internal.judge;
 
 import com.networknt.schema.Schema;
-import com.networknt.schema.SchemaRegistry;
-import com.networknt.schema.SpecificationVersion;
 import dev.turnout.wire.internal.Json;
 import tools.jackson.databind.JsonNode;
 
@@ -16,12 +14,7 @@ final class VerdictSchema {
 
     /** @throws com.networknt.schema.SchemaException if it is not valid, or refers to anything outside itself */
     static VerdictSchema of(String json) {
-        Schema schema = SchemaRegistry.withDefaultDialect(
-                        SpecificationVersion.DRAFT_2020_12,
-                        registry -> registry.schemaLoader(loader -> loader.allow(address -> false)))
-                .getSchema(Json.MAPPER.readTree(json));
-        schema.initializeValidators();
-        return new VerdictSchema(schema);
+        return new VerdictSchema(SelfContained.schema(Json.MAPPER.readTree(json)));
     }
 
     JsonNode check(JsonNode verdict) throws NoVerdict {

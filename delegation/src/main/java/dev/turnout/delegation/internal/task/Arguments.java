@@ -1,0 +1,154 @@
+package dev.turnout.delegation.internal.task;
+
+import dev.turnout.delegation.internal.agent.Clip;
+import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.wire.internal.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Reads a call's JSON. Null and blank values count as absent, since some models must fill in every field. */
+public record Arguments(int mostTasks, Images images) {
+    private static final List<String> ACTIONS = List.of("spawn", "list", "steer", "stop");
+    private static final String EXAMPLE = "{\"tasks\": [{\"goal\": \"...\"}]}";
+    private static final int SHORTEST_GOAL = 10;
+
+    /** The last four do nothing. Prompts written for Hermes Agent may send them. */
+    private static final Set<String> OF_THE_CALL =
+            Set.of("action", "tasks", "subagent_id", "message", "role", "background", "max_iterations", "toolsets");
+
+    private static final Pattern PLACEHOLDER = Pattern.compile("(?i)(todo|tbd|placeholder|task ?#?\\d{0,4})[.:]?");
+
+    /** Code has such brackets too, but after a name or a dollar sign: {@code vector<size_t>}, {@code ${my_var}}. */
+    private static final Pattern MARKER = Pattern.compile(
+            "(?<![\\w$])(?:<\\p{Alpha}\\p{Alnum}*+(?:[ _]\\p{Alnum}++){1,5}>|\\{\\p{Alpha}\\p{Alnum}*+(?:[ _]\\p{Alnum}++){1,5}})");
+
+    public Action read(String json) throws InvalidCall {
+        if (!(parse(json, "The arguments") instanceof ObjectNode call)) {
+            throw new InvalidCall("The arguments must be a JSON object, such as " + EXAMPLE + ".");
+        }
+        String action = Objects.requireNonNullElse(text(call, "", "action"), "spawn");
+        return switch (action.toLowerCase(Locale.ROOT)) {
+            case "spawn" -> new Action.Spawn(tasks(call));
+            case "list" -> new Action.ListChildren();
+            case "steer" -> new Action.Steer(required(call, "subagent_id"), required(call, "message"));
+            case "stop" -> new Action.Stop(required(call, "subagent_id"));
+            default ->
+                throw new InvalidCall("Unknown action `" + Clip.line(action, 40) + "`; "
+                        + Spelling.remedy(Clip.line(action, 40), ACTIONS) + ".");
+        };
+    }
+
+    private List<Task> tasks(ObjectNode call) throws InvalidCall {
+        JsonNode list = decoded(call.path("tasks"), "tasks");
+        ObjectNode rest = call.deepCopy().without(OF_THE_CALL).removeIf(value -> !given(value));
+        if (!given(list)) {
+            if (!call.hasNonNull("goal")) {
+                throw new InvalidCall("There are no tasks. Give at least one, as in " + EXAMPLE + ".");
+            }
+            return List.of(task(0, rest, ""));
+        }
+        if (!list.isArray()) {
+            throw new InvalidCall("tasks must be an array, as in " + EXAMPLE + ".");
+        }
+        if (!rest.isEmpty()) {
+            String stray = Clip.line(rest.propertyNames().iterator().next(), 40);
+            throw new InvalidCall(
+                    "`" + stray + "` cannot stand beside tasks. Move it into each task, or leave it out.");
+        }
+        if (list.size() > mostTasks) {
+            throw new InvalidCall(
+                    "There are %d tasks, and max_concurrent_children is %d. Split the call, or raise delegation.max_concurrent_children."
+                            .formatted(list.size(), mostTasks));
+        }
+        List<Task> tasks = new ArrayList<>();
+        for (JsonNode fields : list) {
+            String place = "tasks[" + tasks.size() + "]";
+            if (!fields.isObject()) {
+                throw new InvalidCall(place + " must be an object with a goal.");
+            }
+            Task task = task(tasks.size(), fields, place + ".");
+            checkMeant(task.goal(), place + ".goal", list.size() > 1);
+            tasks.add(task);
+        }
+        return tasks;
+    }
+
+    private Task task(int index, JsonNode fields, String place) throws InvalidCall {
+        String goal = text(fields, place, "goal");
+        if (goal == null) {
+            throw new InvalidCall(place + "goal is missing or blank. Say what the child is to do.");
+        }
+        JsonNode schema = decoded(fields.path("output_schema"), place + "output_schema");
+        JsonNode pictures = fields.path("images");
+        return new Task(
+                index,
+                goal,
+                text(fields, place, "context"),
+                given(schema) ? OutputSchema.of(schema, place + "output_schema") : null,
+                given(pictures) ? images.read(pictures, place + "images") : List.of(),
+                text(fields, place, "group"),
+                fields);
+    }
+
+    /** A model that drafts a batch sometimes sends the draft, and every child would be paid to guess. */
+    private static void checkMeant(String goal, String place, boolean several) throws InvalidCall {
+        if (PLACEHOLDER.matcher(goal).matches()) {
+            throw new InvalidCall(place + " is the placeholder `" + goal + "`. Write the real goal.");
+        }
+        Matcher marker = MARKER.matcher(goal);
+        if (marker.find()) {
+            throw new InvalidCall(place + " holds the template marker `" + Clip.line(marker.group(), 60)
+                    + "`. Fill it in; or if it is meant as it stands, move it to context.");
+        }
+        if (several && goal.codePointCount(0, goal.length()) < SHORTEST_GOAL) {
+            throw new InvalidCall(place + " is too short: it has under " + SHORTEST_GOAL
+                    + " characters, and the child sees nothing else. Spell it out.");
+        }
+    }
+
+    private static String required(JsonNode call, String field) throws InvalidCall {
+        String value = text(call, "", field);
+        if (value == null) {
+            throw new InvalidCall("This action needs `" + field + "`. Add it; the action `list` shows the children.");
+        }
+        return value;
+    }
+
+    private static @Nullable String text(JsonNode parent, String place, String field) throws InvalidCall {
+        JsonNode value = parent.path(field);
+        if (given(value) && !value.isString()) {
+            throw new InvalidCall(place + field + " must be a string.");
+        }
+        return given(value) ? value.stringValue().strip() : null;
+    }
+
+    /** Models often send a nested value as a string of JSON. */
+    private static JsonNode decoded(JsonNode value, String place) throws InvalidCall {
+        return value.isString() && given(value) ? parse(value.stringValue(), place) : value;
+    }
+
+    private static boolean given(JsonNode value) {
+        boolean blank = value.isString() ? value.stringValue().isBlank() : value.isContainer() && value.isEmpty();
+        return !value.isMissingNode() && !value.isNull() && !blank;
+    }
+
+    private static JsonNode parse(String json, String place) throws InvalidCall {
+        try {
+            return Json.MAPPER.readTree(json);
+        } catch (JacksonException e) {
+            var at = e.getLocation();
+            throw new InvalidCall(place + ": not valid JSON"
+                    + (at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr()) + ": "
+                    + Clip.line(String.valueOf(e.getOriginalMessage()), 200));
+        }
+    }
+}

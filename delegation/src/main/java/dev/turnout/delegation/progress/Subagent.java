@@ -1,0 +1,45 @@
+package dev.turnout.delegation.progress;
+
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A child at one moment.
+ *
+ * @param treeId the id of the top-level call that it descends from
+ * @param parentId null for a child of that call itself
+ * @param goal its beginning, on one line
+ * @param status {@code running}; then its result's status; or {@code unknown} if its process died
+ * @param activity what it is doing, or else why it did not complete
+ * @param label its option, profile or route
+ * @param costUsd so far; null when any part is unknown
+ * @param transcript the path of its live log
+ */
+public record Subagent(
+        String id,
+        String treeId,
+        @Nullable String parentId,
+        int taskIndex,
+        String receiptId,
+        String goal,
+        String status,
+        String activity,
+        @Nullable String label,
+        @Nullable String model,
+        int apiCalls,
+        @Nullable BigDecimal costUsd,
+        Instant started,
+        @Nullable Instant ended,
+        @Nullable String transcript) {
+
+    public boolean running() {
+        return status.equals("running");
+    }
+
+    /** How long it ran, or has run by now. */
+    public Duration elapsed(Instant now) {
+        return Duration.between(started, ended == null ? now : ended);
+    }
+}
