@@ -1,5 +1,6 @@
 package dev.turnout.ledger.internal;
 
+import org.sqlite.SQLiteJDBCLoader;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -46,6 +47,7 @@ final class SqliteDatabase implements Database {
 
     // Synchronized because a file lock belongs to the whole process and cannot be waited for within it.
     static synchronized SqliteDatabase open(String location) {
+        Thread.ofPlatform().daemon().start(SqliteDatabase::unpackLibrary);
         try {
             Path file = Path.of(location).toAbsolutePath();
             createPrivately(file);
@@ -63,6 +65,15 @@ final class SqliteDatabase implements Database {
             throw new StoreException("Cannot open the store " + location + ": " + e, e);
         } catch (JdbiException | StoreException e) {
             throw new StoreException("Cannot open the store " + location + ": " + Database.reason(e), e);
+        }
+    }
+
+    /** Unpacking the native library takes about as long as loading Jdbi, so the two run side by side. */
+    private static void unpackLibrary() {
+        try {
+            SQLiteJDBCLoader.initialize();
+        } catch (Exception expected) {
+            // The first connection tries again, and reports the cause.
         }
     }
 
