@@ -33,5 +33,12 @@
       <version>3.19.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.turnout</groupId>
+      <artifactId>turnout-ledger</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -18,6 +18,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -49,7 +50,10 @@ public final class TestGateway implements AutoCloseable {
         file = new RoutesFile(
                 folder.resolve("routes.toml"), environment, getClass().getClassLoader(), clock);
         write(routes);
-        ledger = Ledger.open(folder.resolve("turnout.db").toString(), clock);
+        ledger = Ledger.open(
+                Objects.requireNonNullElse(
+                        file.accounting().store(), folder.resolve("turnout.db").toString()),
+                clock);
         gateway = new Gateway(file.load(), ledger, clock, options);
         gateway.engine().observe(report -> finished.add(report.receipt()));
         origin = gateway.listen();
@@ -141,6 +145,7 @@ public final class TestGateway implements AutoCloseable {
                 client) {
             awaitIdle();
             provider.awaitIdle();
+            Assertions.assertEquals(0, ledger.accounts().openReservations(), "a reservation was left open");
         }
     }
 

@@ -1,6 +1,8 @@
 package dev.turnout.cli.internal;
 
 import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.keys.KeysCommand;
+import dev.turnout.cli.internal.keys.UsageCommand;
 import dev.turnout.cli.internal.launch.LaunchCommand;
 import dev.turnout.cli.internal.serve.ServeCommand;
 import dev.turnout.routing.ConfigException;
@@ -29,6 +31,8 @@ public final class Main {
         return new CommandLine(new Main())
                 .addSubcommand(new ServeCommand(surroundings))
                 .addSubcommand(LaunchCommand.in(surroundings))
+                .addSubcommand(new KeysCommand(surroundings))
+                .addSubcommand(new UsageCommand(surroundings))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler(Main::explain);

@@ -5,12 +5,15 @@ import dev.turnout.engine.internal.call.Standings;
 import dev.turnout.engine.internal.config.Config;
 import dev.turnout.engine.internal.config.Offering;
 import dev.turnout.engine.internal.http.Transport;
+import dev.turnout.engine.internal.plan.UpstreamPlans;
 import dev.turnout.ledger.internal.Ledger;
 import dev.turnout.routing.internal.session.Sessions;
+import dev.turnout.routing.internal.store.StoreException;
 import dev.turnout.routing.internal.turn.TurnRunner;
 import io.vertx.core.Vertx;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
@@ -33,7 +36,10 @@ public final class Engine {
         this.config = config;
         this.ledger = ledger;
         this.runner = new TurnRunner(ledger.sessions(), clock, random);
-        this.services = new CallScope.Services(new Transport(vertx), new Standings(random), clock, random);
+        Transport transport = new Transport(vertx);
+        UpstreamPlans plans = new UpstreamPlans(vertx, transport, ledger.sessions(), clock);
+        config.accounting().applyTo(ledger);
+        this.services = new CallScope.Services(transport, new Standings(random), plans, clock, random);
         ContextDiscovery.start(config, services.transport(), vertx);
     }
 
@@ -42,6 +48,14 @@ public final class Engine {
     }
 
     public void reload(Config next) {
+        try {
+            next.accounting().applyTo(ledger);
+        } catch (StoreException e) {
+            LOG.log(System.Logger.Level.WARNING, "the store was not told of the routes file's keys: " + e.getMessage());
+        }
+        if (!Objects.equals(next.accounting().store(), config.accounting().store())) {
+            LOG.log(System.Logger.Level.WARNING, "a change of store takes effect only after a restart");
+        }
         config = next;
         ContextDiscovery.start(next, services.transport(), vertx);
     }

@@ -3,6 +3,7 @@ package dev.turnout.gateway.internal;
 import static dev.turnout.gateway.internal.http.Endpoint.forOwners;
 
 import dev.turnout.engine.internal.Engine;
+import dev.turnout.engine.internal.plan.UpstreamPlans;
 import dev.turnout.gateway.internal.http.Caller;
 import dev.turnout.gateway.internal.http.Endpoints;
 import dev.turnout.gateway.internal.http.Refusal;
@@ -17,12 +18,16 @@ final class Api {
     static Endpoints of(Engine engine, Pacing pacing) {
         TurnEndpoint turns = new TurnEndpoint(engine, pacing);
         RecordEndpoints records = new RecordEndpoints(engine);
+        BillingEndpoints billing = new BillingEndpoints(engine);
         return new Endpoints(Api::unknown)
                 .add("POST", "/v1/chat/completions", turns)
                 .add("POST", "/v1/messages", turns)
                 .add("POST", "/v1/responses", turns)
                 .add("GET", "/v1/responses", Api::noWebSocket)
                 .add("GET", "/v1/models", new ModelsEndpoint(engine))
+                .add("GET", UpstreamPlans.ACCOUNT, forOwners(billing::account))
+                .add("PATCH", UpstreamPlans.SWITCH, billing::keepGoing)
+                .add("POST", "/api/billing/credits", billing::grantCredit)
                 .add("GET", "/v1/receipts/*", forOwners(records::receipt))
                 .add("DELETE", "/v1/sessions/*", forOwners(records::forgetSession));
     }

@@ -36,6 +36,7 @@ public final class Gateway implements AutoCloseable {
     private final ServerOptions options;
     private final Vertx vertx;
     private final Engine engine;
+    private final Access access;
     private final List<HttpServer> servers = new CopyOnWriteArrayList<>();
 
     /** A gateway that is not yet listening, so that observers can be added first. */
@@ -45,16 +46,20 @@ public final class Gateway implements AutoCloseable {
                 .setEventLoopPoolSize(loops)
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
         this.engine = new Engine(vertx, config, ledger, clock, new SecureRandom());
+        this.access = new Access(engine);
     }
 
     public Engine engine() {
         return engine;
     }
 
+    public Access access() {
+        return access;
+    }
+
     /** Starts listening and returns the gateway's origin, or throws a {@link ConfigException} with the remedy. */
     public URI listen() {
         boolean loopback = BrowserGuard.isLoopback(options.host());
-        Access access = new Access();
         if (!loopback && !access.needsKey() && !options.allowUnauthenticated()) {
             throw new ConfigException("anyone who can reach " + options.host() + " could spend your provider keys;"
                     + " make a key with `turnout keys create`, or pass --allow-unauthenticated");

@@ -2,6 +2,7 @@ package dev.turnout.gateway.internal;
 
 import dev.turnout.engine.internal.Engine;
 import dev.turnout.engine.internal.config.Offering;
+import dev.turnout.engine.internal.config.UsageLevel;
 import dev.turnout.gateway.internal.http.Caller;
 import dev.turnout.gateway.internal.http.Endpoint;
 import dev.turnout.gateway.internal.http.Visit;
@@ -41,6 +42,7 @@ record ModelsEndpoint(Engine engine) implements Endpoint {
                 .put("owned_by", "switchyard")
                 .put("display_name", offering.id())
                 .put("context_length", offering.contextWindow());
+        UsageLevel.of(offering).ifPresent(level -> entry.put("usage_level", level.word()));
         entry.putObject("capabilities")
                 .put("streaming", true)
                 .put("tool_calling", offering.features().get(Feature.TOOLS))

@@ -83,7 +83,7 @@ public final class Accounts {
      *
      * @throws StoreException when the store is down or full; nothing stays reserved
      */
-    public Claim reserve(Key key, String session, BigDecimal amount, boolean topTier, Duration patience) {
+    public Claim reserve(Key key, @Nullable String session, BigDecimal amount, boolean topTier, Duration patience) {
         long start = System.nanoTime();
         while (true) {
             Claim claim = ask(Meters.of(key, session, clock.instant(), zone), amount, topTier);

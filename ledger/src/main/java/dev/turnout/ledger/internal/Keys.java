@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -40,6 +41,7 @@ public final class Keys {
     private final Database database;
     private final InstantSource clock;
     private final ReentrantLock refreshing = new ReentrantLock();
+    private volatile boolean declared;
     private volatile Copy copy = new Copy(0, Map.of());
 
     Keys(Database database, InstantSource clock) {
@@ -52,9 +54,14 @@ public final class Keys {
         return HexFormat.of().formatHex(StoredText.digest(secret));
     }
 
+    /** Whether a secret has the form of those that {@link #create} makes. */
+    public static boolean looksIssued(String secret) {
+        return secret.startsWith(PREFIX);
+    }
+
     /** Whether this store has ever known a key. It never blocks. */
     public boolean everExisted() {
-        return copy.revision() > 0;
+        return declared || copy.revision() > 0;
     }
 
     /**
@@ -64,22 +71,24 @@ public final class Keys {
      */
     public Optional<Key> withSecret(String secret) {
         String fingerprint = fingerprint(secret);
-        if (!copy.byFingerprint().containsKey(fingerprint) && secret.startsWith(PREFIX)) {
+        if (!copy.byFingerprint().containsKey(fingerprint) && looksIssued(secret)) {
             refresh();
         }
         return Optional.ofNullable(copy.byFingerprint().get(fingerprint));
     }
 
-    /** The unrevoked key of this name. It never blocks. */
-    public Optional<Key> named(String name) {
+    /** The unrevoked keys, by name. It never blocks. */
+    public List<Key> inUse() {
         return copy.byFingerprint().values().stream()
-                .filter(key -> key.name().equals(name))
-                .findAny();
+                .sorted(Comparator.comparing(Key::name))
+                .toList();
     }
 
     /** Records that keys of these names exist in a routes file. */
     public void declare(Collection<String> names) {
         if (!names.isEmpty()) {
+            // First, so that the gateway closes even if the store cannot be told.
+            declared = true;
             database.write(
                     LOCK,
                     handle -> names.stream()

@@ -85,8 +85,8 @@ public final class Ledger implements AutoCloseable {
         return accounts;
     }
 
-    /** From now on, deletes receipts once they are this old. Until this is called, all are kept. */
-    public void keepReceiptsFor(Duration age) {
+    /** From now on, deletes receipts once they are this old. Null keeps them all, as at the start. */
+    public void keepReceiptsFor(@Nullable Duration age) {
         retention = age;
     }
 

@@ -1,6 +1,5 @@
 package dev.turnout.ledger.internal;
 
-import org.sqlite.SQLiteJDBCLoader;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -26,6 +25,7 @@ import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteDataSource;
+import org.sqlite.SQLiteJDBCLoader;
 
 /**
  * One file, shared with other processes. SQLite admits one writer and waits for it in native code, which would pin a

@@ -11,19 +11,19 @@ import java.util.Properties;
 import java.util.UUID;
 
 /** The two stores, each of which can give an empty place to a test. */
-enum TestStore {
+public enum TestStore {
     SQLITE,
     POSTGRES;
 
     /** An empty store, which closing removes. */
-    record Place(String location, Runnable removal) implements AutoCloseable {
+    public record Place(String location, Runnable removal) implements AutoCloseable {
         @Override
         public void close() {
             removal.run();
         }
     }
 
-    Place create(Path folder) {
+    public Place create(Path folder) {
         if (this == SQLITE) {
             return new Place(folder.resolve("turnout.db").toString(), () -> {});
         }

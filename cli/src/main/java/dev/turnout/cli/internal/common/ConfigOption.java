@@ -1,6 +1,8 @@
 package dev.turnout.cli.internal.common;
 
+import dev.turnout.engine.internal.config.Accounting;
 import dev.turnout.engine.internal.config.RoutesFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,13 @@ public final class ConfigOption {
 
     public Path path(Surroundings surroundings) {
         return path == null ? surroundings.defaultRoutes() : path;
+    }
+
+    /** The file's store and keys, without needing its secrets. The default file may be absent. */
+    public Accounting accounting(Surroundings surroundings) {
+        return path == null && !Files.exists(surroundings.defaultRoutes())
+                ? Accounting.NONE
+                : file(surroundings).accounting();
     }
 
     public RoutesFile file(Surroundings surroundings) {

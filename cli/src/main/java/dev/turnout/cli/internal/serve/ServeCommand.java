@@ -1,6 +1,7 @@
 package dev.turnout.cli.internal.serve;
 
 import dev.turnout.cli.internal.common.ConfigOption;
+import dev.turnout.cli.internal.common.StoreOption;
 import dev.turnout.cli.internal.common.Surroundings;
 import dev.turnout.engine.internal.config.Config;
 import dev.turnout.engine.internal.config.Offering;
@@ -32,6 +33,9 @@ public final class ServeCommand implements Callable<Integer> {
     private ConfigOption routes;
 
     @Mixin
+    private StoreOption store;
+
+    @Mixin
     private ListenOptions listen;
 
     @Option(names = "--dry-run", description = "Check the routes file and exit.")
@@ -61,12 +65,14 @@ public final class ServeCommand implements Callable<Integer> {
         InstantSource clock = InstantSource.system();
         try (StopSignal stop = new StopSignal();
                 Console console = new Console(spec.commandLine().getOut());
-                Ledger ledger =
-                        Ledger.open(surroundings.home().resolve("turnout.db").toString(), clock);
+                Ledger ledger = store.open(surroundings, config.accounting());
                 Gateway gateway = new Gateway(config, ledger, clock, options)) {
             gateway.engine().observe(report -> console.println(Announcements.of(report)));
             URI origin = gateway.listen();
             Announcements.of(config).forEach(console::println);
+            gateway.access()
+                    .settingsToken()
+                    .ifPresent(token -> console.println("Settings token, until this process ends: " + token));
             console.println("Listening on " + origin);
             while (!stop.await()) {
                 reloader.look(next -> reload(gateway, next, console), err()::println);

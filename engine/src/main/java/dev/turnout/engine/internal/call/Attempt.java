@@ -3,6 +3,7 @@ package dev.turnout.engine.internal.call;
 import dev.turnout.engine.internal.config.ModelTarget;
 import dev.turnout.engine.internal.http.Breakage;
 import dev.turnout.engine.internal.http.Transfer;
+import dev.turnout.engine.internal.plan.PlanRefusal;
 import dev.turnout.routing.internal.price.Tariff.Charge;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.Reply;
@@ -203,12 +204,8 @@ final class Attempt implements Transfer.Listener, Feed {
     }
 
     private Setback setback(ProviderError error) {
-        return Setback.of(
-                error,
-                headers,
-                target,
-                scope.secrets(),
-                scope.services().clock().instant());
+        Instant now = scope.services().clock().instant();
+        return Setback.of(PlanRefusal.explain(error, headers, target, now), headers, target, scope.secrets(), now);
     }
 
     /** The counts of an unfinished reply are only a start, so they are shown but not priced. */

@@ -2,6 +2,7 @@ package dev.turnout.engine.internal.call;
 
 import dev.turnout.engine.internal.config.Secrets;
 import dev.turnout.engine.internal.http.Transport;
+import dev.turnout.engine.internal.plan.UpstreamPlans;
 import dev.turnout.wire.Format;
 import dev.turnout.wire.internal.request.Memory;
 import dev.turnout.wire.internal.request.Seals;
@@ -30,7 +31,12 @@ public record CallScope(
         boolean unattended) {
 
     /** What all turns share. The generator is used from many threads. */
-    public record Services(Transport transport, Standings standings, InstantSource clock, RandomGenerator random) {}
+    public record Services(
+            Transport transport,
+            Standings standings,
+            UpstreamPlans plans,
+            InstantSource clock,
+            RandomGenerator random) {}
 
     /** Who the answer is for. Header names are in lower case. */
     public record Client(Format format, boolean stream, boolean includeUsage, Map<String, String> headers) {

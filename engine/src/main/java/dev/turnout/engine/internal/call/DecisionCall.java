@@ -45,8 +45,9 @@ final class DecisionCall extends Errand<Question.Answer> implements ModelCaller.
     Question.Answer run() throws CallException {
         pause(Duration.ZERO);
         byte[] body = DecisionCodec.encode(target, question);
-        Spending.Reservation reservation = scope.spending()
-                .reserve(new Spending.Claim(target, body.length, OUTPUT_TOKENS, "normal", scope.session()));
+        Spending.Reservation reservation = reserve(
+                scope.spending(),
+                new Spending.Claim(target, body, body.length, OUTPUT_TOKENS, "normal", scope.session()));
         long start = System.nanoTime();
         Fetch fetch = new Fetch(scope.services().transport(), scope.context(), outgoing(body));
         onCancel(fetch::cancel);

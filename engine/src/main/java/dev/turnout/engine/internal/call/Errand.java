@@ -7,6 +7,7 @@ import dev.turnout.routing.Receipt;
 import dev.turnout.routing.internal.price.Tariff.Charge;
 import dev.turnout.routing.internal.turn.Work;
 import dev.turnout.wire.Usage;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +23,7 @@ abstract class Errand<T> implements Work {
     private final CompletableFuture<T> outcome = new CompletableFuture<>();
     private final CountDownLatch cancelled = new CountDownLatch(1);
     private final List<Receipt.Attempt> attempts = new CopyOnWriteArrayList<>();
+    private Spending.@Nullable Reservation unsettled;
     private volatile Runnable interrupt = () -> {};
 
     Errand(PricedTarget target) {
@@ -38,6 +40,9 @@ abstract class Errand<T> implements Work {
             try {
                 outcome.complete(run());
             } catch (Throwable e) {
+                if (unsettled != null) {
+                    unsettled.settle(null);
+                }
                 outcome.completeExceptionally(e);
             }
             over();
@@ -94,6 +99,19 @@ abstract class Errand<T> implements Work {
         throw new Breakage(Breakage.Cause.CANCELLED, false, "the call was cancelled").of(target.name());
     }
 
+    /** A reservation may take a while, and a call that was cancelled meanwhile is not sent. */
+    final Spending.Reservation reserve(Spending spending, Spending.Claim claim) throws CallException {
+        Spending.Reservation reservation = spending.reserve(claim);
+        try {
+            pause(Duration.ZERO);
+        } catch (CallException cancellation) {
+            reservation.settle(BigDecimal.ZERO);
+            throw cancellation;
+        }
+        unsettled = reservation;
+        return reservation;
+    }
+
     /** What is known of an attempt when it ends. */
     record Bill(
             @Nullable Integer status,
@@ -103,6 +121,7 @@ abstract class Errand<T> implements Work {
 
     /** Settles an attempt and puts it on the receipt. */
     final void settle(Spending.Reservation reservation, long startNanos, Bill bill) {
+        unsettled = null;
         long latency = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
         CallException failure = bill.failure();
         boolean failed = failure != null && failure.kind() != CallException.Kind.CANCELLED;

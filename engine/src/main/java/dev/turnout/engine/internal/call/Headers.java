@@ -3,6 +3,7 @@ package dev.turnout.engine.internal.call;
 import dev.turnout.engine.internal.config.Provider;
 import dev.turnout.engine.internal.config.Secret;
 import dev.turnout.engine.internal.config.Secrets;
+import dev.turnout.engine.internal.plan.UsageWindow;
 import dev.turnout.wire.Format;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -46,7 +47,8 @@ public final class Headers {
             "openai-processing-ms",
             "anthropic-ratelimit-",
             "x-ratelimit-",
-            "x-upstream-");
+            "x-upstream-",
+            UsageWindow.HEADERS);
 
     private Headers() {}
 

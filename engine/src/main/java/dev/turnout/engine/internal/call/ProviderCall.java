@@ -13,7 +13,6 @@ import dev.turnout.wire.internal.reply.Ending;
 import dev.turnout.wire.internal.request.Mode;
 import dev.turnout.wire.internal.request.Plan;
 import dev.turnout.wire.internal.request.Seals;
-import dev.turnout.wire.internal.request.TokenEstimate;
 import dev.turnout.wire.internal.request.UpstreamRequest;
 import java.time.Duration;
 import java.util.Arrays;
@@ -129,9 +128,7 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
 
     /** Reserves, sends and settles. */
     private Attempt attempt(UpstreamRequest body, Persistence persistence) throws CallException {
-        Spending.Reservation reservation = scope.spending()
-                .reserve(new Spending.Claim(
-                        target, TokenEstimate.ceiling(body), body.outputLimit(), body.serviceTier(), scope.session()));
+        Spending.Reservation reservation = reserve(scope.spending(), Spending.Claim.of(target, body, scope.session()));
         long start = System.nanoTime();
         ReplyShape shape = new ReplyShape(
                 scope.client().format(), streams(), scope.client().includeUsage(), body.tools());
@@ -144,6 +141,7 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
         CallException failure =
                 result.setback() == null ? null : result.setback().failure();
         settle(reservation, start, new Bill(result.status(), result.usage(), result.charge(), failure));
+        scope.services().plans().saw(target.client(), persistence.key(), attempt.headers());
         return attempt;
     }
 

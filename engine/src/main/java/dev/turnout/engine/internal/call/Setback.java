@@ -3,6 +3,7 @@ package dev.turnout.engine.internal.call;
 import dev.turnout.engine.internal.config.ModelTarget;
 import dev.turnout.engine.internal.config.Secrets;
 import dev.turnout.engine.internal.http.Breakage;
+import dev.turnout.engine.internal.plan.PlanRefusal;
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.CallException.Kind;
 import dev.turnout.wire.internal.reply.ProviderError;
@@ -71,6 +72,9 @@ record Setback(
         Map<String, String> passed = new HashMap<>(Headers.relayed(headers, secrets));
         if (wait != null) {
             passed.putAll(RetryAfter.header(wait));
+        }
+        if (wait == null && remedy == Remedy.KEY_CAPPED) {
+            wait = PlanRefusal.untilReset(headers, now).orElse(null);
         }
         String code = secrets.redact(error.code());
         return new Setback(

@@ -2,7 +2,9 @@ package dev.turnout.engine.internal.call;
 
 import dev.turnout.engine.internal.config.PricedTarget;
 import dev.turnout.routing.CallException;
+import dev.turnout.wire.internal.request.UpstreamRequest;
 import java.math.BigDecimal;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -11,12 +13,24 @@ public interface Spending {
     Spending UNLIMITED = claim -> cost -> null;
 
     /** The most that an attempt can use. */
+    @SuppressWarnings("ArrayRecordComponent") // Bodies are large, and never copied or compared.
     record Claim(
             PricedTarget target,
+            byte[] body,
             long promptTokens,
             @Nullable Integer outputTokens,
             String serviceTier,
-            Supplier<String> session) {}
+            Supplier<String> session) {
+        public static Claim of(PricedTarget target, UpstreamRequest request, Supplier<String> session) {
+            return new Claim(
+                    target,
+                    request.body(),
+                    request.promptCeiling(),
+                    request.outputLimit(),
+                    request.serviceTier(),
+                    session);
+        }
+    }
 
     /** Money set aside for one attempt. */
     interface Reservation {
@@ -36,5 +50,15 @@ public interface Spending {
     /** Whether claims will ask for their session, which then has to be found before routing. */
     default boolean perSession() {
         return false;
+    }
+
+    /** Whether a claim would fit what is left, as far as is known. It reserves nothing. */
+    default boolean affords(Claim claim) {
+        return true;
+    }
+
+    /** The caller's gauges, for a response. */
+    default Map<String, String> gaugeHeaders() {
+        return Map.of();
     }
 }

@@ -18,5 +18,7 @@ public record Config(
         RouteNames routes,
         @Nullable Provider fallbackClient,
         Duration responseHistory,
+        Accounting accounting,
+        Keyring keyring,
         Secrets secrets,
         List<String> warnings) {}

@@ -18,6 +18,7 @@ public final class ModelTarget extends PricedTarget {
     private final Destination answering;
     private final Destination judging;
     private final @Nullable Integer configuredWindow;
+    private final @Nullable UsageLevel declaredLevel;
     private volatile @Nullable Integer discoveredWindow;
 
     private ModelTarget(String name, Settings table, Provider client, PriceBook prices) {
@@ -28,6 +29,8 @@ public final class ModelTarget extends PricedTarget {
                 prices.clock());
         this.client = client;
         this.configuredWindow = positive(table.get("context_window"));
+        Settings.Value level = table.get("usage_level");
+        this.declaredLevel = level.present() ? level.oneOf(UsageLevel.class) : null;
         this.judging = destination(table, client, null);
         this.answering = destination(table, client, text(table.get("system_prompt")));
     }
@@ -48,6 +51,11 @@ public final class ModelTarget extends PricedTarget {
 
     public Provider client() {
         return client;
+    }
+
+    @Nullable
+    UsageLevel declaredLevel() {
+        return declaredLevel;
     }
 
     /** How requests are shaped for this target's answers. */

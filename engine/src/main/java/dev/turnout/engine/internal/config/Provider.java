@@ -29,7 +29,8 @@ public record Provider(
         Map<String, String> extraHeaders,
         Patience patience,
         boolean dropReasoning,
-        boolean discoverContext) {
+        boolean discoverContext,
+        @Nullable URI accountUrl) {
 
     private static final Set<String> OWN_HEADERS = Set.of("host", "content-length", "transfer-encoding", "connection");
     private static final Pattern HEADER_NAME = Pattern.compile("[A-Za-z0-9!#$%&'*+.^_`|~-]+");
@@ -96,7 +97,8 @@ public record Provider(
                 table.get("context_discovery")
                         .optional()
                         .map(kind -> kind.oneOf("llama_cpp"))
-                        .isPresent());
+                        .isPresent(),
+                table.get("account_url").optional().map(Connection::webAddress).orElse(null));
     }
 
     /** The address for model calls, or with a suffix such as {@code /count_tokens} for a helper endpoint. */
@@ -115,6 +117,13 @@ public record Provider(
         String base = ENDPOINT.matcher(baseUrl.getRawPath()).replaceFirst("");
         return at(
                 (base.endsWith("/v1") ? base.substring(0, base.length() - "/v1".length()) : base) + pathAndQuery, null);
+    }
+
+    /** An address of the provider's account service, which is on its own server unless {@code account_url} is set. */
+    public URI account(String path) {
+        return accountUrl == null
+                ? beside(path)
+                : accountUrl.resolve(accountUrl.getRawPath().replaceFirst("/+$", "") + path);
     }
 
     /** The host and any port, which is all of the address that is safe to show. */

@@ -70,6 +70,11 @@ public record RoutesFile(Path path, Map<String, String> environment, ClassLoader
         return names;
     }
 
+    /** Reads only the part that concerns the ledger and the keys, which needs no secret. */
+    public Accounting accounting() {
+        return Accounting.read(TomlFile.read(path, warning -> {}));
+    }
+
     @Override
     public String toString() {
         return path.toString();
@@ -94,13 +99,19 @@ public record RoutesFile(Path path, Map<String, String> environment, ClassLoader
                 each(file.table("targets"), (name, table) -> ModelTarget.read(name, table, clients, prices));
         Consistency.checkTargets(targets.values(), file.table("targets"));
         Settings.Value fallbackClient = file.get("fallback_client");
+        RouteNames routes = routes(file, targets, decisionTargets);
+        Secrets secrets = Secrets.of(clients.values(), decisionClients.values());
+        Accounting accounting = Accounting.read(file);
+        Keyring keyring = new Keyring(file, accounting, routes, secrets, environment);
         return new Config(
                 clients,
                 targets,
-                routes(file, targets, decisionTargets),
+                routes,
                 fallbackClient.present() ? ModelTarget.named(fallbackClient, clients) : null,
                 Duration.ofSeconds(file.get("response_history_seconds").integerOr(3600, 0)),
-                Secrets.of(clients.values(), decisionClients.values()),
+                accounting,
+                keyring,
+                secrets.and(keyring.secrets()),
                 warnings);
     }
 

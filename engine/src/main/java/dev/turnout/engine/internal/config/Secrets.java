@@ -40,6 +40,14 @@ public final class Secrets {
         return new Secrets(found.stream());
     }
 
+    Secrets and(List<Secret> more) {
+        return new Secrets(Stream.concat(secrets.stream(), more.stream()));
+    }
+
+    boolean holds(String value) {
+        return secrets.stream().anyMatch(secret -> secret.value().equals(value));
+    }
+
     /** These secrets and the credentials among some headers. */
     public Secrets andHeaders(Iterable<Map.Entry<String, String>> headers) {
         List<Secret> found = new ArrayList<>(secrets);

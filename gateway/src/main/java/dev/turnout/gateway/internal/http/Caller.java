@@ -16,6 +16,9 @@ public interface Caller {
     /** Whether they may see their own receipts and sessions. */
     boolean seesOwn();
 
+    /** Whether they showed an admin's key or the settings token. */
+    boolean mayChangeSettings();
+
     default boolean mayUse(String routeId) {
         return true;
     }

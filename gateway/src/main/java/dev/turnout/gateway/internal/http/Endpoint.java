@@ -17,6 +17,14 @@ public interface Endpoint {
         };
     }
 
+    /** Refuses all but an admin's key and the settings token, even on loopback. */
+    static void requireSettings(Caller caller) throws Refusal {
+        if (!caller.mayChangeSettings()) {
+            throw Refusal.forbidden(
+                    "admin_only", "this needs an admin's key, or the settings token that `turnout serve` printed");
+        }
+    }
+
     /** This endpoint for those who may see their own traffic. */
     static Endpoint forOwners(Endpoint endpoint) {
         return (visit, caller) -> (caller.seesOwn() ? endpoint : forAdmins(endpoint)).handle(visit, caller);

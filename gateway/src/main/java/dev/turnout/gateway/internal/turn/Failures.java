@@ -3,12 +3,16 @@ package dev.turnout.gateway.internal.turn;
 import dev.turnout.routing.CallException;
 import dev.turnout.wire.Format;
 import dev.turnout.wire.internal.reply.ClientError;
+import java.util.Map;
 import java.util.Set;
 
 /** Words a failed call for a client. */
 final class Failures {
     private static final Set<String> BAD_REQUESTS =
             Set.of("invalid_body", "invalid_request_error", "unsupported_capability");
+
+    private static final Map<Integer, String> LIMIT_TYPES =
+            Map.of(402, "billing_error", 403, "permission_error", 429, "rate_limit_error", 503, "server_error");
 
     private Failures() {}
 
@@ -23,6 +27,9 @@ final class Failures {
     }
 
     private static String type(CallException failure) {
+        if (failure.kind() == CallException.Kind.LIMIT) {
+            return LIMIT_TYPES.getOrDefault(failure.status(), "upstream_error");
+        }
         if (failure.code().equals("server_error") && failure.kind() == CallException.Kind.REJECTED) {
             return "server_error";
         }

@@ -1,6 +1,7 @@
 package dev.turnout.gateway.internal.turn;
 
 import dev.turnout.engine.internal.Inbound;
+import dev.turnout.engine.internal.allowance.Alternatives;
 import dev.turnout.engine.internal.config.Config;
 import dev.turnout.engine.internal.config.Offering;
 import dev.turnout.gateway.internal.http.Caller;
@@ -9,6 +10,7 @@ import dev.turnout.gateway.internal.http.Visit;
 import dev.turnout.wire.Format;
 import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.request.ClientRequest;
+import java.util.List;
 import java.util.stream.Collectors;
 
 /** A request that parses, and the route that its model name reaches for this caller. */
@@ -39,6 +41,13 @@ record Intake(Config config, Offering offering, ClientRequest request) {
                         "model_not_found",
                         "no route is named " + quoted + "; use one of: " + known)
                 : Refusal.forbidden("route_not_allowed", "this key may not use " + quoted + "; use one of: " + known);
+    }
+
+    Alternatives alternatives(Caller caller) {
+        List<Offering> routes = config.routes().all().stream()
+                .filter(route -> caller.mayUse(route.id()))
+                .toList();
+        return new Alternatives(routes, offering, request, caller.spending());
     }
 
     Inbound inbound(Visit visit, Caller caller, boolean stream) {

@@ -27,7 +27,8 @@ public record TurnEndpoint(Engine engine, Pacing pacing) implements Endpoint {
             receipt = job.complete(delivery);
         } catch (Throwable thrown) {
             CallException failure = job.explain(thrown);
-            outlet.fail(failure, job.fail(failure));
+            receipt = job.fail(failure);
+            outlet.fail(intake.alternatives(caller).addedTo(failure, receipt), receipt);
             return;
         }
         outlet.finish(delivery, receipt);

@@ -1,6 +1,7 @@
 package dev.turnout.gateway.internal.turn;
 
 import dev.turnout.engine.internal.Job;
+import dev.turnout.engine.internal.plan.UsageWindow;
 import dev.turnout.gateway.internal.http.Caller;
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.Receipt;
@@ -19,7 +20,7 @@ final class TurnHeaders {
 
     /** For a stream, whose cost is not yet known. */
     static Map<String, String> of(Job.Delivery delivery, String receiptId, Caller caller) {
-        Map<String, String> headers = common(delivery.feed().headers(), receiptId, caller);
+        Map<String, String> headers = common(delivery.feed().headers(), receiptId, caller.responseHeaders());
         String model = UNPRINTABLE.matcher(delivery.model()).replaceAll(" ").strip();
         headers.put("x-model-router-selected-model", model.substring(0, Math.min(model.length(), MAX_MODEL_LENGTH)));
         return headers;
@@ -34,12 +35,22 @@ final class TurnHeaders {
     }
 
     static Map<String, String> of(CallException failure, Receipt receipt, Caller caller) {
-        return common(failure.headers(), receipt.id(), caller);
+        boolean upstreamPlan =
+                failure.status() == 402 && failure.headers().keySet().stream().anyMatch(TurnHeaders::gauge);
+        return common(failure.headers(), receipt.id(), upstreamPlan ? Map.of() : caller.responseHeaders());
     }
 
-    private static Map<String, String> common(Map<String, String> relayed, String receiptId, Caller caller) {
-        Map<String, String> headers = new HashMap<>(caller.responseHeaders());
-        headers.putAll(relayed);
+    private static boolean gauge(String header) {
+        return header.startsWith(UsageWindow.HEADERS);
+    }
+
+    /** A response has room for one plan's gauges, and the caller's own come first. */
+    private static Map<String, String> common(Map<String, String> relayed, String receiptId, Map<String, String> own) {
+        Map<String, String> headers = new HashMap<>(relayed);
+        if (!own.isEmpty()) {
+            headers.keySet().removeIf(TurnHeaders::gauge);
+            headers.putAll(own);
+        }
         headers.put(RECEIPT_ID, receiptId);
         return headers;
     }

@@ -124,6 +124,9 @@ final class Account {
                 .filter(Objects::nonNull)
                 .reduce(BigDecimal.ZERO, BigDecimal::add)
                 .stripTrailingZeros();
+        if (calls.stream().anyMatch(call -> "payg".equals(call.spendSource()))) {
+            change("paid from the key's credit: an allowance is spent, and keep-going is on");
+        }
         return new Receipt(
                 Receipt.VERSION,
                 id,

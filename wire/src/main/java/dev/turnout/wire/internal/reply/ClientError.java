@@ -16,6 +16,7 @@ public record ClientError(int status, String type, String code, String message) 
     private static final Map<Integer, String> ANTHROPIC_TYPES = Map.of(
             400, "invalid_request_error",
             401, "authentication_error",
+            402, "billing_error",
             403, "permission_error",
             404, "not_found_error",
             413, "request_too_large",
@@ -53,7 +54,9 @@ public record ClientError(int status, String type, String code, String message) 
     private ObjectNode json(Format format) {
         if (format == Format.ANTHROPIC_MESSAGES) {
             String anthropicType = ANTHROPIC_TYPES.getOrDefault(status, "api_error");
-            return Nodes.typed("error").set("error", Nodes.typed(anthropicType).put("message", message));
+            ObjectNode error = Nodes.typed(anthropicType).put("message", message);
+            // Anthropic's errors have no code, but clients know a spent usage window by nothing else.
+            return Nodes.typed("error").set("error", status == 402 ? error.put("code", code) : error);
         }
         return Json.object()
                 .set(

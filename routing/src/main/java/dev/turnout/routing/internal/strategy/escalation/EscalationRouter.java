@@ -32,7 +32,7 @@ public final class EscalationRouter implements Router {
     }
 
     @Override
-    public Outcome route(Turn turn) {
+    public Outcome route(Turn turn) throws CallException {
         State<Streak> streak = turn.state(Streak.KEY);
         Call early = streak.peek().at(turn.fingerprint()).latched() ? null : callWeak(turn);
         Standing standing = streak.get().at(turn.fingerprint());
@@ -43,6 +43,9 @@ public final class EscalationRouter implements Router {
         try {
             return weakTurn(turn, standing, call);
         } catch (CallException failure) {
+            if (failure.kind() == CallException.Kind.LIMIT) {
+                throw failure;
+            }
             return weakFailed(call, failure);
         }
     }
@@ -64,29 +67,37 @@ public final class EscalationRouter implements Router {
             turn.later(() -> judgeServed(turn, standing, call));
             return Outcome.serve(call, strikes(standing) + ": served at once, judged afterwards");
         }
-        Decision decision = judge(turn, standing, call.await());
+        Decision decision;
+        try {
+            decision = judge(turn, standing, call.await());
+        } catch (NoVerdict none) {
+            // This verdict might have escalated, so a spent allowance must not settle the matter for the weak model.
+            none.rethrowUnless(true);
+            decision = held(none);
+        }
         return decision.selectedModel().equals(config.weak().name()) ? serve(call, decision) : strong.enter(decision);
     }
 
     private void judgeServed(Turn turn, Standing standing, Call call) {
         try {
             turn.note(judge(turn, standing, call.await()));
+        } catch (NoVerdict none) {
+            turn.note(held(none));
         } catch (CallException failure) {
             turn.note(unjudged("the weak reply did not finish (" + failure.summary() + ")"));
         }
     }
 
-    private Decision judge(Turn turn, Standing before, Reply reply) {
+    private Decision held(NoVerdict none) {
+        return none.survived(config.weak(), "the weak answer stands and the streak is held");
+    }
+
+    private Decision judge(Turn turn, Standing before, Reply reply) throws NoVerdict {
         if (config.skipping().skips(before, turn, reply)) {
             Streak.advance(turn, Standing::passed);
             return unjudged("the latest tool results are clean and the reply moves on");
         }
-        ProgressJudge.Verdict verdict;
-        try {
-            verdict = config.judge().assess(turn, reply, ProgressJudge.Phase.EFFICIENT_EVALUATION);
-        } catch (NoVerdict none) {
-            return none.survived(config.weak(), "the weak answer stands and the streak is held");
-        }
+        ProgressJudge.Verdict verdict = config.judge().assess(turn, reply, ProgressJudge.Phase.EFFICIENT_EVALUATION);
         Standing now = Streak.advance(turn, standing -> standing.judged(verdict.escalate(), config.confirmations()));
         if (!verdict.escalate()) {
             return Decision.of(config.weak(), "no strike: " + verdict.reason()).from("cleared");

@@ -163,8 +163,18 @@ class EscalationTest {
         assertThat(result.complete().calls()).noneMatch(call -> call.label().equals("judge"));
     }
 
+    @Test
+    void aSpentAllowanceNeverDecidesForTheWeakModel() {
+        TestRoute.Result result = escalation("'confirmations': 1")
+                .on("judge", fails(Kind.LIMIT, 402))
+                .run(turn(1));
+
+        assertThat(result.failure().status()).isEqualTo(402);
+        assertThat(result.receipt().calls()).noneMatch(call -> call.label().equals("strong"));
+    }
+
     @ParameterizedTest
-    @CsvSource({"UNAVAILABLE, 503, upstream_5xx", "TIMEOUT, 504, timeout", "LIMIT, 402, client_error"})
+    @CsvSource({"UNAVAILABLE, 503, upstream_5xx", "TIMEOUT, 504, timeout"})
     void aFailedJudgeLeavesTheAnswerAndShows(Kind kind, int status, String reason) {
         TestRoute.Result result = escalation("'confirmations': 1")
                 .on("judge", fails(kind, status))

@@ -1,0 +1,111 @@
+package dev.turnout.acceptance.keys;
+
+import static dev.turnout.acceptance.keys.Team.turn;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.turnout.acceptance.TestClient;
+import dev.turnout.acceptance.TestGateway;
+import dev.turnout.ledger.internal.TestStore;
+import dev.turnout.routing.Receipt;
+import dev.turnout.testkit.FakeReply;
+import dev.turnout.testkit.Gate;
+import dev.turnout.wire.Format;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Two gateways that share nothing but their store. */
+@ParameterizedClass
+@EnumSource(TestStore.class)
+class ReplicasTest {
+    @Parameter
+    TestStore store;
+
+    private final List<AutoCloseable> opened = new ArrayList<>();
+    private TestGateway one;
+    private TestGateway two;
+
+    @BeforeEach
+    void start(@TempDir Path folder) throws IOException {
+        TestStore.Place place = store.create(folder);
+        opened.add(place);
+        String routes = "store = '" + place.location() + "'\n"
+                + Team.routes("allowances = [{ window = \"month\", usd = 9.5 }]");
+        one = Team.start(Files.createDirectory(folder.resolve("one")), routes);
+        opened.add(one);
+        two = Team.start(Files.createDirectory(folder.resolve("two")), routes);
+        opened.add(two);
+    }
+
+    @AfterEach
+    void stop() throws Exception {
+        for (AutoCloseable each : opened.reversed()) {
+            each.close();
+        }
+    }
+
+    @Test
+    void aConversationWithoutAHeaderEscalatesOnTheSameTurnWhenItAlternates() {
+        List<String> alone = labels("first", one, one, one);
+
+        assertThat(alone).containsExactly("weak", "strong", "strong");
+        assertThat(labels("second", one, two, one)).isEqualTo(alone);
+    }
+
+    @Test
+    void aTurnWaitsForAVerdictThatIsPendingOnAnotherReplica() {
+        Gate verdict = new Gate();
+        one.provider.enqueue(
+                "judge-model",
+                FakeReply.text("{\"escalate\": true, \"reason\": \"stuck\"}").stall(verdict));
+        turn(one, "auto", "s", 0);
+        verdict.awaitArrival();
+
+        CompletableFuture<TestClient.Response> next = CompletableFuture.supplyAsync(() -> turn(two, "auto", "s", 1));
+        two.provider.takeRequest("weak-model");
+        verdict.open();
+
+        assertThat(next.join().receipt().label()).isEqualTo("strong");
+    }
+
+    @Test
+    void theyShareOneAllowanceAndTheirReceipts() {
+        List<TestClient.Response> responses = new ArrayList<>();
+        for (int i = 0; i < 12; i++) {
+            responses.add(turn(i % 2 == 0 ? one : two, "big"));
+        }
+
+        assertThat(responses).filteredOn(response -> response.status() == 200).hasSize(9);
+        assertThat(responses.getLast().status()).isEqualTo(402);
+        one.ledger.receipts().flush();
+        Receipt first = responses.getFirst().receipt();
+        assertThat(Receipt.fromJson(two.client
+                        .get("/v1/receipts/" + first.id(), Team.MEMBER)
+                        .body()))
+                .isEqualTo(first);
+    }
+
+    private static List<String> labels(String opening, TestGateway... replicas) {
+        List<String> texts = new ArrayList<>(List.of(opening));
+        List<String> labels = new ArrayList<>();
+        for (TestGateway replica : replicas) {
+            var body = TestClient.body(Format.OPENAI_CHAT, "auto", false, texts.toArray(String[]::new));
+            labels.add(replica.client
+                    .post("/v1/chat/completions", body.put("max_tokens", 100), Team.MEMBER)
+                    .receipt()
+                    .label());
+            texts.addAll(List.of("ok", "again"));
+        }
+        return labels;
+    }
+}

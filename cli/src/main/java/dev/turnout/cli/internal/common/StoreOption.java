@@ -1,0 +1,30 @@
+package dev.turnout.cli.internal.common;
+
+import dev.turnout.engine.internal.config.Accounting;
+import dev.turnout.ledger.internal.Ledger;
+import java.time.InstantSource;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** {@code --store}, for every command that uses the ledger. */
+public final class StoreOption {
+    @Option(
+            names = "--store",
+            paramLabel = "FILE|URL",
+            description = "The ledger: a SQLite file or postgres://USER:PASSWORD@HOST/DATABASE. Default: TURNOUT_STORE,"
+                    + " the routes file's store, or $TURNOUT_HOME/turnout.db.")
+    private @Nullable String location;
+
+    public Ledger open(Surroundings surroundings, Accounting accounting) {
+        String place = Stream.of(location, surroundings.environment().get("TURNOUT_STORE"), accounting.store())
+                .map(named -> Objects.requireNonNullElse(named, ""))
+                .filter(named -> !named.isBlank())
+                .findFirst()
+                .orElseGet(() -> surroundings.home().resolve("turnout.db").toString());
+        Ledger ledger = Ledger.open(place, InstantSource.system());
+        ledger.accounts().useZone(accounting.zone());
+        return ledger;
+    }
+}

@@ -1,0 +1,99 @@
+package dev.turnout.engine.internal.allowance;
+
+import dev.turnout.engine.internal.call.Spending;
+import dev.turnout.engine.internal.config.ModelTarget;
+import dev.turnout.engine.internal.config.Offering;
+import dev.turnout.engine.internal.config.PricedTarget;
+import dev.turnout.engine.internal.config.UsageLevel;
+import dev.turnout.engine.internal.plan.PlanRefusal;
+import dev.turnout.engine.internal.plan.UsageWindow;
+import dev.turnout.routing.CallException;
+import dev.turnout.routing.Receipt;
+import dev.turnout.wire.Request;
+import dev.turnout.wire.internal.WireException;
+import dev.turnout.wire.internal.request.ClientRequest;
+import dev.turnout.wire.internal.request.Mode;
+import dev.turnout.wire.internal.request.Plan;
+import dev.turnout.wire.internal.request.Seals;
+import dev.turnout.wire.internal.request.TokenEstimate;
+import dev.turnout.wire.internal.request.UpstreamRequest;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * What a caller who met a spent allowance or plan could use instead. Choosing one is left to them.
+ *
+ * @param routes those that the caller may use
+ */
+public record Alternatives(List<Offering> routes, Offering refused, ClientRequest request, Spending spending) {
+    private static final int MOST = 2;
+    private static final int ROOM_TO_GO_ON = 8_000;
+
+    /** The failure, with up to two suggestions if a spent window caused it. */
+    public CallException addedTo(CallException failure, Receipt receipt) {
+        if (!failure.code().equals(PlanRefusal.CODE)) {
+            return failure;
+        }
+        Predicate<PricedTarget> open = notBehindTheSamePlan(failure, receipt);
+        Map<PricedTarget, Boolean> known = new HashMap<>();
+        Predicate<PricedTarget> usable = target -> known.computeIfAbsent(target, it -> open.test(it) && fits(it));
+        Stream<String> others = routes.stream()
+                .filter(route ->
+                        !route.id().equals(refused.id()) && !route.answerers().isEmpty())
+                .sorted(Comparator.comparing(
+                        route -> route.everyTarget().stream().allMatch(WorstCase::free)))
+                .filter(route -> route.everyTarget().stream().allMatch(usable))
+                .map(route -> "`" + route.id() + "`");
+        Stream<String> withinThisRoute = refused.answerers().stream()
+                .filter(target ->
+                        routes.stream().noneMatch(route -> route.everyTarget().equals(List.of(target))))
+                .filter(usable)
+                .map(target -> "`" + refused.id() + "` with the header `x-turnout-target: " + target.name() + "`");
+        List<String> names = Stream.concat(others, withinThisRoute).limit(MOST).toList();
+        String advice = names.isEmpty()
+                ? "No other model is open to you now."
+                : "You can use now: " + String.join(", or ", names) + ".";
+        return new CallException(
+                failure.kind(),
+                failure.status(),
+                failure.code(),
+                failure.getMessage() + "\n" + advice,
+                failure.headers());
+    }
+
+    /** A provider's full gauge blocks its paid models, or its top-tier ones, and always the one that was refused. */
+    private static Predicate<PricedTarget> notBehindTheSamePlan(CallException failure, Receipt receipt) {
+        List<Receipt.Attempt> refusals = receipt.calls().stream()
+                .filter(call -> PlanRefusal.CODE.equals(call.error()))
+                .toList();
+        boolean topTierOnly = UsageWindow.ofHeaders(failure.headers(), receipt.time())
+                .filter(window -> window.blocking().isPresent())
+                .filter(window -> window.gauges().stream().allMatch(gauge -> gauge.topTier() || !gauge.full()))
+                .isPresent();
+        return target -> refusals.stream()
+                .filter(call -> call.provider().equals(target.provider()))
+                .allMatch(call -> !call.model().equals(target.model())
+                        && (topTierOnly ? !UsageLevel.TOP_TIER.describes(target) : UsageLevel.FREE.describes(target)));
+    }
+
+    /** A judge is taken to be sent the whole request, which is more than it reads. */
+    private boolean fits(PricedTarget target) {
+        if (!(target instanceof ModelTarget model)) {
+            return spending.affords(new Spending.Claim(target, new byte[0], request.size(), 0, "normal", () -> ""));
+        }
+        try {
+            Plan plan = new Plan(Mode.BUFFERED, Seals.NONE, spending.outputLimit(target));
+            UpstreamRequest body =
+                    UpstreamRequest.build(Request.from(request), model.answering(), plan, keys -> Map.of());
+            return TokenEstimate.of(request.conversation()) + ROOM_TO_GO_ON
+                            <= target.contextWindow().orElse(Integer.MAX_VALUE)
+                    && spending.affords(Spending.Claim.of(target, body, () -> ""));
+        } catch (WireException cannotBeExpressed) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.turnout.gateway.internal.http;
+
+import dev.turnout.engine.internal.call.Spending;
+import dev.turnout.ledger.internal.Key;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** The caller of one request, who showed a key. */
+public record KeyHolder(Key key, Spending spending, UnaryOperator<Map<String, String>> keyRemoval) implements Caller {
+    @Override
+    public String name() {
+        return key.name();
+    }
+
+    @Override
+    public boolean admin() {
+        return key.admin();
+    }
+
+    @Override
+    public boolean seesOwn() {
+        return true;
+    }
+
+    @Override
+    public boolean mayChangeSettings() {
+        return key.admin();
+    }
+
+    @Override
+    public boolean mayUse(String routeId) {
+        return key.mayUse(routeId);
+    }
+
+    /** The proxy reaches any model of its provider, which would undo a list of routes as well as an allowance. */
+    @Override
+    public boolean mayProxy() {
+        return !key.limited() && key.routes() == null;
+    }
+
+    @Override
+    public Map<String, String> withoutOwnKey(Map<String, String> headers) {
+        return keyRemoval.apply(headers);
+    }
+
+    @Override
+    public Map<String, String> responseHeaders() {
+        return spending.gaugeHeaders();
+    }
+}
