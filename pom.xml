@@ -22,6 +22,7 @@
     <module>testkit</module>
     <module>engine</module>
     <module>delegation</module>
+    <module>lab</module>
     <module>gateway</module>
     <module>cli</module>
     <module>bench</module>
@@ -89,6 +90,11 @@
       <dependency>
         <groupId>dev.turnout</groupId>
         <artifactId>turnout-delegation</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.turnout</groupId>
+        <artifactId>turnout-lab</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

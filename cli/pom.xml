@@ -16,6 +16,10 @@
     </dependency>
     <dependency>
       <groupId>dev.turnout</groupId>
+      <artifactId>turnout-lab</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.turnout</groupId>
       <artifactId>turnout-gateway</artifactId>
     </dependency>
     <dependency>

@@ -1,14 +1,12 @@
 package dev.turnout.cli.internal.common;
 
+import dev.turnout.lab.internal.present.PlainText;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** How values are shown on a terminal. */
 public final class Text {
-    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]+");
-
     private Text() {}
 
     /** Dollars to the hundredth of a cent, or finer where that would show a cost as nothing. */
@@ -22,6 +20,6 @@ public final class Text {
 
     /** Text from a client or a model, on one line and unable to steer the terminal. */
     public static String inert(String text) {
-        return CONTROL.matcher(text).replaceAll(" ");
+        return PlainText.inert(text);
     }
 }
