@@ -5,6 +5,10 @@ import dev.turnout.cli.internal.keys.KeysCommand;
 import dev.turnout.cli.internal.keys.UsageCommand;
 import dev.turnout.cli.internal.launch.LaunchCommand;
 import dev.turnout.cli.internal.serve.ServeCommand;
+import dev.turnout.cli.internal.settings.ConfigCommand;
+import dev.turnout.cli.internal.settings.DelegationCommand;
+import dev.turnout.cli.internal.settings.PluginsCommand;
+import dev.turnout.cli.internal.settings.ProfileCommand;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.store.StoreException;
 import java.util.Objects;
@@ -33,6 +37,10 @@ public final class Main {
                 .addSubcommand(LaunchCommand.in(surroundings))
                 .addSubcommand(new KeysCommand(surroundings))
                 .addSubcommand(new UsageCommand(surroundings))
+                .addSubcommand(DelegationCommand.create(surroundings, System.in))
+                .addSubcommand(new ConfigCommand(surroundings))
+                .addSubcommand(new ProfileCommand(surroundings))
+                .addSubcommand(new PluginsCommand(surroundings))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler(Main::explain);

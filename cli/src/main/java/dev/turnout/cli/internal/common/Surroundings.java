@@ -1,15 +1,9 @@
 package dev.turnout.cli.internal.common;
 
-import dev.turnout.routing.ConfigException;
-import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.DirectoryStream;
+import dev.turnout.delegation.internal.settings.Home;
+import dev.turnout.delegation.internal.settings.Plugins;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 
 /** The process's environment, and the folder in which Turnout keeps its files. */
@@ -25,23 +19,12 @@ public record Surroundings(Map<String, String> environment) {
         return home().resolve("routes.toml");
     }
 
-    /** Turnout's own classes and those of the jars in {@code plugins/}. */
+    /** Turnout's own classes and those of the enabled plugins. With none installed, config.yaml is not read. */
     public ClassLoader plugins() {
-        Path folder = home().resolve("plugins");
-        ClassLoader own = Surroundings.class.getClassLoader();
-        if (!Files.isDirectory(folder)) {
-            return own;
-        }
-        List<URL> jars = new ArrayList<>();
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*.{jar,JAR}")) {
-            for (Path file : files) {
-                jars.add(file.toUri().toURL());
-            }
-        } catch (IOException e) {
-            throw new ConfigException("cannot read " + folder + ": " + e, e);
-        }
-        jars.sort(Comparator.comparing(URL::toString));
-        return new URLClassLoader(jars.toArray(URL[]::new), own);
+        Home home = new Home(home(), environment);
+        return Files.isDirectory(home().resolve("plugins"))
+                ? new Plugins(home, home.config()).loader()
+                : Surroundings.class.getClassLoader();
     }
 
     @Override

@@ -80,6 +80,10 @@ public final class Backends {
         return Map.of("models", "model_map", "profiles", "profile_routes").getOrDefault(word, word);
     }
 
+    boolean bundled(String name) {
+        return bundled(get(name));
+    }
+
     List<String> warnings() {
         return broken;
     }

@@ -32,7 +32,8 @@ final class Chain {
     private static final List<String> FACTS =
             List.of("price", "billing", "usage_level", "context_window", "max_output_tokens");
 
-    private record Asked(@Nullable Effort effort, Tier tier) {}
+    /** Null leaves either to the provider. */
+    record Asked(@Nullable Effort effort, @Nullable Tier tier) {}
 
     private final Seat seat;
     private final @Nullable Routes routes;
@@ -46,20 +47,23 @@ final class Chain {
         this.routes = routes;
     }
 
-    ChildRoute build(String backend, @Nullable String label) throws RefusedException {
-        Placement first = seat.placement();
-        Effort effort = first.has(Field.REASONING_EFFORT)
-                ? Effort.parse(first.get(Field.REASONING_EFFORT).orElseThrow())
-                : null;
-        Tier tier = first.has(Field.SERVICE_TIER)
-                ? Tier.parse(first.get(Field.SERVICE_TIER).orElseThrow())
-                : null;
-        Endpoint endpoint = Endpoint.of(first);
+    static Asked asked(Placement placement) throws RefusedException {
+        Endpoint endpoint = Endpoint.of(placement);
+        String effort = placement.get(Field.REASONING_EFFORT).orElse(null);
+        String written = placement.get(Field.SERVICE_TIER).orElse(null);
+        Tier tier = written == null ? null : Tier.parse(written);
         if (tier != null) {
             tier.requireOf(endpoint);
         }
+        return new Asked(effort == null ? null : Effort.parse(effort), tier);
+    }
+
+    ChildRoute build(String backend, @Nullable String label) throws RefusedException {
+        Placement first = seat.placement();
+        Asked wanted = asked(first);
+        Endpoint endpoint = Endpoint.of(first);
         String name = Objects.requireNonNullElse(label, endpoint.model());
-        add(name, first, endpoint, effort, tier);
+        add(name, first, endpoint, wanted);
         ArrayNode standIns = file.putObject("routes")
                 .putObject("child")
                 .put("id", name)
@@ -72,7 +76,7 @@ final class Chain {
                 if (!fallback.has(Field.MODEL)) {
                     throw new RefusedException("it names no model");
                 }
-                add(standIn, fallback, Endpoint.of(fallback), effort, tier);
+                add(standIn, fallback, Endpoint.of(fallback), wanted);
                 standIns.add(standIn);
             } catch (RefusedException e) {
                 notes.add("the fallback " + fallback + " is skipped: " + e.getMessage());
@@ -83,13 +87,12 @@ final class Chain {
         asked.forEach((target, sent) -> legs.add(new ChildRoute.Leg(
                 Objects.requireNonNull(config.targets().get(target)),
                 sent.effort == null ? null : sent.effort.word(),
-                sent.tier.word())));
+                Objects.requireNonNull(sent.tier).word())));
         return new ChildRoute(
                 backend, label, config.routes().all().getFirst(), List.copyOf(legs), seat, List.copyOf(notes));
     }
 
-    private void add(String name, Placement placement, Endpoint endpoint, @Nullable Effort effort, @Nullable Tier tier)
-            throws RefusedException {
+    private void add(String name, Placement placement, Endpoint endpoint, Asked wanted) throws RefusedException {
         List<Secret> pool = new Credentials(seat.profile()).keys(placement, endpoint);
         ObjectNode clients = file.withObjectProperty("llm_clients");
         String clientName = endpoint.provider() + (clients.has(endpoint.provider()) ? "-" + (asked.size() + 1) : "");
@@ -97,6 +100,8 @@ final class Chain {
         connect(client, clientName, endpoint, pool);
 
         ObjectNode body = Json.object();
+        Effort effort = wanted.effort;
+        Tier tier = wanted.tier;
         Effort sent = effort == null ? null : effort.write(endpoint, body);
         override(placement, body, client.putObject("extra_headers"));
         Tier served = tier != null && tier.offeredBy(endpoint) ? tier : Tier.NORMAL;

@@ -79,9 +79,29 @@ public final class Routing {
         return new Routing(home, launcher, routes, otherBackend);
     }
 
-    /** What an edit of {@code config.yaml} would give. */
-    public Routing edited(ConfigFile file) {
-        return new Routing(home, home.launcherWith(file), routes, null);
+    /** The same for a backend that a user picks, by its name, short name or number. It has to be of use. */
+    public Routing switchedTo(String typed) {
+        Routing next = under(backends.meant(typed));
+        if (next.mode == null) {
+            throw new ConfigException(Objects.requireNonNull(next.blocked));
+        }
+        if (backends.bundled(next.backend) && next.mode.parameters().isEmpty()) {
+            throw new ConfigException(
+                    "`" + next.backend + "` has no entries yet; add one with `turnout delegation config`");
+        }
+        return next;
+    }
+
+    /** What an edit of {@code config.yaml} would give, leaving the routes file aside. */
+    public static Routing draft(Home home, ConfigFile file) {
+        return new Routing(home, home.launcherWith(file), null, null);
+    }
+
+    /** Refuses a provider, address, effort or tier that could never run, whatever keys there are. */
+    public static void check(Placement placement) throws RefusedException {
+        if (!placement.has(Field.ROUTE)) {
+            Chain.asked(placement);
+        }
     }
 
     public Home home() {

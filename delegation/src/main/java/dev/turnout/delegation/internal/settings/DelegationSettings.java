@@ -3,10 +3,12 @@ package dev.turnout.delegation.internal.settings;
 import dev.turnout.delegation.backend.Placement;
 import dev.turnout.routing.Settings;
 import dev.turnout.routing.internal.config.Table;
+import dev.turnout.wire.internal.Json;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The section {@code delegation}, but for the backends' own tables.
@@ -38,6 +40,27 @@ public record DelegationSettings(
     /** The backend that is always there. */
     public static final String DEFAULT_BACKEND = "default";
 
+    private static final JsonNode DEFAULTS = Json.object()
+            .put("backend", DEFAULT_BACKEND)
+            .put("max_iterations", 250)
+            .put("max_concurrent_children", 10)
+            .put("max_spawn_depth", 1)
+            .put("orchestrator_enabled", true)
+            .put("oneshot_max_children", 2)
+            .put("max_summary_chars", 24_000)
+            .put("inherit_mcp_toolsets", true)
+            .put("subagent_auto_approve", false)
+            .put("independent_completions", false)
+            .put("worktree_isolation", false)
+            .put("surface_child_process_notifications", false)
+            .put("child_timeout_seconds", 0)
+            .put("compression_threshold_tokens", 0);
+
+    /** The value that a key of this section has when it is not written; a missing node if it has none. */
+    public static JsonNode defaultOf(String key) {
+        return DEFAULTS.path(key);
+    }
+
     /** Reads the section of a whole file. Other sections belong to other readers, or to Hermes Agent. */
     public static DelegationSettings read(Table file) {
         if (!file.get("delegation").present()) {
@@ -52,22 +75,30 @@ public record DelegationSettings(
         DelegationSettings settings = new DelegationSettings(
                 backend.isEmpty() ? DEFAULT_BACKEND : backend,
                 Placements.read(table),
-                table.get("max_iterations").integerOr(250, 1),
-                table.get("max_concurrent_children").integerOr(10, 1),
-                table.get("max_spawn_depth").integerOr(1, 1),
-                table.get("orchestrator_enabled").flagOr(true),
+                number(table, "max_iterations", 1),
+                number(table, "max_concurrent_children", 1),
+                number(table, "max_spawn_depth", 1),
+                flag(table, "orchestrator_enabled"),
                 timeout == 0 ? null : Duration.ofSeconds(timeout),
-                table.get("oneshot_max_children").integerOr(2, 0),
-                table.get("max_summary_chars").integerOr(24_000, 0),
+                number(table, "oneshot_max_children", 0),
+                number(table, "max_summary_chars", 0),
                 offOrAtLeast(table.get("compression_threshold_tokens"), 16_000),
-                table.get("inherit_mcp_toolsets").flagOr(true),
-                table.get("subagent_auto_approve").flagOr(false),
-                table.get("independent_completions").flagOr(false),
-                table.get("worktree_isolation").flagOr(false),
-                table.get("surface_child_process_notifications").flagOr(false),
+                flag(table, "inherit_mcp_toolsets"),
+                flag(table, "subagent_auto_approve"),
+                flag(table, "independent_completions"),
+                flag(table, "worktree_isolation"),
+                flag(table, "surface_child_process_notifications"),
                 budget.present() ? budget.decimal(0, 1e9) : null);
         table.rejectUnknownKeys();
         return settings;
+    }
+
+    private static int number(Settings table, String key, int least) {
+        return table.get(key).integerOr(DEFAULTS.required(key).intValue(), least);
+    }
+
+    private static boolean flag(Settings table, String key) {
+        return table.get(key).flagOr(DEFAULTS.required(key).booleanValue());
     }
 
     private static int offOrAtLeast(Settings.Value value, int least) {

@@ -1,0 +1,144 @@
+package dev.turnout.delegation.internal.editor;
+
+import dev.turnout.delegation.backend.Placement;
+import dev.turnout.delegation.backend.Placement.Field;
+import dev.turnout.delegation.backend.RefusedException;
+import dev.turnout.delegation.internal.advanced.ProfileRoutes;
+import dev.turnout.delegation.internal.route.Mode;
+import dev.turnout.delegation.internal.route.Routing;
+import dev.turnout.delegation.internal.settings.ConfigFile;
+import dev.turnout.delegation.internal.settings.Home;
+import dev.turnout.routing.ConfigException;
+import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.wire.internal.Json;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Edits the backend and the bundled backends' tables. Each edit gives a new editor or a {@link ConfigException}, and
+ * nothing is written before {@code file().save()}.
+ */
+public record DelegationEditor(Home home, ConfigFile file) {
+    public DelegationEditor(Home home) {
+        this(home, home.config());
+    }
+
+    /** A backend's table, with its keys masked. */
+    public ObjectNode table(String backend) {
+        return Mask.hide(backend, file.get(path(backend))) instanceof ObjectNode table ? table : Json.object();
+    }
+
+    /** The entries of {@code model_map} or {@code profile_routes}, with their keys masked. */
+    public List<JsonNode> entries(String backend) {
+        return table(backend).path(listOf(backend)).valueStream().toList();
+    }
+
+    /** One of them, or a missing node. */
+    public JsonNode entry(String backend, String name) {
+        return Mask.named(table(backend).path(listOf(backend)), name);
+    }
+
+    /** Chooses a backend, by any name that a user may type for it. It has to be able to run. */
+    public DelegationEditor withBackend(String typed) {
+        List<String> key = List.of("delegation", "backend");
+        String backend = Routing.draft(home, file).switchedTo(typed).backend();
+        return new DelegationEditor(home, file.with(key, Json.object().stringNode(backend)));
+    }
+
+    /** Replaces a backend's table. A mask keeps the key that is saved. */
+    public DelegationEditor withTable(String backend, JsonNode table) {
+        JsonNode before = file.get(path(backend));
+        JsonNode after = Mask.restore(table, before);
+        ConfigFile edited = file.with(path(backend), after);
+        Mode mode = Routing.draft(home, edited).mode(backend, unused -> {});
+        for (JsonNode entry : after.path(listOf(backend))) {
+            String name = entry.path("name").asString();
+            if (!entry.equals(Mask.named(before.path(listOf(backend)), name))) {
+                check(mode, name);
+            }
+        }
+        return new DelegationEditor(home, edited);
+    }
+
+    /** Adds an entry, or changes these fields of the one of that name. A blank value removes its field. */
+    public DelegationEditor withEntry(String backend, String name, Map<String, String> fields) {
+        ObjectNode table = table(backend);
+        ArrayNode list = table.withArrayProperty(listOf(backend));
+        ObjectNode entry = Mask.named(list, name) instanceof ObjectNode listed
+                ? listed
+                : list.addObject().put("name", name);
+        fields.forEach((field, value) -> {
+            if (value.isBlank()) {
+                entry.remove(field);
+            } else {
+                entry.put(field, value.strip());
+            }
+        });
+        return withTable(backend, table);
+    }
+
+    /** Removes an entry, and the default if that was it. */
+    public DelegationEditor withoutEntry(String backend, String name) {
+        requireEntry(backend, name);
+        ObjectNode table = table(backend);
+        table.withArrayProperty(listOf(backend))
+                .removeIf(entry -> entry.path("name").asString("").equals(name));
+        return withTable(backend, table.path("default").asString("").equals(name) ? table.without("default") : table);
+    }
+
+    /** Names the entry for tasks that name none; blank for the parent's route. */
+    public DelegationEditor withDefault(String backend, String name) {
+        ObjectNode table = table(backend);
+        return withTable(backend, name.isBlank() ? table.without("default") : table.put("default", name));
+    }
+
+    /** Lists exactly these profiles, keeping the descriptions of those that were listed. */
+    public DelegationEditor withProfiles(List<String> profiles) {
+        DelegationEditor editor = this;
+        for (String name : profiles) {
+            editor = editor.withEntry(ProfileRoutes.NAME, name, Map.of());
+        }
+        for (String name : names(ProfileRoutes.NAME)) {
+            editor = profiles.contains(name) ? editor : editor.withoutEntry(ProfileRoutes.NAME, name);
+        }
+        return editor;
+    }
+
+    public List<String> names(String backend) {
+        return entries(backend).stream()
+                .map(entry -> entry.path("name").asString(""))
+                .toList();
+    }
+
+    public void requireEntry(String backend, String name) {
+        if (!names(backend).contains(name)) {
+            throw new ConfigException(
+                    "`" + name + "` is not listed under " + backend + "; " + Spelling.remedy(name, names(backend)));
+        }
+    }
+
+    private void check(Mode mode, String name) {
+        try {
+            Placement placement =
+                    mode.place(0, Json.object().put(mode.parameters().getFirst().name(), name));
+            if (placement.has(Field.PROFILE)) {
+                home.profile(name);
+            } else {
+                Routing.check(placement);
+            }
+        } catch (RefusedException e) {
+            throw new ConfigException("`" + name + "` could not run: " + e.getMessage(), e);
+        }
+    }
+
+    private static String listOf(String backend) {
+        return backend.equals(ProfileRoutes.NAME) ? "profiles" : "options";
+    }
+
+    private static List<String> path(String backend) {
+        return List.of("delegation", "backends", backend);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.turnout.delegation.internal.route;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.turnout.delegation.backend.RefusedException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class EffortAndTierTest extends InHome {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            openai-api | gpt-5.5           | minimal | low    | {reasoning: {effort: low, summary: auto}}
+            openai-api | gpt-5.5           | ultra   | xhigh  | {reasoning: {effort: xhigh, summary: auto}}
+            openai-api | gpt-5.6-sol       | ultra   | max    | {reasoning: {effort: max, summary: auto}}
+            openai-api | gpt-5             | none    | low    | {reasoning: {effort: low, summary: auto}}
+            openai-api | gpt-4.1           | high    |        | {}
+            anthropic  | claude-opus-5     | ultra   | max    | {thinking: {type: adaptive}, output_config: {effort: max}}
+            anthropic  | claude-opus-4-6   | XHigh   | max    | {thinking: {type: adaptive}, output_config: {effort: max}}
+            anthropic  | claude-opus-5     | none    | none   | {thinking: {type: disabled}}
+            anthropic  | claude-opus-5-5   | none    | low    | {thinking: {type: adaptive}, output_config: {effort: low}}
+            anthropic  | claude-sonnet-4-5 | xhigh   | xhigh  | {thinking: {type: enabled, budget_tokens: 32000}, max_tokens: 36096}
+            anthropic  | claude-sonnet-4-5 | minimal | medium | {thinking: {type: enabled, budget_tokens: 8000}, max_tokens: 32000}
+            anthropic  | claude-haiku-4-5  | high    |        | {}
+            openrouter | google/gemini-3   | ultra   | max    | {reasoning: {enabled: true, effort: max}}
+            openrouter | anthropic/claude-opus-4.8 | high | high | {verbosity: high}
+            deepseek   | deepseek-v4       | low     | low    | {reasoning_effort: low}
+            """)
+    void eachWireSpellsAnEffortItsOwnWay(String provider, String model, String asked, String sent, String body)
+            throws Exception {
+        ChildRoute.Leg leg = leg(
+                option("api_key: k, provider: %s, model: %s, reasoning_effort: %s".formatted(provider, model, asked)));
+        assertThat(leg.effort()).isEqualTo(sent);
+        assertThat(leg.target().answering().extraBody()).isEqualTo(json(body));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            provider: openai-api, model: gpt-5.5, service_tier: priority      | {service_tier: priority}
+            provider: openai-api, model: gpt-5.6-sol, service_tier: ultrafast | {service_tier: ultrafast}
+            provider: xai, model: grok-4.6, service_tier: fast                | {service_tier: priority}
+            provider: anthropic, model: claude-opus-4-8, service_tier: fast   | {speed: fast}
+            provider: openai-api, model: gpt-5.3-codex, service_tier: fast    |
+            provider: openai-api, model: gpt-5.5, service_tier: ultrafast     |
+            provider: anthropic, model: claude-opus-4-5, service_tier: fast   |
+            provider: anthropic, model: claude-opus-5, service_tier: fast, base_url: 'http://127.0.0.1:9' |
+            """)
+    void aPaidTierIsSentOnlyWhereItIsOffered(String keys, String body) throws Exception {
+        if (body == null) {
+            assertThat(refusal(load(option(keys)), "{}")).contains("is not offered");
+        } else {
+            assertThat(leg(option(keys)).target().answering().extraBody()).isEqualTo(json(body));
+        }
+    }
+
+    @Test
+    void theRouteBeatsTheSectionWhichBeatsTheParent() throws Exception {
+        String parent = AGENT + "agent: {reasoning_effort: low}\n";
+        String section = "  reasoning_effort: medium\n";
+        assertThat(leg(parent + option("provider: xai, model: m")).effort()).isEqualTo("low");
+        assertThat(leg(parent + option("provider: xai, model: m") + section).effort())
+                .isEqualTo("medium");
+        assertThat(leg(parent + option("provider: xai, model: m, reasoning_effort: high") + section)
+                        .effort())
+                .isEqualTo("high");
+    }
+
+    @Test
+    void overridesMergeAndNormalStripsAnInheritedTier() throws Exception {
+        String shared = "  request_overrides: {service_tier: priority, extra_body: {a: 1, b: 1}}\n";
+        String own = "provider: openai-api, model: gpt-5.5, request_overrides: {extra_body: {b: 2.5}}";
+        assertThat(leg(option(own) + shared).tier()).isEqualTo("fast");
+        assertThat(leg(option(own + ", service_tier: off") + shared)
+                        .target()
+                        .answering()
+                        .extraBody())
+                .isEqualTo(json("{a: 1, b: 2.5}"));
+    }
+
+    private ChildRoute.Leg leg(String config) throws RefusedException {
+        return route(load(config), "{}").leg(null);
+    }
+}
