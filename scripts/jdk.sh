@@ -47,7 +47,7 @@ maven() {
     fi
     quiet=--enable-native-access=ALL-UNNAMED
     [ "$jdk_major" -lt 23 ] || quiet="$quiet --sun-misc-unsafe-memory-access=allow"
-    MAVEN_OPTS="$quiet ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress "$@"
+    MAVEN_OPTS="$quiet -Djansi.noreset=true ${MAVEN_OPTS:-}" mvn --batch-mode --no-transfer-progress "$@"
 }
 
 find_jdk

@@ -1,6 +1,9 @@
 package dev.turnout.cli.internal;
 
 import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.demo.DemoCommand;
+import dev.turnout.cli.internal.doctor.DoctorCommand;
+import dev.turnout.cli.internal.init.InitCommand;
 import dev.turnout.cli.internal.keys.KeysCommand;
 import dev.turnout.cli.internal.keys.UsageCommand;
 import dev.turnout.cli.internal.launch.LaunchCommand;
@@ -33,6 +36,9 @@ public final class Main {
     /** The command as it would run in these surroundings. */
     public static CommandLine commandLine(Surroundings surroundings) {
         return new CommandLine(new Main())
+                .addSubcommand(new DemoCommand())
+                .addSubcommand(new InitCommand(surroundings))
+                .addSubcommand(new DoctorCommand(surroundings))
                 .addSubcommand(new ServeCommand(surroundings))
                 .addSubcommand(LaunchCommand.in(surroundings))
                 .addSubcommand(new KeysCommand(surroundings))

@@ -3,6 +3,7 @@ package dev.turnout.engine.internal;
 import dev.turnout.engine.internal.config.ModelTarget;
 import dev.turnout.routing.internal.session.Digest;
 import dev.turnout.routing.internal.store.SessionStore;
+import dev.turnout.wire.Reply;
 import dev.turnout.wire.Request;
 import dev.turnout.wire.internal.reply.Ending;
 import dev.turnout.wire.internal.request.ClientRequest;
@@ -49,14 +50,18 @@ final class Keepsakes implements Memory {
 
     void keep(Request.Source source, Ending.Completed ending, @Nullable ModelTarget target) {
         String issuer = target == null ? "" : target.answering().issuer();
-        Map<String, String> seals = new HashMap<>();
-        Handover.remember(ending.reply(), issuer).forEach((key, value) -> seals.put(sealPrefix + key, value));
-        if (!seals.isEmpty()) {
-            store.putAll(seals, SEAL_LIFETIME);
-        }
+        keepSeals(ending.reply(), issuer);
         if (source instanceof ClientRequest request && request.stored() && historyLifetime.isPositive()) {
             String history = Continuation.remember(request, ending.reply(), issuer);
             store.putAll(Map.of(historyKey(ending.responseId()), history), historyLifetime);
+        }
+    }
+
+    void keepSeals(Reply reply, String issuer) {
+        Map<String, String> seals = new HashMap<>();
+        Handover.remember(reply, issuer).forEach((key, value) -> seals.put(sealPrefix + key, value));
+        if (!seals.isEmpty()) {
+            store.putAll(seals, SEAL_LIFETIME);
         }
     }
 

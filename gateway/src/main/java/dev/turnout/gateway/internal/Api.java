@@ -8,7 +8,9 @@ import dev.turnout.gateway.internal.http.Caller;
 import dev.turnout.gateway.internal.http.Endpoints;
 import dev.turnout.gateway.internal.http.Refusal;
 import dev.turnout.gateway.internal.http.Visit;
+import dev.turnout.gateway.internal.turn.AuxiliaryEndpoints;
 import dev.turnout.gateway.internal.turn.Pacing;
+import dev.turnout.gateway.internal.turn.RawProxy;
 import dev.turnout.gateway.internal.turn.TurnEndpoint;
 
 /** The list of endpoints. */
@@ -19,10 +21,14 @@ final class Api {
         TurnEndpoint turns = new TurnEndpoint(engine, pacing);
         RecordEndpoints records = new RecordEndpoints(engine);
         BillingEndpoints billing = new BillingEndpoints(engine);
-        return new Endpoints(Api::unknown)
+        AuxiliaryEndpoints auxiliary = new AuxiliaryEndpoints(engine);
+        return new Endpoints(new RawProxy(engine))
                 .add("POST", "/v1/chat/completions", turns)
                 .add("POST", "/v1/messages", turns)
                 .add("POST", "/v1/responses", turns)
+                .add("POST", "/v1/messages/count_tokens", auxiliary::countTokens)
+                .add("POST", "/v1/responses/input_tokens", auxiliary::countTokens)
+                .add("POST", "/v1/responses/compact", auxiliary::compact)
                 .add("GET", "/v1/responses", Api::noWebSocket)
                 .add("GET", "/v1/models", new ModelsEndpoint(engine))
                 .add("GET", UpstreamPlans.ACCOUNT, forOwners(billing::account))
@@ -30,12 +36,6 @@ final class Api {
                 .add("POST", "/api/billing/credits", billing::grantCredit)
                 .add("GET", "/v1/receipts/*", forOwners(records::receipt))
                 .add("DELETE", "/v1/sessions/*", forOwners(records::forgetSession));
-    }
-
-    private static void unknown(Visit visit, Caller caller) throws Refusal {
-        throw Refusal.notFound(
-                "endpoint_not_found",
-                "no such endpoint; models answer at /v1/chat/completions, /v1/messages and /v1/responses");
     }
 
     /** Codex tries a WebSocket first. On 426 it falls back at once; on 404 only after seven attempts. */

@@ -23,6 +23,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The HTTP server around an {@link Engine}. Its ledger is the caller's to close, after this. */
 public final class Gateway implements AutoCloseable {
@@ -38,6 +39,7 @@ public final class Gateway implements AutoCloseable {
     private final Engine engine;
     private final Access access;
     private final List<HttpServer> servers = new CopyOnWriteArrayList<>();
+    private final AtomicBoolean closing = new AtomicBoolean();
 
     /** A gateway that is not yet listening, so that observers can be added first. */
     public Gateway(Config config, Ledger ledger, InstantSource clock, ServerOptions options) {
@@ -86,6 +88,9 @@ public final class Gateway implements AutoCloseable {
     /** Stops accepting, lets running turns finish for the drain time, and ends the rest with an error. */
     @Override
     public void close() {
+        if (closing.getAndSet(true)) {
+            return;
+        }
         Future<?> closed = Future.join(servers.stream()
                 .map(server -> server.shutdown(options.drain().plus(WIND_UP)))
                 .toList());

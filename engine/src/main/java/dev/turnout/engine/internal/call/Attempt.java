@@ -57,6 +57,7 @@ final class Attempt implements Transfer.Listener, Feed {
     private Map<String, String> headers = Map.of();
     private Runnable flush = () -> {};
     private volatile boolean announced;
+    private volatile boolean streamed;
 
     Attempt(ModelTarget target, CallScope scope, ReplyShape shape, String askedTier, Consumer<Attempt> onOutput) {
         this.target = target;
@@ -69,6 +70,10 @@ final class Attempt implements Transfer.Listener, Feed {
 
     Result await() {
         return result.join();
+    }
+
+    boolean streamed() {
+        return streamed;
     }
 
     /** Whether a client may have seen some of this, so that no other attempt can take its place. */
@@ -87,10 +92,10 @@ final class Attempt implements Transfer.Listener, Feed {
         }
         // Some servers give no content type; then they are taken to have done as asked.
         String type = headers.getOrDefault("content-type", "").toLowerCase(Locale.ROOT);
-        boolean streams = type.contains("event-stream") || (shape.stream() && !type.contains("json"));
+        streamed = type.contains("event-stream") || (shape.stream() && !type.contains("json"));
         String seed = HexFormat.of().toHexDigits(scope.services().random().nextLong());
         relay = Relay.of(
-                target.client().format(), streams, shape, new Stamp(target.model(), seed, start.getEpochSecond()));
+                target.client().format(), streamed, shape, new Stamp(target.model(), seed, start.getEpochSecond()));
     }
 
     @Override

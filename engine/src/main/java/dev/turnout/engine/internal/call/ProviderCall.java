@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 public final class ProviderCall extends Errand<Ending.Completed> implements Exchange {
     public static final String EMPTY_REPLY = "empty_reply";
 
+    /** The change on a receipt when a stream was made from a whole reply. */
+    public static final String NOT_STREAMED = "streamed the reply all at once: the provider did not stream it";
+
     /** Limits for a client that sets none. A buffered reply is silent until it is whole, so it gets longer. */
     private static final Duration JUDGE_DEADLINE = Duration.ofSeconds(60);
 
@@ -138,6 +141,9 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
         Attempt.Result result = attempt.await();
         serviceTier = result.serviceTier();
         changes.addAll(result.changes());
+        if (streams() && result.completed() != null && !attempt.streamed()) {
+            changes.add(NOT_STREAMED);
+        }
         CallException failure =
                 result.setback() == null ? null : result.setback().failure();
         settle(reservation, start, new Bill(result.status(), result.usage(), result.charge(), failure));

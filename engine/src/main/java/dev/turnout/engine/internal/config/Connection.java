@@ -1,6 +1,7 @@
 package dev.turnout.engine.internal.config;
 
 import dev.turnout.routing.Settings;
+import io.vertx.core.net.HostAndPort;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -28,10 +29,16 @@ public record Connection(@Nullable URI proxy, @Nullable String trustedPem) {
         return new Connection(newProxy, trusted.present() ? certificates(trusted) : trustedPem);
     }
 
+    /** The host and port, or null if they are malformed. {@link URI} itself refuses the underscores of container names. */
+    public static @Nullable HostAndPort server(URI address) {
+        String authority = address.getRawAuthority();
+        return HostAndPort.parseAuthority(authority.substring(authority.indexOf('@') + 1), -1);
+    }
+
     /** An absolute http or https address, without a password. */
     static URI webAddress(Settings.Value setting) {
         URI address = address(setting, Set.of("http", "https"), "https://api.example.com/v1");
-        if (address.getRawUserInfo() != null) {
+        if (address.getRawAuthority().contains("@")) {
             throw setting.error("must not hold a user name or password; use api_key_env or extra_headers");
         }
         return address;
@@ -39,7 +46,7 @@ public record Connection(@Nullable URI proxy, @Nullable String trustedPem) {
 
     private static URI proxy(Settings.Value setting) {
         URI address = address(setting, Set.of("http", "socks5"), "http://proxy.example.com:3128");
-        if (address.getPort() < 0) {
+        if (address.getHost() == null || address.getPort() < 0) {
             throw setting.error("needs a port, as in http://proxy.example.com:3128");
         }
         return address;
@@ -47,9 +54,9 @@ public record Connection(@Nullable URI proxy, @Nullable String trustedPem) {
 
     private static URI address(Settings.Value setting, Set<String> schemes, String example) {
         try {
-            URI address = new URI(setting.name()).parseServerAuthority();
-            if (address.getHost() != null
-                    && address.getPort() <= 65535
+            URI address = new URI(setting.name());
+            if (address.getRawAuthority() != null
+                    && server(address) != null
                     && schemes.contains(String.valueOf(address.getScheme()).toLowerCase(Locale.ROOT))) {
                 return address;
             }

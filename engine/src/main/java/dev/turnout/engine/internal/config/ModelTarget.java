@@ -8,6 +8,7 @@ import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.request.Destination;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -104,7 +105,7 @@ public final class ModelTarget extends PricedTarget {
         return new Destination(
                 client.format(),
                 model,
-                client.baseUrl().getHost(),
+                Objects.requireNonNull(Connection.server(client.baseUrl())).host(),
                 Digest.of(client.name(), client.endpoint("").toString(), model),
                 positive(table.get("max_output_tokens")),
                 systemPrompt,

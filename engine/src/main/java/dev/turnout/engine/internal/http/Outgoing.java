@@ -24,6 +24,6 @@ public record Outgoing(
 
     @Override
     public String toString() {
-        return method + " " + address.getHost();
+        return method + " " + address.getRawAuthority();
     }
 }

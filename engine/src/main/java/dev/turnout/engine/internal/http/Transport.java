@@ -12,10 +12,12 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.core.net.ClientSSLOptions;
+import io.vertx.core.net.HostAndPort;
 import io.vertx.core.net.PemTrustOptions;
 import io.vertx.core.net.ProxyOptions;
 import io.vertx.core.net.ProxyType;
 import java.net.URI;
+import java.util.Objects;
 
 /** The pooled HTTP client. It speaks HTTP/1.1, which costs half the CPU of HTTP/2 on large bodies. */
 public final class Transport {
@@ -48,11 +50,12 @@ public final class Transport {
         URI address = request.address();
         boolean tls = address.getScheme().equalsIgnoreCase("https");
         String path = address.getRawPath().isEmpty() ? "/" : address.getRawPath();
+        HostAndPort server = Objects.requireNonNull(Connection.server(address));
         RequestOptions options = new RequestOptions()
                 .setMethod(HttpMethod.valueOf(request.method()))
                 .setSsl(tls)
-                .setHost(address.getHost())
-                .setPort(address.getPort() >= 0 ? address.getPort() : tls ? 443 : 80)
+                .setHost(server.host())
+                .setPort(server.port() >= 0 ? server.port() : tls ? 443 : 80)
                 .setURI(address.getRawQuery() == null ? path : path + "?" + address.getRawQuery());
         request.headers().forEach(options::putHeader);
         Connection connection = request.connection();

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 public record BrowserGuard(boolean loopbackOnly) {
     public void check(Visit visit) throws Refusal {
         HostAndPort authority = visit.authority();
-        if (loopbackOnly && authority != null && !isLoopback(authority.host())) {
+        // A Host that cannot be parsed has no authority either.
+        boolean local = authority == null ? !visit.headers().containsKey("host") : isLoopback(authority.host());
+        if (loopbackOnly && !local) {
             throw Refusal.forbidden(
                     "foreign_host", "this gateway listens on loopback, so call it as localhost or 127.0.0.1");
         }

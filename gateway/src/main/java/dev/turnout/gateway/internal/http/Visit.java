@@ -7,6 +7,7 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.net.HostAndPort;
+import io.vertx.core.net.impl.ConnectionBase;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -128,9 +129,13 @@ public final class Visit {
         });
     }
 
-    /** Closes the connection. Call this on the event loop. */
+    /** Closes the connection at once. Call this on the event loop. */
     public void hangUp() {
-        request.response().reset();
+        // Every close that Vert.x offers first waits for the client to read what is queued.
+        ((ConnectionBase) request.connection())
+                .channelHandlerContext()
+                .close()
+                .addListener(closed -> departed.complete(true));
     }
 
     @Nullable

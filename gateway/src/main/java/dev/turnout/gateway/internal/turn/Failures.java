@@ -8,8 +8,8 @@ import java.util.Set;
 
 /** Words a failed call for a client. */
 final class Failures {
-    private static final Set<String> BAD_REQUESTS =
-            Set.of("invalid_body", "invalid_request_error", "unsupported_capability");
+    private static final Set<String> BAD_REQUESTS = Set.of(
+            "invalid_body", "invalid_request_error", "unsupported_capability", "responses_auxiliary_unsupported");
 
     private static final Map<Integer, String> LIMIT_TYPES =
             Map.of(402, "billing_error", 403, "permission_error", 429, "rate_limit_error", 503, "server_error");

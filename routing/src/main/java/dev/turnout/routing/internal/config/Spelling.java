@@ -17,6 +17,9 @@ public final class Spelling {
             return "there are none";
         }
         return nearest(written, known)
+                .or(() -> known.stream()
+                        .filter(name -> written.length() > 3 && name.startsWith(written))
+                        .findFirst())
                 .map(name -> "did you mean `" + name + "`?")
                 .orElseGet(() -> "expected one of: "
                         + String.join(", ", known.stream().limit(MAX_LISTED).toList()));

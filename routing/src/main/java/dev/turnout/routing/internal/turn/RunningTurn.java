@@ -110,9 +110,12 @@ public final class RunningTurn<X extends Exchange> {
 
     /** Ends the turn without a complete reply. */
     public Receipt failed(CallException failure) {
+        account.cancelAll();
         Receipt.Result result = switch (failure.kind()) {
             case CANCELLED -> Receipt.Result.CANCELLED;
             case LIMIT -> Receipt.Result.REFUSED;
+            case REJECTED ->
+                failure.status() < 500 && !account.calledAnyone() ? Receipt.Result.REFUSED : Receipt.Result.FAILED;
             default -> Receipt.Result.FAILED;
         };
         return close(result, failure.summary());

@@ -1,0 +1,5 @@
+/** {@code turnout doctor}. Not public API. */
+@NullMarked
+package dev.turnout.cli.internal.doctor;
+
+import org.jspecify.annotations.NullMarked;
