@@ -24,10 +24,12 @@ import dev.turnout.wire.internal.reply.Relay;
 import dev.turnout.wire.internal.reply.Stamp;
 import dev.turnout.wire.internal.request.Seals;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +52,9 @@ public final class Job {
     private final RunningTurn<ProviderCall> turn;
     private final long start = System.nanoTime();
     private final Duration historyLifetime;
+    private final List<List<Long>> callStarts = new CopyOnWriteArrayList<>();
+    private volatile @Nullable String selected;
+    private volatile boolean decisionOnly;
     private volatile @Nullable Duration routing;
     private volatile @Nullable Duration total;
 
@@ -73,7 +78,8 @@ public final class Job {
                 inbound.caller(),
                 Admission.forced(offering, inbound),
                 inbound.parentId());
-        this.turn = engine.runner().begin(order, session -> new HttpCaller(scope(config, session)), this::publish);
+        this.turn = engine.runner()
+                .begin(order, session -> new HttpCaller(scope(config, session), callStarts), this::publish);
     }
 
     public String receiptId() {
@@ -88,7 +94,18 @@ public final class Job {
         }
         Outcome outcome = turn.decide();
         routing = elapsed();
+        selected = switch (outcome) {
+            case Outcome.Send send -> send.candidates().getFirst().model();
+            case Outcome.Serve serve -> serve.call().target().model();
+            case Outcome.Say say -> say.decision().selectedModel();
+        };
         return outcome;
+    }
+
+    /** Runs the router for a client that makes the final call itself. */
+    public Outcome routeOnly() throws CallException {
+        decisionOnly = true;
+        return route();
     }
 
     /** Carries the outcome out, and waits until some target's output has begun. */
@@ -160,6 +177,14 @@ public final class Job {
         turn.abandon();
     }
 
+    boolean deciding() {
+        return routing == null;
+    }
+
+    Offering offering() {
+        return offering;
+    }
+
     void stop() {
         turn.stop();
     }
@@ -192,10 +217,15 @@ public final class Job {
                     this,
                     new TurnReport(
                             receipt,
+                            offering.route(),
                             identity,
+                            TurnReport.Client.of(inbound.headers()),
+                            request,
+                            ModelCall.of(receipt, callStarts, start),
+                            selected,
+                            decisionOnly,
                             Objects.requireNonNullElse(routing, whole),
-                            whole,
-                            inbound.headers().get("traceparent")));
+                            whole));
             completeReceipt.complete(receipt);
         }
     }

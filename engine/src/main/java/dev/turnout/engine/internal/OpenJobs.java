@@ -1,6 +1,8 @@
 package dev.turnout.engine.internal;
 
+import dev.turnout.routing.internal.turn.Route;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
@@ -13,6 +15,14 @@ public final class OpenJobs {
 
     public int count() {
         return jobs.size();
+    }
+
+    /** The route of each turn whose router has yet to decide. */
+    public List<Route> deciding() {
+        return jobs.stream()
+                .filter(Job::deciding)
+                .map(job -> job.offering().route())
+                .toList();
     }
 
     /** Waits until there are none, and says whether that happened in time. */

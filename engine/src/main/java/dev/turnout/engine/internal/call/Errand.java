@@ -24,6 +24,7 @@ abstract class Errand<T> implements Work {
     private final CountDownLatch cancelled = new CountDownLatch(1);
     private final List<Receipt.Attempt> attempts = new CopyOnWriteArrayList<>();
     private Spending.@Nullable Reservation unsettled;
+    private final List<Long> starts = new CopyOnWriteArrayList<>();
     private volatile Runnable interrupt = () -> {};
 
     Errand(PricedTarget target) {
@@ -79,6 +80,11 @@ abstract class Errand<T> implements Work {
         return attempts;
     }
 
+    /** When each attempt was sent, in {@link System#nanoTime}. */
+    final List<Long> starts() {
+        return starts;
+    }
+
     /** Says how to stop what is in flight now. */
     final void onCancel(Runnable stop) {
         interrupt = stop;
@@ -125,6 +131,7 @@ abstract class Errand<T> implements Work {
         long latency = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
         CallException failure = bill.failure();
         boolean failed = failure != null && failure.kind() != CallException.Kind.CANCELLED;
+        starts.add(startNanos);
         attempts.add(new Receipt.Attempt(
                 failed ? Receipt.Purpose.FAILED : Receipt.Purpose.ANSWER,
                 target.name(),

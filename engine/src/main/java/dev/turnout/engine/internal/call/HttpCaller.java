@@ -7,12 +7,24 @@ import dev.turnout.routing.Question;
 import dev.turnout.routing.Target;
 import dev.turnout.routing.internal.turn.ModelCaller;
 import dev.turnout.wire.Request;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
-/** Makes a turn's calls over HTTP. */
-public record HttpCaller(CallScope scope) implements ModelCaller<ProviderCall> {
+/**
+ * Makes a turn's calls over HTTP.
+ *
+ * @param starts gets a list for each call, which fills with the times at which its attempts were sent
+ */
+public record HttpCaller(CallScope scope, List<List<Long>> starts) implements ModelCaller<ProviderCall> {
+    /** For calls whose timing nobody reports. */
+    public HttpCaller(CallScope scope) {
+        this(scope, new CopyOnWriteArrayList<>());
+    }
+
     @Override
     public ProviderCall start(Target target, Request request, Call.Purpose purpose) {
         ProviderCall call = new ProviderCall(as(ModelTarget.class, target), request, purpose, scope);
+        starts.add(call.starts());
         call.start();
         return call;
     }
@@ -20,6 +32,7 @@ public record HttpCaller(CallScope scope) implements ModelCaller<ProviderCall> {
     @Override
     public Inquiry ask(Target target, Question question) {
         DecisionCall call = new DecisionCall(as(DecisionTarget.class, target), question, scope);
+        starts.add(call.starts());
         call.start();
         return call;
     }

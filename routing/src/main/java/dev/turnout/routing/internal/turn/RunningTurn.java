@@ -104,6 +104,9 @@ public final class RunningTurn<X extends Exchange> {
     /** Ends a turn whose final call is left to the client. */
     public Receipt decided(Outcome.Send outcome) {
         String target = outcome.candidates().getFirst().name();
+        if (!outcome.edits().isEmpty()) {
+            account.change("dropped the router's edits to the request: the client makes the final call");
+        }
         session.decided(new Turn.Previous(target, null, clock.instant()));
         return close(Receipt.Result.ANSWERED, null);
     }

@@ -61,8 +61,9 @@ record AdvisorRouter(AdvisorConfig config) implements Router {
             if (!none.stopped()) {
                 none.rethrowUnless(config.failOpen());
             }
+            Decision decision = none.survived(config.executor(), "the turn is served unreviewed");
             return new Outcome.Serve(
-                    call, List.of(), none.survived(config.executor(), "the turn is served unreviewed"));
+                    call, List.of(), none.getCause() == null ? decision.from("unparseable:" + trigger) : decision);
         }
     }
 

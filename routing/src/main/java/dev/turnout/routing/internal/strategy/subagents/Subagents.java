@@ -1,16 +1,30 @@
 package dev.turnout.routing.internal.strategy.subagents;
 
+import dev.turnout.routing.CallException;
 import dev.turnout.routing.Decision;
 import dev.turnout.routing.Outcome;
 import dev.turnout.routing.Router;
 import dev.turnout.routing.Settings;
 import dev.turnout.routing.Target;
+import dev.turnout.routing.Turn;
 import dev.turnout.routing.internal.strategy.custom.CustomMode;
 import java.util.List;
 
 /** A route's {@code subagents} table. */
 public final class Subagents {
+    private record Split(Router parent, Router child) implements Router {
+        @Override
+        public Outcome route(Turn turn) throws CallException {
+            return (turn.delegated() ? child : parent).route(turn);
+        }
+    }
+
     private Subagents() {}
+
+    /** Whether a route's router has a policy for delegated work. */
+    public static boolean in(Router router) {
+        return router instanceof Split;
+    }
 
     /** The parent's router for everything but delegated work, when the route has a policy for that. */
     public static Router around(Router parent, Settings route) {
@@ -18,8 +32,7 @@ public final class Subagents {
         if (!table.present()) {
             return parent;
         }
-        Router child = policy(table.table());
-        return turn -> (turn.delegated() ? child : parent).route(turn);
+        return new Split(parent, policy(table.table()));
     }
 
     private static Router policy(Settings table) {

@@ -40,8 +40,8 @@ class AdvisorTest {
             APPROVE | approve:no_tool_call
             **Final verdict:** _approve_. | approve:no_tool_call
             > # Redo | redo:no_tool_call
-            I APPROVE | judge_failed:parse_error
-            Redone already | judge_failed:parse_error
+            I APPROVE | unparseable:no_tool_call
+            Redone already | unparseable:no_tool_call
             """)
     void readsTheVerdict(String answer, String source) {
         assertThat(sources(advisor("").on("judge", says(answer)).run(turn(1)))).containsExactly(source);
@@ -70,7 +70,7 @@ class AdvisorTest {
         served(broken, 5);
 
         assertThat(reviews(mended, 3))
-                .containsExactly(List.of("judge_failed:parse_error"), List.of("approve:no_tool_call"), List.of());
+                .containsExactly(List.of("unparseable:no_tool_call"), List.of("approve:no_tool_call"), List.of());
         assertThat(broken.sentTo("judge")).hasSize(3);
     }
 
