@@ -5,10 +5,12 @@ import static dev.turnout.gateway.internal.http.Endpoint.forOwners;
 import dev.turnout.engine.internal.Engine;
 import dev.turnout.engine.internal.plan.UpstreamPlans;
 import dev.turnout.gateway.internal.http.Caller;
+import dev.turnout.gateway.internal.http.Endpoint;
 import dev.turnout.gateway.internal.http.Endpoints;
 import dev.turnout.gateway.internal.http.Refusal;
 import dev.turnout.gateway.internal.http.Visit;
 import dev.turnout.gateway.internal.turn.AuxiliaryEndpoints;
+import dev.turnout.gateway.internal.turn.DecisionEndpoint;
 import dev.turnout.gateway.internal.turn.Pacing;
 import dev.turnout.gateway.internal.turn.RawProxy;
 import dev.turnout.gateway.internal.turn.TurnEndpoint;
@@ -17,18 +19,20 @@ import dev.turnout.gateway.internal.turn.TurnEndpoint;
 final class Api {
     private Api() {}
 
-    static Endpoints of(Engine engine, Pacing pacing) {
-        TurnEndpoint turns = new TurnEndpoint(engine, pacing);
+    static Endpoints of(Engine engine, Pacing pacing, Monitoring monitoring) {
+        Endpoint turns = monitoring.counting(new TurnEndpoint(engine, pacing));
         RecordEndpoints records = new RecordEndpoints(engine);
         BillingEndpoints billing = new BillingEndpoints(engine);
         AuxiliaryEndpoints auxiliary = new AuxiliaryEndpoints(engine);
-        return new Endpoints(new RawProxy(engine))
+        return monitoring
+                .addTo(new Endpoints(new RawProxy(engine)))
                 .add("POST", "/v1/chat/completions", turns)
                 .add("POST", "/v1/messages", turns)
                 .add("POST", "/v1/responses", turns)
                 .add("POST", "/v1/messages/count_tokens", auxiliary::countTokens)
                 .add("POST", "/v1/responses/input_tokens", auxiliary::countTokens)
                 .add("POST", "/v1/responses/compact", auxiliary::compact)
+                .add("POST", "/v1/decision", new DecisionEndpoint(engine))
                 .add("GET", "/v1/responses", Api::noWebSocket)
                 .add("GET", "/v1/models", new ModelsEndpoint(engine))
                 .add("GET", UpstreamPlans.ACCOUNT, forOwners(billing::account))

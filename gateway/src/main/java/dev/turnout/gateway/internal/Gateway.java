@@ -4,6 +4,7 @@ import dev.turnout.engine.internal.Engine;
 import dev.turnout.engine.internal.config.Config;
 import dev.turnout.gateway.internal.http.Access;
 import dev.turnout.gateway.internal.http.BrowserGuard;
+import dev.turnout.gateway.internal.stats.Statistics;
 import dev.turnout.ledger.internal.Ledger;
 import dev.turnout.routing.ConfigException;
 import io.vertx.core.Context;
@@ -38,6 +39,7 @@ public final class Gateway implements AutoCloseable {
     private final Vertx vertx;
     private final Engine engine;
     private final Access access;
+    private final Monitoring monitoring;
     private final List<HttpServer> servers = new CopyOnWriteArrayList<>();
     private final AtomicBoolean closing = new AtomicBoolean();
 
@@ -49,6 +51,7 @@ public final class Gateway implements AutoCloseable {
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
         this.engine = new Engine(vertx, config, ledger, clock, new SecureRandom());
         this.access = new Access(engine);
+        this.monitoring = new Monitoring(engine);
     }
 
     public Engine engine() {
@@ -59,6 +62,10 @@ public final class Gateway implements AutoCloseable {
         return access;
     }
 
+    public Statistics statistics() {
+        return monitoring.statistics();
+    }
+
     /** Starts listening and returns the gateway's origin, or throws a {@link ConfigException} with the remedy. */
     public URI listen() {
         boolean loopback = BrowserGuard.isLoopback(options.host());
@@ -66,7 +73,8 @@ public final class Gateway implements AutoCloseable {
             throw new ConfigException("anyone who can reach " + options.host() + " could spend your provider keys;"
                     + " make a key with `turnout keys create`, or pass --allow-unauthenticated");
         }
-        Dispatcher dispatcher = new Dispatcher(new BrowserGuard(loopback), access, Api.of(engine, options.pacing()));
+        Dispatcher dispatcher =
+                new Dispatcher(new BrowserGuard(loopback), access, Api.of(engine, options.pacing(), monitoring));
         try {
             await(vertx.deployVerticle(
                     () -> context -> listen(context, dispatcher), new DeploymentOptions().setInstances(loops)));

@@ -11,9 +11,11 @@ import dev.turnout.gateway.internal.ServerOptions;
 import dev.turnout.ledger.internal.Ledger;
 import java.io.PrintWriter;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -37,6 +39,12 @@ public final class ServeCommand implements Callable<Integer> {
 
     @Mixin
     private ListenOptions listen;
+
+    @Option(
+            names = "--routing-log-file",
+            paramLabel = "FILE",
+            description = "Append a line of JSON for each completed call.")
+    private @Nullable Path routingLog;
 
     @Option(names = "--dry-run", description = "Check the routes file and exit.")
     private boolean dryRun;
@@ -64,10 +72,11 @@ public final class ServeCommand implements Callable<Integer> {
     private void serve(Config config, ServerOptions options, Reloader reloader) {
         InstantSource clock = InstantSource.system();
         try (StopSignal stop = new StopSignal();
+                Reporting reporting = new Reporting(surroundings.environment(), routingLog, err());
                 Console console = new Console(spec.commandLine().getOut());
                 Ledger ledger = store.open(surroundings, config.accounting());
                 Gateway gateway = new Gateway(config, ledger, clock, options)) {
-            gateway.engine().observe(report -> console.println(Announcements.of(report)));
+            reporting.watch(gateway, console);
             URI origin = gateway.listen();
             Announcements.of(config).forEach(console::println);
             gateway.access()

@@ -27,17 +27,25 @@ final class TurnHeaders {
     }
 
     static Map<String, String> of(Job.Delivery delivery, Receipt receipt, Caller caller) {
-        Map<String, String> headers = of(delivery, receipt.id(), caller);
-        if (receipt.costUsd() != null) {
-            headers.put("x-turnout-cost-usd", receipt.costUsd().toPlainString());
-        }
-        return headers;
+        return withCost(of(delivery, receipt.id(), caller), receipt);
+    }
+
+    /** For a decision, which no model served. */
+    static Map<String, String> of(Receipt receipt, Caller caller) {
+        return withCost(common(Map.of(), receipt.id(), caller.responseHeaders()), receipt);
     }
 
     static Map<String, String> of(CallException failure, Receipt receipt, Caller caller) {
         boolean upstreamPlan =
                 failure.status() == 402 && failure.headers().keySet().stream().anyMatch(TurnHeaders::gauge);
         return common(failure.headers(), receipt.id(), upstreamPlan ? Map.of() : caller.responseHeaders());
+    }
+
+    private static Map<String, String> withCost(Map<String, String> headers, Receipt receipt) {
+        if (receipt.costUsd() != null) {
+            headers.put("x-turnout-cost-usd", receipt.costUsd().toPlainString());
+        }
+        return headers;
     }
 
     private static boolean gauge(String header) {

@@ -1,0 +1,81 @@
+package dev.turnout.gateway.internal.metrics;
+
+import dev.turnout.engine.internal.Engine;
+import dev.turnout.engine.internal.TurnReport;
+import dev.turnout.gateway.internal.report.Algorithm;
+import dev.turnout.routing.Receipt;
+import io.prometheus.metrics.core.metrics.Counter;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Every metric of one gateway. Label values come from the routes file and fixed sets, never from a request. */
+public final class Metrics {
+    public static final String CONTENT_TYPE = PrometheusTextFormatWriter.CONTENT_TYPE;
+
+    private static final String DISCONNECTED = "client_disconnected";
+
+    private final PrometheusRegistry registry = new PrometheusRegistry();
+    private final Families families = new Families(registry);
+    private final CallMetrics calls = new CallMetrics(families);
+    private final RouterMetrics routers = new RouterMetrics(families);
+    private final CostMetrics costs = new CostMetrics(registry);
+    private final Counter responses = families.counter("client_responses_total", "Responses to turns.", "outcome");
+
+    public Metrics(Engine engine) {
+        String version =
+                Objects.requireNonNullElse(Metrics.class.getPackage().getImplementationVersion(), "unpackaged");
+        families.info("build_info", "Turnout's version.", "version", version);
+        families.gauge("algorithms_in_flight", "Routers that are deciding.", "algorithm", () -> deciding(engine));
+        List.of("ok", "retryable_error", "other_error", DISCONNECTED).forEach(responses::initLabelValues);
+    }
+
+    public void add(TurnReport report) {
+        String algorithm = Algorithm.of(report.route());
+        costs.add(report.receipt());
+        calls.add(report, algorithm);
+        routers.add(report, algorithm);
+        if (!report.decisionOnly()) {
+            responses.labelValues(outcome(report.receipt())).inc();
+        }
+    }
+
+    /** Counts a request that was turned away before it became a turn. */
+    public void refused(int status) {
+        responses.labelValues(CallMetrics.outcome(status)).inc();
+    }
+
+    public byte[] scrape() {
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        try {
+            PrometheusTextFormatWriter.create().write(text, registry.scrape());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toByteArray();
+    }
+
+    private static String outcome(Receipt receipt) {
+        return switch (receipt.outcome()) {
+            case ANSWERED -> "ok";
+            case CANCELLED -> DISCONNECTED;
+            // The receipt's error begins with the status.
+            case FAILED, REFUSED ->
+                CallMetrics.outcome(
+                        Integer.valueOf(Objects.requireNonNull(receipt.error()).split(" ", 2)[0]));
+        };
+    }
+
+    private static Map<String, Long> deciding(Engine engine) {
+        Map<String, Long> counts = new HashMap<>();
+        engine.config().routes().all().forEach(offering -> counts.put(Algorithm.of(offering.route()), 0L));
+        engine.open().deciding().forEach(route -> counts.merge(Algorithm.of(route), 1L, Long::sum));
+        return counts;
+    }
+}
