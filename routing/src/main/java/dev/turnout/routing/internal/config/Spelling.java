@@ -25,7 +25,7 @@ public final class Spelling {
                         + String.join(", ", known.stream().limit(MAX_LISTED).toList()));
     }
 
-    static Optional<String> nearest(String written, Collection<String> known) {
+    public static Optional<String> nearest(String written, Collection<String> known) {
         int tolerance = Math.clamp(written.length() / 3, 1, 3);
         return known.stream()
                 .filter(name -> Math.abs(name.length() - written.length()) <= tolerance)

@@ -1,0 +1,76 @@
+package dev.turnout.delegation.internal.tools;
+
+import com.google.re2j.Pattern;
+import dev.turnout.routing.Settings;
+import dev.turnout.routing.internal.judge.Prompts;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Which commands may run. Nobody is there to ask, so one that would need approval is denied. */
+record Approvals(boolean off, List<Glob> denied) {
+    private record Danger(boolean approvable, String effect, Pattern pattern) {}
+
+    /** In the table {@code <} stands for the start of a command, after any {@code sudo}, {@code xargs} or the like. */
+    private static final String START =
+            "(?:^|[;&|(`{]|\\b(?:sudo|doas|xargs|exec|env|nohup|time|nice|command|then|do|else"
+                    + "|(?:ba|da|k|z)?sh -[a-z]*c)(?: -\\S+)* ) ?(?:\\w+=\\S* )*(?:[\\w./]*/)?";
+
+    private static final List<Danger> DANGERS = Prompts.load(Approvals.class, "dangers.tsv")
+            .lines()
+            .filter(line -> !line.startsWith("#"))
+            .map(line -> line.split("\t", 3))
+            .map(row -> new Danger(
+                    row[0].equals("approval"),
+                    row[1],
+                    Pattern.compile(row[2].replace("<", START), Pattern.CASE_INSENSITIVE)))
+            .toList();
+
+    static Approvals read(Settings profile) {
+        Section approvals = Section.of(profile.get("approvals"), "mode", "deny");
+        // YAML 1.1 writers save the word off as false.
+        boolean off = approvals
+                .get("mode")
+                .map(mode -> mode.json().equals("false")
+                        || mode.oneOf("smart", "manual", "off").equals("off"))
+                .orElse(false);
+        return new Approvals(
+                off,
+                approvals.list("deny").stream()
+                        .map(glob -> Glob.of(plain(glob.text())))
+                        .toList());
+    }
+
+    /** Why a command may not run. */
+    Optional<String> objection(String command, boolean autoApprove) {
+        String plain = plain(command);
+        List<String> pieces = Stream.concat(Stream.of(plain), Stream.of(plain.split("[;&|()`]")))
+                .map(String::strip)
+                .toList();
+        return denied.stream()
+                .filter(glob -> pieces.stream().anyMatch(glob::matches))
+                .map(glob -> "it matches `" + glob.written() + "` in approvals.deny")
+                .findFirst()
+                .or(() -> DANGERS.stream()
+                        .filter(danger -> !(danger.approvable() && (off || autoApprove)))
+                        .filter(danger -> danger.pattern().matcher(plain).find())
+                        .map(Approvals::explain)
+                        .findFirst());
+    }
+
+    private static String explain(Danger danger) {
+        return "it " + danger.effect()
+                + (danger.approvable()
+                        ? ", which needs an approval that nobody is here to give (delegation.subagent_auto_approve)"
+                        : ", which is never allowed");
+    }
+
+    /** Without the quoting and spacing that make no difference to what runs. */
+    private static String plain(String command) {
+        return command.replace("\\\n", "")
+                .replaceAll("[\"'\\\\]", "")
+                .strip()
+                .replace('\n', ';')
+                .replaceAll("\\s+", " ");
+    }
+}

@@ -1,0 +1,107 @@
+package dev.turnout.delegation.internal.tools;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.SecureDirectoryStream;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The part of the file system that a tool may touch: one directory, less what is off limits within it. */
+final class Fence {
+    private final Path directory;
+    private final List<Path> offLimits;
+
+    Fence(Path directory, List<Path> offLimits) {
+        this.directory = directory;
+        this.offLimits = offLimits;
+    }
+
+    /** The directory, with no link in its path. */
+    Path root() throws IOException {
+        if (!Files.isDirectory(directory)) {
+            throw new ToolFailure("the working directory " + directory + " does not exist");
+        }
+        return directory.toRealPath();
+    }
+
+    /** What is off limits, with no link in its paths. */
+    List<Path> hidden() throws IOException {
+        List<Path> hidden = new ArrayList<>();
+        for (Path path : offLimits) {
+            hidden.add(real(path.toAbsolutePath()));
+        }
+        return hidden;
+    }
+
+    /** Where a path really leads, whether or not a file is there yet. Fails unless that is within the fence. */
+    Path resolve(String written) throws IOException {
+        Path root = root();
+        Path path = real(root.resolve(written));
+        if (!path.startsWith(root)) {
+            throw new ToolFailure(written + " is outside " + root + "; use a path inside it");
+        }
+        if (isAmong(hidden(), path)) {
+            throw new ToolFailure(written + " belongs to Turnout's own settings, which no tool may touch");
+        }
+        return path;
+    }
+
+    /** Also knows a hidden file by another of its names: a hard link, or another letter case. */
+    static boolean isAmong(List<Path> hidden, Path path) throws IOException {
+        for (Path secret : hidden) {
+            if (path.startsWith(secret)
+                    || (Files.isRegularFile(secret) && Files.exists(path) && Files.isSameFile(secret, path))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * Opens a path that {@link #resolve} gave. It follows no link on the way down, since a command that is still running
+     * could have put one there after the check.
+     */
+    SeekableByteChannel open(Path resolved, OpenOption... options) throws IOException {
+        if (Files.exists(resolved, NOFOLLOW_LINKS) && !Files.isRegularFile(resolved, NOFOLLOW_LINKS)) {
+            throw new ToolFailure(
+                    resolved + " is " + (Files.isDirectory(resolved) ? "a directory, " : "") + "not a regular file");
+        }
+        Set<OpenOption> all = new HashSet<>(List.of(options));
+        all.add(NOFOLLOW_LINKS);
+        Path root = root();
+        try (DirectoryStream<Path> top = Files.newDirectoryStream(root)) {
+            return top instanceof SecureDirectoryStream<Path> secure
+                    ? descend(secure, root.relativize(resolved), all)
+                    : Files.newByteChannel(resolved, all);
+        }
+    }
+
+    private static SeekableByteChannel descend(SecureDirectoryStream<Path> folder, Path rest, Set<OpenOption> options)
+            throws IOException {
+        if (rest.getNameCount() == 1) {
+            return folder.newByteChannel(rest, options);
+        }
+        try (SecureDirectoryStream<Path> next = folder.newDirectoryStream(rest.getName(0), NOFOLLOW_LINKS)) {
+            return descend(next, rest.subpath(1, rest.getNameCount()), options);
+        }
+    }
+
+    private static Path real(Path absolute) throws IOException {
+        Path real = absolute.getRoot();
+        for (Path name : absolute) {
+            real = real.resolve(name).normalize();
+            if (Files.exists(real, NOFOLLOW_LINKS)) {
+                real = real.toRealPath();
+            }
+        }
+        return real;
+    }
+}

@@ -1,0 +1,131 @@
+package dev.turnout.delegation.internal.tools;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
+
+/** {@code read_file}, {@code write_file} and {@code patch}. */
+final class FileTools {
+    private static final int LINES = 2_000;
+    private static final int LONGEST_LINE = 4_000;
+
+    /** Siblings that patch one file must not lose each other's edits. The few locks also bound the files in memory. */
+    private static final List<Lock> LOCKS =
+            Stream.<Lock>generate(ReentrantLock::new).limit(4).toList();
+
+    private final Fence fence;
+
+    FileTools(Fence fence) {
+        this.fence = fence;
+    }
+
+    private interface FileAction {
+        String run(Path path, Arguments arguments) throws IOException;
+    }
+
+    List<Instrument> instruments() {
+        return List.of(
+                onOneFile("read_file", this::read),
+                onOneFile("write_file", this::write),
+                onOneFile("patch", this::patch));
+    }
+
+    static Lock lockOf(Path path) {
+        return LOCKS.get(Math.floorMod(path.hashCode(), LOCKS.size()));
+    }
+
+    private Instrument onOneFile(String name, FileAction action) {
+        return Instrument.builtIn(name, arguments -> {
+            Path path = fence.resolve(arguments.string("path"));
+            Lock lock = lockOf(path);
+            lock.lockInterruptibly();
+            try {
+                return action.run(path, arguments);
+            } finally {
+                lock.unlock();
+            }
+        });
+    }
+
+    private String read(Path path, Arguments arguments) throws IOException {
+        String text = TextFile.read(fence, path).text();
+        int first = arguments.positiveOr("offset", 1);
+        int limit = arguments.positiveOr("limit", LINES);
+        long total = text.lines().count();
+        if (first > total) {
+            return total == 0 ? "[the file is empty]" : "[the file has only " + total + " lines]";
+        }
+        StringBuilder page = new StringBuilder();
+        int number = first;
+        Iterator<String> lines = text.lines().skip(first - 1L).limit(limit).iterator();
+        for (; lines.hasNext(); number++) {
+            String line = number + "|" + Clip.shorten(lines.next(), LONGEST_LINE) + "\n";
+            if (page.length() + line.length() > Clip.ROOM) {
+                break;
+            }
+            page.append(line);
+        }
+        return number > total ? page.toString() : page + "[" + total + " lines in all; go on at offset " + number + "]";
+    }
+
+    private String write(Path path, Arguments arguments) throws IOException {
+        String content = arguments.string("content");
+        TextFile old = Files.exists(path) ? TextFile.read(fence, path) : TextFile.EMPTY;
+        Files.createDirectories(path.getParent());
+        old.overwrite(fence, path, old.withOwnLineEnds(content));
+        return "Wrote " + arguments.string("path") + ".";
+    }
+
+    private String patch(Path path, Arguments arguments) throws IOException {
+        TextFile file = TextFile.read(fence, path);
+        String old = TextFile.unix(arguments.string("old_string"));
+        String replacement = file.withOwnLineEnds(arguments.string("new_string"));
+        if (old.isEmpty()) {
+            throw new ToolFailure("old_string is empty; to make a file, use write_file");
+        }
+        List<Integer> bounds = occurrences(file.text(), old);
+        int count = bounds.size() / 2;
+        if (count == 0) {
+            throw new ToolFailure("could not find old_string in " + path + "; read the file and copy the text exactly");
+        }
+        if (count > 1 && !arguments.flag("replace_all")) {
+            throw new ToolFailure("old_string occurs " + count + " times; add lines around it, or set replace_all");
+        }
+        if ((long) count * replacement.length() > TextFile.MAX_BYTES) {
+            throw new ToolFailure(path + " would be larger than 8 MiB; edit it with the terminal");
+        }
+        StringBuilder next = new StringBuilder();
+        int kept = 0;
+        for (int i = 0; i < bounds.size(); i += 2) {
+            next.append(file.text(), kept, bounds.get(i)).append(replacement);
+            kept = bounds.get(i + 1);
+        }
+        file.overwrite(fence, path, next.append(file.text().substring(kept)).toString());
+        return "Replaced " + count + (count == 1 ? " place" : " places") + " in " + arguments.string("path") + ".";
+    }
+
+    /** The start and end of each occurrence in turn, whichever line ends the text has there. */
+    private static List<Integer> occurrences(String text, String old) {
+        String unix = TextFile.unix(text);
+        List<Integer> bounds = new ArrayList<>();
+        for (int at = unix.indexOf(old); at >= 0; at = unix.indexOf(old, at + old.length())) {
+            bounds.add(at);
+            bounds.add(at + old.length());
+        }
+        int inText = 0;
+        int inUnix = 0;
+        for (int i = 0; i < bounds.size(); i++) {
+            for (; inUnix < bounds.get(i); inUnix++) {
+                inText += text.startsWith("\r\n", inText) ? 2 : 1;
+            }
+            bounds.set(i, inText);
+        }
+        return bounds;
+    }
+}

@@ -1,0 +1,42 @@
+package dev.turnout.delegation.internal.tools;
+
+import dev.turnout.routing.ConfigException;
+import dev.turnout.routing.Settings;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** How a profile's commands run, or why they may not. */
+sealed interface TerminalPolicy {
+    enum Backend {
+        LOCAL,
+        BUBBLEWRAP
+    }
+
+    record Rules(
+            Backend backend,
+            Path directory,
+            int timeoutSeconds,
+            Map<String, String> environment,
+            boolean network,
+            List<Path> readOnly,
+            Approvals approvals)
+            implements TerminalPolicy {
+        @Override
+        public String toString() {
+            return backend + " in " + directory;
+        }
+    }
+
+    record Blocked(String reason) implements TerminalPolicy {}
+
+    static TerminalPolicy read(Settings profile, Map<String, String> variables, Path folder, Premises premises) {
+        try {
+            return new TerminalSettings(profile, variables, premises).rules(folder);
+        } catch (ConfigException e) {
+            String reason = "no command will run: " + e.getMessage();
+            premises.warnings().accept(reason);
+            return new Blocked(reason);
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package dev.turnout.delegation.internal.tools;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
+/** A file's text with the line ends that it has, and the byte-order mark that stood before it, if any. */
+record TextFile(String mark, String text) {
+    static final int MAX_BYTES = 8 * 1024 * 1024;
+    static final TextFile EMPTY = new TextFile("", "");
+
+    private static final String MARK = "\uFEFF";
+
+    static TextFile read(Fence fence, Path path) throws IOException {
+        if (Files.notExists(path)) {
+            throw new NoSuchFileException(path.toString());
+        }
+        try (InputStream in = Channels.newInputStream(fence.open(path, READ))) {
+            if (in.available() > MAX_BYTES) {
+                throw new ToolFailure(path + " is larger than 8 MiB; work on it with the terminal");
+            }
+            return of(UTF_8.newDecoder()
+                    .decode(ByteBuffer.wrap(in.readNBytes(MAX_BYTES)))
+                    .toString());
+        } catch (CharacterCodingException e) {
+            throw new ToolFailure(path + " is not UTF-8 text; work on it with the terminal");
+        }
+    }
+
+    private static TextFile of(String whole) throws CharacterCodingException {
+        if (whole.indexOf('\0') >= 0) {
+            throw new CharacterCodingException();
+        }
+        return whole.startsWith(MARK) ? new TextFile(MARK, whole.substring(1)) : new TextFile("", whole);
+    }
+
+    /** Other text with the line ends that most of this file's lines have; as it is, if this file has none. */
+    String withOwnLineEnds(String other) {
+        long ends = text.chars().filter(c -> c == '\n').count();
+        if (ends == 0) {
+            return other;
+        }
+        long windowsEnds = (long) text.length() - unix(text).length();
+        return 2 * windowsEnds > ends ? unix(other).replace("\n", "\r\n") : unix(other);
+    }
+
+    /** Writes in place, so that the file keeps its permissions and its owner. */
+    void overwrite(Fence fence, Path path, String next) throws IOException {
+        byte[] bytes = (next.startsWith(MARK) ? next : mark + next).getBytes(UTF_8);
+        if (bytes.length > MAX_BYTES) {
+            throw new ToolFailure(path + " would be larger than 8 MiB; write it with the terminal");
+        }
+        // A stream on a channel gives up at an interrupt, which would leave the file cut short.
+        Uninterrupted.run(() -> {
+            try (OutputStream out = Channels.newOutputStream(fence.open(path, WRITE, CREATE, TRUNCATE_EXISTING))) {
+                out.write(bytes);
+            }
+        });
+    }
+
+    static String unix(String text) {
+        return text.replace("\r\n", "\n");
+    }
+}

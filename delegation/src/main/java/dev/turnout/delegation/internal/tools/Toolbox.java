@@ -1,0 +1,76 @@
+package dev.turnout.delegation.internal.tools;
+
+import dev.turnout.wire.Part;
+import dev.turnout.wire.Tool;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** One child's tools. One thread runs them; any thread may close them. */
+public final class Toolbox implements AutoCloseable {
+    private final List<Instrument> instruments;
+    private final Terminal terminal;
+
+    Toolbox(List<Instrument> instruments, Terminal terminal) {
+        this.instruments = instruments;
+        this.terminal = terminal;
+    }
+
+    public List<Tool> definitions() {
+        return instruments.stream().map(Instrument::definition).toList();
+    }
+
+    /**
+     * Runs a call. Whatever goes wrong, an unknown tool included, is an error result that the model can act on.
+     *
+     * @throws InterruptedException if the thread is interrupted; a running command has been killed by then
+     */
+    public Part.ToolResult run(Part.ToolCall call) throws InterruptedException {
+        try {
+            return new Part.ToolResult(call.id(), named(call.name()).action().run(Arguments.of(call)), false);
+        } catch (ToolFailure | InvalidPathException e) {
+            return failed(call, String.valueOf(e.getMessage()));
+        } catch (UncheckedIOException e) {
+            return failed(call, describe(Objects.requireNonNull(e.getCause())));
+        } catch (IOException e) {
+            return failed(call, describe(e));
+        }
+    }
+
+    /** Kills every process that the child started, and returns when they are gone. */
+    @Override
+    public void close() {
+        terminal.close();
+    }
+
+    private Instrument named(String name) {
+        for (Instrument instrument : instruments) {
+            if (instrument.definition().name().equals(name)) {
+                return instrument;
+            }
+        }
+        String names = definitions().stream().map(Tool::name).collect(Collectors.joining(", "));
+        throw new ToolFailure("there is no tool `" + name + "`; use one of " + names);
+    }
+
+    private static Part.ToolResult failed(Part.ToolCall call, String problem) throws InterruptedException {
+        // An interrupt shows as a closed channel when it falls during a read or a write.
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        return new Part.ToolResult(call.id(), Clip.parts("Error: " + problem), true);
+    }
+
+    private static String describe(IOException failure) {
+        return switch (failure) {
+            case NoSuchFileException absent -> "no such file: " + absent.getFile();
+            case AccessDeniedException denied -> "permission denied: " + denied.getFile();
+            default -> failure.toString();
+        };
+    }
+}

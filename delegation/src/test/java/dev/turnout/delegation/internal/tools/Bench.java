@@ -1,0 +1,107 @@
+package dev.turnout.delegation.internal.tools;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.turnout.routing.Settings;
+import dev.turnout.routing.internal.config.Node;
+import dev.turnout.routing.internal.config.Origin;
+import dev.turnout.routing.internal.config.Table;
+import dev.turnout.wire.Part;
+import dev.turnout.wire.internal.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+
+/** A user's home with a project in it, and in the project, the worst place, Turnout's home and routes file. */
+abstract class Bench {
+    @TempDir
+    Path userHome;
+
+    Path project;
+    Path turnoutHome;
+    Path routes;
+    Toolbox toolbox;
+    boolean overMcp;
+    boolean autoApprove;
+    final Map<String, String> environment = new HashMap<>();
+    final Map<String, String> dotEnv = new HashMap<>();
+    final List<String> warnings = new CopyOnWriteArrayList<>();
+    private final List<AutoCloseable> opened = new ArrayList<>();
+
+    @BeforeEach
+    void plant() throws IOException {
+        project = Files.createDirectory(userHome.toRealPath().resolve("project"));
+        turnoutHome = write(".turnout/.env", "KEY=planted-in-home").getParent();
+        routes = write("conf/routes.toml", "planted-in-routes");
+        Files.writeString(userHome.resolve("private.txt"), "planted-by-user");
+        environment.putAll(Map.of("PATH", System.getenv("PATH"), "HOME", userHome.toString()));
+        environment.put("OPENAI_API_KEY", "planted-in-environment");
+    }
+
+    @AfterEach
+    void closeAll() throws Exception {
+        for (AutoCloseable each : opened.reversed()) {
+            each.close();
+        }
+    }
+
+    Toolbox open(String yaml) {
+        Object tree = new Load(LoadSettings.builder().build()).loadFromString(yaml.isEmpty() ? "{}" : yaml);
+        Settings root =
+                Table.of((Node.Mapping) Node.of(tree), new Origin("config.yaml", "YAML", turnoutHome, warnings::add));
+        Premises premises =
+                new Premises(environment, List.of(turnoutHome, routes), Set.of("TEAM_KEY"), overMcp, warnings::add);
+        Workshop workshop = new Workshop(premises, root, dotEnv, project);
+        opened.add(workshop);
+        ToolPolicy policy = workshop.policy(root, dotEnv, turnoutHome);
+        toolbox = workshop.open(policy, policy.directory(project), autoApprove, true);
+        opened.add(toolbox);
+        return toolbox;
+    }
+
+    Part.ToolResult result(String tool, Object... pairs) throws InterruptedException {
+        Map<Object, Object> arguments = new HashMap<>();
+        for (int i = 0; i < pairs.length; i += 2) {
+            arguments.put(pairs[i], pairs[i + 1]);
+        }
+        Toolbox box = toolbox == null ? open("") : toolbox;
+        return box.run(new Part.ToolCall("call", tool, Json.MAPPER.writeValueAsString(arguments)));
+    }
+
+    String call(String tool, Object... pairs) throws InterruptedException {
+        return result(tool, pairs).text();
+    }
+
+    String run(String command) throws InterruptedException {
+        return call("terminal", "command", command);
+    }
+
+    Path write(String name, String text) throws IOException {
+        Files.createDirectories(project.resolve(name).getParent());
+        return Files.writeString(project.resolve(name), text);
+    }
+
+    /** The running processes that have this argument, which a test has made up. */
+    static List<ProcessHandle> running(String argument) {
+        return ProcessHandle.allProcesses()
+                .filter(process -> List.of(process.info().arguments().orElse(new String[0]))
+                        .contains(argument))
+                .toList();
+    }
+
+    static void assumeBubblewrap() throws IOException, InterruptedException {
+        Process probe = new ProcessBuilder("sh", "-c", "bwrap --unshare-all --ro-bind / / --proc /proc true").start();
+        assumeTrue(probe.waitFor() == 0, "needs bubblewrap, and the right to make namespaces");
+    }
+}
