@@ -15,6 +15,11 @@
       <artifactId>turnout-delegation</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.hipparchus</groupId>
+      <artifactId>hipparchus-core</artifactId>
+      <version>4.1</version>
+    </dependency>
+    <dependency>
       <groupId>dev.turnout</groupId>
       <artifactId>turnout-testkit</artifactId>
       <scope>test</scope>
