@@ -1,6 +1,7 @@
 package dev.turnout.cli.internal;
 
 import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.delegate.DelegateCommand;
 import dev.turnout.cli.internal.demo.DemoCommand;
 import dev.turnout.cli.internal.doctor.DoctorCommand;
 import dev.turnout.cli.internal.init.InitCommand;
@@ -41,6 +42,7 @@ public final class Main {
                 .addSubcommand(new DoctorCommand(surroundings))
                 .addSubcommand(new ServeCommand(surroundings))
                 .addSubcommand(LaunchCommand.in(surroundings))
+                .addSubcommand(new DelegateCommand(surroundings))
                 .addSubcommand(new KeysCommand(surroundings))
                 .addSubcommand(new UsageCommand(surroundings))
                 .addSubcommand(DelegationCommand.create(surroundings, System.in))

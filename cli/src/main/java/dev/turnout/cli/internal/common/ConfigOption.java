@@ -16,6 +16,11 @@ public final class ConfigOption {
             description = "The routes file. Default: $TURNOUT_HOME/routes.toml.")
     private @Nullable Path path;
 
+    /** As typed, if it was. */
+    public @Nullable Path given() {
+        return path;
+    }
+
     public Path path(Surroundings surroundings) {
         return path == null ? surroundings.defaultRoutes() : path;
     }

@@ -3,8 +3,6 @@ package dev.turnout.cli.internal.common;
 import dev.turnout.engine.internal.config.Accounting;
 import dev.turnout.ledger.internal.Ledger;
 import java.time.InstantSource;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -17,12 +15,13 @@ public final class StoreOption {
                     + " the routes file's store, or $TURNOUT_HOME/turnout.db.")
     private @Nullable String location;
 
+    /** As typed, if it was. */
+    public @Nullable String given() {
+        return location;
+    }
+
     public Ledger open(Surroundings surroundings, Accounting accounting) {
-        String place = Stream.of(location, surroundings.environment().get("TURNOUT_STORE"), accounting.store())
-                .map(named -> Objects.requireNonNullElse(named, ""))
-                .filter(named -> !named.isBlank())
-                .findFirst()
-                .orElseGet(() -> surroundings.home().resolve("turnout.db").toString());
+        String place = accounting.location(location, surroundings.environment(), surroundings.home());
         Ledger ledger = Ledger.open(place, InstantSource.system());
         ledger.accounts().useZone(accounting.zone());
         return ledger;

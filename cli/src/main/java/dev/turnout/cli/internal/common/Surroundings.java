@@ -9,10 +9,7 @@ import java.util.Map;
 /** The process's environment, and the folder in which Turnout keeps its files. */
 public record Surroundings(Map<String, String> environment) {
     public Path home() {
-        String home = environment.getOrDefault("TURNOUT_HOME", "");
-        return home.isBlank()
-                ? Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")), ".turnout")
-                : Path.of(home);
+        return Home.folderIn(environment);
     }
 
     public Path defaultRoutes() {

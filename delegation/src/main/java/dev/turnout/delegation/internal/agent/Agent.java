@@ -102,6 +102,18 @@ public final class Agent {
         }
     }
 
+    /** Has a message answered in exactly one turn, without tools. */
+    public Ending answer(Message input, Line line, Halt halt) {
+        lastText = "";
+        tell(input.parts());
+        try {
+            Reply reply = askWithoutTools(line, halt);
+            return new Ending.Answered(reply.text(), reply.stopReason() == StopReason.LENGTH);
+        } catch (CallException e) {
+            return halt.pulled() ? new Ending.Stopped(lastText) : new Ending.Failed(lastText, e);
+        }
+    }
+
     /** Everything said so far, without the instructions. */
     public List<Message> history() {
         return List.copyOf(history);
@@ -111,18 +123,24 @@ public final class Agent {
     private Ending wrapUp(Line line, Halt halt) throws CallException {
         tell(List.of(new Part.Text(WRAP_UP)));
         try {
-            List<Part.ToolCall> calls = ask(List.of(), line, halt).message().parts(Part.ToolCall.class);
-            if (!calls.isEmpty()) {
-                tell(calls.stream()
-                        .<Part>map(call -> error(call, "Not run: no iterations were left."))
-                        .toList());
-            }
+            askWithoutTools(line, halt);
         } catch (CallException e) {
             if (!e.code().equals(LocalTurn.EMPTY_REPLY)) {
                 throw e;
             }
         }
         return new Ending.OutOfIterations(lastText);
+    }
+
+    private Reply askWithoutTools(Line line, Halt halt) throws CallException {
+        Reply reply = ask(List.of(), line, halt);
+        List<Part.ToolCall> calls = reply.message().parts(Part.ToolCall.class);
+        if (!calls.isEmpty()) {
+            tell(calls.stream()
+                    .<Part>map(call -> error(call, "Not run: this turn had no tools."))
+                    .toList());
+        }
+        return reply;
     }
 
     private Reply ask(List<Tool> offered, Line line, Halt halt) throws CallException {

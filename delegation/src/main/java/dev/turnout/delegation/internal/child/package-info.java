@@ -1,4 +1,4 @@
-/** One child, from its briefing to its result. Not public API. */
+/** One child's life: its run, pulse, budget, transcript and result. Not public API. */
 @NullMarked
 package dev.turnout.delegation.internal.child;
 

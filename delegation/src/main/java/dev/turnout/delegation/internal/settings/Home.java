@@ -27,6 +27,14 @@ public record Home(Path folder, Map<String, String> environment, String launcher
         this(folder, environment, DEFAULT);
     }
 
+    /** {@code TURNOUT_HOME}, else {@code ~/.turnout}. */
+    public static Path folderIn(Map<String, String> environment) {
+        String home = environment.getOrDefault("TURNOUT_HOME", "");
+        return home.isBlank()
+                ? Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")), ".turnout")
+                : Path.of(home);
+    }
+
     public Profile launcher() {
         return profile(launcherName);
     }

@@ -1,4 +1,4 @@
-/** Calls, the children that they start, and how both are watched and stopped. Not public API. */
+/** A conversation's calls: batches, background results, control and publishing. Not public API. */
 @NullMarked
 package dev.turnout.delegation.internal.tree;
 

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The most that one attempt can cost. */
-final class WorstCase {
+public final class WorstCase {
     private static final int DEFAULT_OUTPUT_LIMIT = 8192;
 
     /** The JSON string that asks for the one-hour cache, however it is escaped. */
@@ -24,26 +24,31 @@ final class WorstCase {
     private WorstCase() {}
 
     /** Whether calls to this target cost the key nothing, and so are never blocked. */
-    static boolean free(PricedTarget target) {
+    public static boolean free(PricedTarget target) {
         return target.flatRate() || UsageLevel.FREE.describes(target);
     }
 
     /** The limit for a request that has none. */
-    static int outputLimit(PricedTarget target) {
+    public static int outputLimit(PricedTarget target) {
         Integer most = mostOutput(target);
         return most == null ? DEFAULT_OUTPUT_LIMIT : most;
     }
 
     /** The whole prompt at its dearest rate, and the whole output. It refuses a call whose cost has no bound. */
     static BigDecimal of(Claim claim) throws CallException {
+        return of(claim, "a key with an allowance");
+    }
+
+    /** The same, where a refusal is to name another payer. */
+    public static BigDecimal of(Claim claim, String payer) throws CallException {
         PricedTarget target = claim.target();
-        Price price = target.price().orElseThrow(() -> unbounded(target, "has no known price", "price"));
+        Price price = target.price().orElseThrow(() -> unbounded(target, payer, "has no known price", "price"));
         if (!claim.serviceTier().equals("normal") && target.tariff().configured() == null) {
-            throw unbounded(target, "has no known price on the " + claim.serviceTier() + " tier", "price");
+            throw unbounded(target, payer, "has no known price on the " + claim.serviceTier() + " tier", "price");
         }
         Integer output = claim.outputTokens() == null ? mostOutput(target) : claim.outputTokens();
         if (output == null) {
-            throw unbounded(target, "is sent no output limit", "max_output_tokens");
+            throw unbounded(target, payer, "is sent no output limit", "max_output_tokens");
         }
         long prompt = claim.promptTokens();
         BigDecimal input = Stream.of(price.input(), price.cacheRead(), price.cacheWrite())
@@ -73,12 +78,12 @@ final class WorstCase {
         return target instanceof ModelTarget model ? model.answering().maxOutputTokens() : null;
     }
 
-    private static CallException unbounded(PricedTarget target, String problem, String setting) {
+    private static CallException unbounded(PricedTarget target, String payer, String problem, String setting) {
         return new CallException(
                 CallException.Kind.LIMIT,
                 403,
                 "price_unknown",
-                "The target %s (%s) %s, so a key with an allowance cannot use it. Set its %s in the routes file."
-                        .formatted(target.name(), target.model(), problem, setting));
+                "The target %s (%s) %s, so %s cannot use it. Set its %s in the routes file."
+                        .formatted(target.name(), target.model(), problem, payer, setting));
     }
 }

@@ -8,11 +8,14 @@ import dev.turnout.routing.Settings;
 import dev.turnout.routing.internal.config.Spelling;
 import dev.turnout.routing.internal.config.Table;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +56,15 @@ public record Accounting(
 
     public Optional<Key> key(String name, Ledger ledger) {
         return allKeys(ledger).stream().filter(key -> key.name().equals(name)).findFirst();
+    }
+
+    /** The ledger's place: the one that a command was given, {@code TURNOUT_STORE}, the file's, or the home's. */
+    public String location(@Nullable String given, Map<String, String> environment, Path home) {
+        return Stream.of(given, environment.get("TURNOUT_STORE"), store)
+                .map(named -> Objects.requireNonNullElse(named, ""))
+                .filter(named -> !named.isBlank())
+                .findFirst()
+                .orElseGet(() -> home.resolve("turnout.db").toString());
     }
 
     /** Puts these settings in force, as a process that spends must. */

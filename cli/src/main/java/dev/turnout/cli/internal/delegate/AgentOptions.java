@@ -1,0 +1,44 @@
+package dev.turnout.cli.internal.delegate;
+
+import dev.turnout.cli.internal.common.ConfigOption;
+import dev.turnout.cli.internal.common.StoreOption;
+import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.settings.Home;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.function.Consumer;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options of every command that runs agents. */
+public final class AgentOptions {
+    @Mixin
+    private ConfigOption config = new ConfigOption();
+
+    @Mixin
+    private StoreOption store = new StoreOption();
+
+    @Option(
+            names = {"-p", "--profile"},
+            paramLabel = "NAME",
+            description = "The profile to run as. Default: $TURNOUT_HOME itself.")
+    private String profile = Home.DEFAULT;
+
+    @Option(
+            names = {"-C", "--directory"},
+            paramLabel = "FOLDER",
+            description = "Where agents work. Default: here.")
+    private Path directory = Path.of("");
+
+    public Host.Setup setup(Surroundings surroundings, boolean overMcp, Consumer<String> warnings) {
+        return new Host.Setup(
+                new Home(surroundings.home(), surroundings.environment(), profile),
+                config.given(),
+                store.given(),
+                directory.toAbsolutePath().normalize(),
+                overMcp,
+                InstantSource.system(),
+                warnings);
+    }
+}

@@ -1,0 +1,171 @@
+package dev.turnout.delegation.internal.child;
+
+import dev.turnout.delegation.internal.route.ChildRoute;
+import dev.turnout.engine.internal.LocalTurn;
+import dev.turnout.routing.Decision;
+import dev.turnout.routing.Receipt;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The sum of a child's turns, and the receipt of its task. */
+final class Tally {
+    /** The {@code route_id} of every task's receipt. It lists no calls, since its turns' receipts do. */
+    private static final String ROUTE_ID = "delegate_task";
+
+    private static final int MOST_NOTES = 20;
+
+    /** What a task's receipt says before anything has run. */
+    record Head(
+            String id,
+            Instant time,
+            @Nullable String key,
+            String session,
+            String agent,
+            @Nullable String parentId,
+            String backend) {}
+
+    private final Head head;
+    private final @Nullable ChildRoute route;
+    private final Set<CompletableFuture<?>> incomplete = ConcurrentHashMap.newKeySet();
+    private final List<Decision> decisions = new ArrayList<>();
+    private final Set<String> changes = new LinkedHashSet<>();
+    private final Set<Receipt.CostSource> sources = new HashSet<>();
+    private @Nullable Receipt lastAnswer;
+    private boolean fellBack;
+    private int turns;
+    private long input;
+    private long output;
+    private BigDecimal known = BigDecimal.ZERO;
+    private boolean unknown;
+
+    Tally(Head head, @Nullable ChildRoute route) {
+        this.head = head;
+        this.route = route;
+        if (route != null) {
+            changes.addAll(route.notes());
+        }
+    }
+
+    void add(LocalTurn turn) {
+        note(turn.receipt());
+        CompletableFuture<?> counted = turn.completeReceipt().thenAccept(this::count);
+        incomplete.removeIf(CompletableFuture::isDone);
+        incomplete.add(counted);
+    }
+
+    /** Waits for the judges that are still out, whose cost is the task's too. */
+    void awaitComplete() {
+        incomplete.forEach(CompletableFuture::join);
+    }
+
+    synchronized int turns() {
+        return turns;
+    }
+
+    synchronized @Nullable BigDecimal cost() {
+        return unknown ? null : known.stripTrailingZeros();
+    }
+
+    synchronized @Nullable String model() {
+        Receipt answer = lastAnswer;
+        return answer != null
+                ? answer.model()
+                : sole().map(leg -> leg.target().model()).orElse(null);
+    }
+
+    synchronized void write(ObjectNode entry) {
+        entry.putObject("tokens").put("input", input).put("output", output);
+        entry.put("cost_usd", cost()).put("cost_status", costStatus());
+    }
+
+    synchronized Receipt receipt(Receipt.Result result, @Nullable String error) {
+        Receipt answer = lastAnswer;
+        Optional<ChildRoute.Leg> leg =
+                answer == null || route == null ? sole() : Optional.of(route.leg(answer.label()));
+        String effort = leg.map(ChildRoute.Leg::effort).orElse(answer == null ? null : answer.reasoningEffort());
+        return new Receipt(
+                Receipt.VERSION,
+                head.id(),
+                head.time(),
+                head.key(),
+                head.session(),
+                head.agent(),
+                head.parentId(),
+                ROUTE_ID,
+                head.backend(),
+                result,
+                true,
+                route == null ? null : route.label(),
+                leg.map(served -> served.target().provider()).orElse(null),
+                model(),
+                effort,
+                answer != null
+                        ? answer.serviceTier()
+                        : leg.map(ChildRoute.Leg::tier).orElse("normal"),
+                fellBack,
+                decisions,
+                List.of(),
+                changes.stream().limit(MOST_NOTES).toList(),
+                cost(),
+                known.stripTrailingZeros(),
+                null,
+                error);
+    }
+
+    /** The model that is to answer. Under a router, nobody knows before the first turn. */
+    private Optional<ChildRoute.Leg> sole() {
+        return Optional.ofNullable(route)
+                .filter(chosen -> chosen.legs().size() == 1
+                        || chosen.offering().route().backend().equals("passthrough"))
+                .map(chosen -> chosen.legs().getFirst());
+    }
+
+    /** Keeps the reasons for the first model, and for each change of model. */
+    private synchronized void note(Receipt turn) {
+        turns += turn.outcome() == Receipt.Result.REFUSED && turn.calls().isEmpty() ? 0 : 1;
+        fellBack |= turn.fallbackActivated();
+        changes.addAll(turn.changes());
+        boolean moved = lastAnswer == null || !Objects.equals(lastAnswer.label(), turn.label());
+        if (moved && decisions.size() < MOST_NOTES) {
+            decisions.addAll(turn.decisions());
+        }
+        if (turn.model() != null) {
+            lastAnswer = turn;
+        }
+    }
+
+    private synchronized void count(Receipt turn) {
+        known = known.add(turn.knownCostUsd());
+        unknown |= turn.costUsd() == null;
+        for (Receipt.Attempt call : turn.calls()) {
+            if (call.usage() != null) {
+                input += call.usage().prompt();
+                output += call.usage().output();
+            }
+            if (call.costSource() != null && call.costSource() != Receipt.CostSource.UNBILLED) {
+                sources.add(call.costSource());
+            }
+        }
+    }
+
+    private String costStatus() {
+        if (unknown) {
+            return "unknown";
+        }
+        if (sources.equals(Set.of(Receipt.CostSource.SUBSCRIPTION))) {
+            return "included";
+        }
+        return Set.of(Receipt.CostSource.PROVIDER).containsAll(sources) ? "actual" : "estimated";
+    }
+}

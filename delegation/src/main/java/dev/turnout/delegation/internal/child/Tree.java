@@ -1,0 +1,27 @@
+package dev.turnout.delegation.internal.child;
+
+import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.route.Routing;
+import dev.turnout.delegation.internal.settings.DelegationSettings;
+import dev.turnout.delegation.progress.SubagentEvent;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one top-level call shares with every child below it.
+ *
+ * @param routing the settings as they were when the call was made
+ * @param session the conversation's, on every receipt
+ * @param listener called on the children's threads
+ */
+public record Tree(
+        String id,
+        Host host,
+        Routing routing,
+        String session,
+        @Nullable Budget budget,
+        Consumer<SubagentEvent> listener) {
+    public DelegationSettings settings() {
+        return routing.settings();
+    }
+}

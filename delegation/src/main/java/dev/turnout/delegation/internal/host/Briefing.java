@@ -1,0 +1,44 @@
+package dev.turnout.delegation.internal.host;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.turnout.delegation.internal.agent.Clip;
+import dev.turnout.delegation.internal.tools.ToolPolicy;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** What every agent is told about the place where it works. */
+public final class Briefing {
+    /** The first that exists counts: a project that has several keeps copies for different agents. */
+    private static final List<String> PROJECT_FILES =
+            List.of("AGENTS.md", "agents.md", "CLAUDE.md", "claude.md", ".cursorrules");
+
+    private static final int MOST_CHARS = 20_000;
+    private static final int MOST_BYTES = 1 << 20;
+
+    private Briefing() {}
+
+    /** The directory, the skills and the project's instructions. */
+    public static String of(Path directory, ToolPolicy policy) throws IOException {
+        StringBuilder text = new StringBuilder("Your working directory is " + directory + ".");
+        String skills = policy.skillSummaries();
+        if (!skills.isEmpty()) {
+            text.append("\n\n# Skills\nBefore work that one of these covers, read it with skill_view.\n")
+                    .append(skills);
+        }
+        for (String name : PROJECT_FILES) {
+            Path file = directory.resolve(name);
+            // A link could lead to a file of keys, which would then be sent to the provider.
+            if (Files.isRegularFile(file) && file.toRealPath().startsWith(directory.toRealPath())) {
+                try (InputStream in = Files.newInputStream(file)) {
+                    String own = Clip.middle(new String(in.readNBytes(MOST_BYTES), UTF_8).strip(), MOST_CHARS);
+                    return text + "\n\n# The project's instructions, from " + name + "\n" + own;
+                }
+            }
+        }
+        return text.toString();
+    }
+}

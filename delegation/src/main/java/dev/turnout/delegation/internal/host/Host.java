@@ -1,0 +1,196 @@
+package dev.turnout.delegation.internal.host;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.turnout.delegation.internal.route.Routing;
+import dev.turnout.delegation.internal.settings.Home;
+import dev.turnout.delegation.internal.settings.Plugins;
+import dev.turnout.delegation.internal.settings.Profile;
+import dev.turnout.delegation.internal.tools.Premises;
+import dev.turnout.delegation.internal.tools.ToolPolicy;
+import dev.turnout.delegation.internal.tools.Workshop;
+import dev.turnout.engine.internal.Engine;
+import dev.turnout.engine.internal.config.Config;
+import dev.turnout.engine.internal.config.RoutesFile;
+import dev.turnout.ledger.internal.Ledger;
+import dev.turnout.routing.ConfigException;
+import dev.turnout.routing.internal.config.Node;
+import dev.turnout.routing.internal.config.Origin;
+import dev.turnout.routing.internal.config.Table;
+import dev.turnout.routing.internal.store.StoreException;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that a process needs to run agents. Close it after them. */
+public final class Host implements AutoCloseable {
+    /**
+     * Where and as whom agents run.
+     *
+     * @param routes a routes file that must exist; null for the home's own, if it has one
+     * @param store the ledger's place; null for the usual one
+     * @param overMcp whether the caller is an MCP client, whose children get a sandboxed terminal by default
+     */
+    public record Setup(
+            Home home,
+            @Nullable Path routes,
+            @Nullable String store,
+            Path directory,
+            boolean overMcp,
+            InstantSource clock,
+            Consumer<String> warnings) {
+        Path routesPath() {
+            return routes == null ? home.folder().resolve("routes.toml") : routes;
+        }
+
+        String storeUnder(Config config) {
+            return config.accounting().location(store, home.environment(), home.folder());
+        }
+
+        Routing routing() {
+            boolean exists = routes != null || Files.exists(routesPath());
+            ClassLoader plugins = new Plugins(home, home.config()).loader();
+            return Routing.load(
+                    home, exists ? new RoutesFile(routesPath(), home.launcher().variables(), plugins, clock) : null);
+        }
+
+        @Override
+        public String toString() {
+            return "agents in " + directory;
+        }
+    }
+
+    private final Setup setup;
+    private final Vertx vertx;
+    private final Engine engine;
+    private final Payer payer;
+    private final Workshop workshop;
+    private final LoadingCache<Profile, ToolPolicy> policies;
+
+    private Host(Setup setup, Vertx vertx, Config config, Ledger ledger) {
+        Profile launcher = setup.home().launcher();
+        this.setup = setup;
+        this.vertx = vertx;
+        this.engine = new Engine(vertx, config, ledger, setup.clock(), new SecureRandom());
+        this.payer = new Payer(launcher.variables(), config, ledger, setup.clock());
+        this.workshop = new Workshop(
+                premises(setup, config), launcher.settings(setup.warnings()), launcher.variables(), setup.directory());
+        this.policies = Caffeine.newBuilder()
+                .weakKeys()
+                .maximumSize(256)
+                .build(profile ->
+                        workshop.policy(profile.settings(setup.warnings()), profile.variables(), profile.folder()));
+    }
+
+    /** Reads the settings and opens the ledger, or throws a {@link ConfigException} or a {@link StoreException}. */
+    public static Host open(Setup setup) {
+        Routing routing = setup.routing();
+        routing.warnings().forEach(setup.warnings());
+        if (routing.settings().surfaceChildProcessNotifications()) {
+            setup.warnings()
+                    .accept(
+                            "delegation.surface_child_process_notifications has no effect: a child's processes send no notices");
+        }
+        Config config = routing.routesFile().orElseGet(() -> noRoutes(setup));
+        Ledger ledger = Ledger.open(setup.storeUnder(config), setup.clock());
+        Vertx vertx = Vertx.vertx(new VertxOptions()
+                .setEventLoopPoolSize(2)
+                .setUseDaemonThread(true)
+                .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
+        try {
+            return new Host(setup, vertx, config, ledger);
+        } catch (RuntimeException e) {
+            close(vertx, ledger);
+            throw e;
+        }
+    }
+
+    /** The settings as the files have them now, or a {@link ConfigException}. */
+    public Routing routing() {
+        return setup.routing();
+    }
+
+    public Setup setup() {
+        return setup;
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    public Payer payer() {
+        return payer;
+    }
+
+    public Instant now() {
+        return setup.clock().instant();
+    }
+
+    /** A name such as {@code deleg_1f0c9a3e}. */
+    public String newId(String prefix, int hexDigits) {
+        return prefix + HexFormat.of().toHexDigits(engine.services().random().nextLong(), hexDigits);
+    }
+
+    /** A profile's terminal policy and skills. */
+    public ToolPolicy policy(Profile profile) {
+        return policies.get(profile);
+    }
+
+    /** Where a top-level agent of this profile works. */
+    public Path directory(Profile profile) {
+        return policy(profile).directory(setup.directory());
+    }
+
+    public Workshop workshop() {
+        return workshop;
+    }
+
+    @Override
+    public void close() {
+        engine.open().stopAll();
+        engine.open().awaitNone(Duration.ofSeconds(5));
+        workshop.close();
+        close(vertx, engine.ledger());
+    }
+
+    private static void close(Vertx vertx, Ledger ledger) {
+        // Not await(), which an interrupted thread would skip, and the ledger's last writes with it.
+        vertx.close().toCompletionStage().toCompletableFuture().join();
+        ledger.close();
+    }
+
+    private static Premises premises(Setup setup, Config config) {
+        Set<String> keyNames = new HashSet<>(config.secrets().sources());
+        keyNames.add(Payer.VARIABLE);
+        List<Path> offLimits = new ArrayList<>(List.of(setup.home().folder(), setup.routesPath()));
+        String store = setup.storeUnder(config);
+        if (!store.contains("://")) {
+            // Whoever can write to the ledger can lift an allowance.
+            Stream.of("", "-wal", "-shm").forEach(suffix -> offLimits.add(Path.of(store + suffix)));
+        }
+        return new Premises(setup.home().environment(), offLimits, keyNames, setup.overMcp(), setup.warnings());
+    }
+
+    /** The engine wants a config, and a config a route. Agents bring their own, so this one is never taken. */
+    private static Config noRoutes(Setup setup) {
+        Map<String, Object> routes = Map.of("none", Map.of("id", "none", "type", "noop"));
+        Node file = Node.of(Map.of("schema_version", 1, "targets", Map.of(), "routes", routes));
+        Origin origin = new Origin("no routes file", "TOML", setup.directory(), unused -> {});
+        return new RoutesFile(setup.routesPath(), Map.of()).load(Table.of((Node.Mapping) file, origin));
+    }
+}

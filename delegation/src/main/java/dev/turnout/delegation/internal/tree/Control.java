@@ -1,0 +1,63 @@
+package dev.turnout.delegation.internal.tree;
+
+import dev.turnout.delegation.internal.agent.Clip;
+import dev.turnout.delegation.internal.child.Child;
+import dev.turnout.delegation.internal.child.ResultEntry;
+import dev.turnout.delegation.internal.task.InvalidCall;
+import dev.turnout.delegation.progress.Subagent;
+import dev.turnout.wire.internal.Json;
+import java.time.Instant;
+import java.util.List;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The actions {@code list}, {@code steer} and {@code stop}.
+ *
+ * @param reachable the caller's own running descendants
+ */
+record Control(List<Child> reachable) {
+    ObjectNode list(Instant now) {
+        ObjectNode answer = Json.object().put("action", "list").put("count", reachable.size());
+        ArrayNode subagents = answer.putArray("subagents");
+        for (Child child : reachable) {
+            Subagent state = child.snapshot();
+            subagents
+                    .addObject()
+                    .put("subagent_id", state.id())
+                    .put("parent_id", state.parentId())
+                    .put("goal", state.goal())
+                    .put("model", state.model())
+                    .put("status", state.status())
+                    .put("running_seconds", ResultEntry.seconds(state.elapsed(now)))
+                    .put("accepting_steer", child.acceptsSteer())
+                    .put("live_transcript", state.transcript());
+        }
+        return answer;
+    }
+
+    ObjectNode steer(String id, String message) throws InvalidCall {
+        if (!find(id).steer(message)) {
+            throw new InvalidCall(
+                    id + " takes no more messages: it is ending, or has many unread. Wait for its result.");
+        }
+        return done("steer", id, "queued");
+    }
+
+    ObjectNode stop(String id) throws InvalidCall {
+        find(id).stop();
+        return done("stop", id, "interrupt_requested");
+    }
+
+    private Child find(String id) throws InvalidCall {
+        return reachable.stream()
+                .filter(child -> child.id().equals(id))
+                .findFirst()
+                .orElseThrow(() -> new InvalidCall("No child of yours named `" + Clip.line(id, 40)
+                        + "` is running. It may have ended; the action `list` shows those that run."));
+    }
+
+    private static ObjectNode done(String action, String id, String status) {
+        return Json.object().put("action", action).put("subagent_id", id).put("status", status);
+    }
+}

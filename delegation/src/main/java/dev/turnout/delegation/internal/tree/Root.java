@@ -1,0 +1,194 @@
+package dev.turnout.delegation.internal.tree;
+
+import dev.turnout.delegation.internal.child.Budget;
+import dev.turnout.delegation.internal.child.Child;
+import dev.turnout.delegation.internal.child.Tree;
+import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.route.Routing;
+import dev.turnout.delegation.internal.route.Seat;
+import dev.turnout.delegation.internal.settings.DelegationSettings;
+import dev.turnout.delegation.internal.task.Action;
+import dev.turnout.delegation.internal.task.Arguments;
+import dev.turnout.delegation.internal.task.Images;
+import dev.turnout.delegation.internal.task.InvalidCall;
+import dev.turnout.delegation.internal.task.Task;
+import dev.turnout.delegation.progress.SubagentEvent;
+import dev.turnout.ledger.internal.Delegations;
+import dev.turnout.routing.ConfigException;
+import dev.turnout.routing.internal.store.StoreException;
+import dev.turnout.wire.Part;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One conversation's {@code delegate_task}, and every child that it has running. Safe to share between threads. */
+public final class Root implements AutoCloseable {
+    /** How a caller gets its results. */
+    public enum Delivery {
+        /** The call waits. */
+        JOINED,
+        /** The call waits, and all calls together may start only {@code oneshot_max_children}. */
+        ONE_SHOT,
+        /** The call returns a handle, and the results come to the {@link Mailbox}. */
+        BACKGROUND
+    }
+
+    /**
+     * Who is calling.
+     *
+     * @param seat what its children inherit: {@code routing.root()}, unless it has changed its model
+     * @param listener hears this call's children at every depth, on their threads
+     */
+    public record Caller(Routing routing, Seat seat, Delivery delivery, Consumer<SubagentEvent> listener) {}
+
+    private final Host host;
+    private final String session;
+    private final Mailbox mailbox;
+    private final Supervisor supervisor;
+    private final AtomicInteger inBackground = new AtomicInteger();
+    private final AtomicInteger oneShotChildren = new AtomicInteger();
+    private volatile boolean paused;
+
+    /** A later root with the same conversation name gets the background results that this one does not deliver. */
+    public Root(Host host, String conversation) {
+        this.host = host;
+        this.session = host.newId("sess_", 16);
+        Publisher publisher = new Publisher(
+                host, new Delegations.Root(session, conversation, host.payer().name()));
+        this.mailbox = new Mailbox(publisher);
+        this.supervisor = new Supervisor(publisher);
+        LiveLogs.prune(host);
+    }
+
+    /** The session on the receipts of all its children. */
+    public String session() {
+        return session;
+    }
+
+    public Mailbox mailbox() {
+        return mailbox;
+    }
+
+    /** The running children, at every depth, oldest first. */
+    public List<Child> children() {
+        return supervisor.running();
+    }
+
+    /** Makes calls that would start children fail, or lets them work again. */
+    public void pause(boolean pause) {
+        paused = pause;
+    }
+
+    /** Runs a call. Interrupting a call that waits stops its children, and it then returns their partial results. */
+    public CallResult call(String arguments, Caller caller) {
+        BigDecimal limit = caller.routing().settings().maxCostUsd();
+        Tree tree = new Tree(
+                host.newId("deleg_", 8),
+                host,
+                caller.routing(),
+                session,
+                limit == null ? null : new Budget(limit),
+                caller.listener());
+        return run(
+                arguments,
+                new Batch.Parent(
+                        tree, null, caller.seat(), host.directory(caller.seat().profile())),
+                caller.delivery());
+    }
+
+    /** Stops every child, and returns when each has its result and has left no process or request behind. */
+    public void stop() {
+        supervisor.stopAll();
+    }
+
+    @Override
+    public void close() {
+        supervisor.close();
+    }
+
+    private Part.ToolResult callFrom(Child caller, Path directory, Part.ToolCall call) {
+        Batch.Parent parent =
+                new Batch.Parent(caller.tree(), caller, caller.route().seat(), directory);
+        return run(call.arguments(), parent, Delivery.JOINED).answering(call);
+    }
+
+    private CallResult run(String arguments, Batch.Parent parent, Delivery delivery) {
+        Child caller = parent.child();
+        Control control = new Control(children().stream()
+                .filter(child -> caller == null || child.descendsFrom(caller))
+                .toList());
+        Arguments reader = new Arguments(
+                parent.tree().settings().maxConcurrentChildren(), new Images(parent.directory(), caller != null));
+        try {
+            return CallResult.of(
+                    switch (reader.read(arguments)) {
+                        case Action.Spawn(List<Task> tasks) -> spawn(tasks, parent, delivery);
+                        case Action.ListChildren() -> control.list(host.now());
+                        case Action.Steer(String id, String message) -> control.steer(id, message);
+                        case Action.Stop(String id) -> control.stop(id);
+                    });
+        } catch (InvalidCall | ConfigException | StoreException e) {
+            return CallResult.failure(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private ObjectNode spawn(List<Task> tasks, Batch.Parent parent, Delivery delivery) throws InvalidCall {
+        DelegationSettings settings = parent.tree().settings();
+        admit(parent);
+        if (delivery == Delivery.ONE_SHOT) {
+            takeOneShot(tasks.size(), settings.oneshotMaxChildren());
+        }
+        Batch batch = new Batch(parent, tasks);
+        supervisor.adopt(batch.children());
+        if (batch.running().isEmpty()) {
+            return batch.refusal();
+        }
+        int most = settings.maxConcurrentChildren();
+        if (delivery == Delivery.BACKGROUND
+                && inBackground.getAndUpdate(calls -> Math.min(calls + 1, Math.max(calls, most))) < most) {
+            ObjectNode handle = batch.handle(mailbox.expect(batch));
+            var unused = batch.ended().thenRun(inBackground::decrementAndGet);
+            batch.start(this::callFrom);
+            return handle;
+        }
+        batch.start(this::callFrom);
+        ObjectNode joined = batch.join();
+        return delivery == Delivery.BACKGROUND
+                ? joined.put(
+                        "note", most + " calls were already in the background, so this one waited for its results.")
+                : joined;
+    }
+
+    private void admit(Batch.Parent parent) throws InvalidCall {
+        DelegationSettings settings = parent.tree().settings();
+        Optional<String> blocked = parent.tree().routing().blocked();
+        if (blocked.isPresent()) {
+            throw new InvalidCall(blocked.get());
+        }
+        if (paused || supervisor.closed()) {
+            throw new InvalidCall(
+                    "Starting children is paused. Do the work yourself, or try again when the user has resumed it.");
+        }
+        if (parent.child() != null && !parent.child().orchestrates()) {
+            throw new InvalidCall(
+                    "The depth limit is reached (delegation.max_spawn_depth is %d%s), so this agent cannot delegate. Do the work yourself."
+                            .formatted(
+                                    settings.maxSpawnDepth(),
+                                    settings.orchestratorEnabled() ? "" : ", and orchestrator_enabled is off"));
+        }
+    }
+
+    private void takeOneShot(int count, int most) throws InvalidCall {
+        int before = oneShotChildren.getAndUpdate(
+                started -> most == 0 || started + count <= most ? started + count : started);
+        if (most > 0 && before + count > most) {
+            throw new InvalidCall(
+                    "A one-shot run may start %d children (delegation.oneshot_max_children), and has started %d. Do the rest yourself."
+                            .formatted(most, before));
+        }
+    }
+}
