@@ -57,17 +57,22 @@ final class Phrases<T> {
 
     List<Hit<T>> find(String text) {
         List<Hit<T>> hits = new ArrayList<>();
-        for (int at = 0; at < text.length(); at++) {
-            int bucket = bucket(text, at);
-            if (occupied[bucket]) {
-                for (Entry<T> entry : buckets.get(bucket)) {
-                    if (matches(entry, text, at)) {
-                        hits.add(new Hit<>(entry.meaning(), at));
-                    }
+        for (int at = candidate(text, 0); at < text.length(); at = candidate(text, at + 1)) {
+            for (Entry<T> entry : buckets.get(bucket(text, at))) {
+                if (matches(entry, text, at)) {
+                    hits.add(new Hit<>(entry.meaning(), at));
                 }
             }
         }
         return hits;
+    }
+
+    private int candidate(String text, int from) {
+        int at = from;
+        while (at < text.length() && !occupied[bucket(text, at)]) {
+            at++;
+        }
+        return at;
     }
 
     private static boolean matches(Entry<?> entry, String text, int at) {

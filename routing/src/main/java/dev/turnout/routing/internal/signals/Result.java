@@ -1,6 +1,5 @@
 package dev.turnout.routing.internal.signals;
 
-import dev.turnout.routing.internal.judge.Excerpt;
 import dev.turnout.wire.Part;
 import java.util.List;
 import java.util.Locale;
@@ -14,11 +13,12 @@ final class Result {
     static final double CRITICAL = 1.0;
 
     /** Failures are reported at the start or, more often, the end of long output. */
-    private static final int SCANNED_CHARS = 16_384;
+    private static final int HEAD_CHARS = 4_096;
+
+    private static final int TAIL_CHARS = 12_288;
 
     private static final int LINE_CHARS = 240;
     private static final Pattern COLOURS = Pattern.compile("\\e\\[[0-9;]{0,16}m");
-    private static final Pattern VARYING = Pattern.compile("(?<!\\S)/\\S*+|\\d++");
     private static final Phrases<Wording> FAILURES = new Phrases<>(
             "failures.tsv",
             3,
@@ -42,7 +42,7 @@ final class Result {
 
     Result(Part.ToolResult result, Action action) {
         this.action = action;
-        String excerpt = Excerpt.of(result.text(), SCANNED_CHARS, 0.25).strip().toLowerCase(Locale.ROOT);
+        String excerpt = ends(result.text()).strip().toLowerCase(Locale.ROOT);
         this.text = excerpt.indexOf('\u001b') < 0
                 ? excerpt
                 : COLOURS.matcher(excerpt).replaceAll("");
@@ -55,6 +55,12 @@ final class Result {
                 add(hit);
             }
         }
+    }
+
+    private static String ends(String text) {
+        return text.length() <= HEAD_CHARS + TAIL_CHARS
+                ? text
+                : text.substring(0, HEAD_CHARS) + "\n" + text.substring(text.length() - TAIL_CHARS);
     }
 
     private void add(Phrases.Hit<Wording> hit) {
@@ -115,10 +121,20 @@ final class Result {
     }
 
     /** Equal for two results that fail the same way, whatever their numbers and absolute paths. */
-    String signature() {
-        return kinds
-                + VARYING.matcher(diagnostic < 0 ? text : lineAt(diagnostic).strip())
-                        .replaceAll("#");
+    long signature() {
+        String telling = diagnostic < 0 ? text : lineAt(diagnostic).strip();
+        long hash = kinds.hashCode();
+        boolean inPath = false;
+        char previous = ' ';
+        for (int at = 0; at < telling.length(); at++) {
+            char c = telling.charAt(at);
+            inPath = c > ' ' && (inPath || (c == '/' && previous <= ' '));
+            if (!inPath && (c < '0' || c > '9')) {
+                hash = hash * 1_000_003 + c;
+            }
+            previous = c;
+        }
+        return hash;
     }
 
     boolean testsPassed() {

@@ -152,6 +152,8 @@ class SignalsTest {
         assertThat(List.of(
                         task().shell("cat a b", "text\ncat: b: No such file or directory"),
                         task().shell("rg x", "[stderr] /bin/bash: line 1: rg: command not found"),
+                        task().shell("rg x", "sh: 1: rg: not found"),
+                        task().shell("find /", "Command timed out"),
                         task().tool("read", "{}", "File not found: /a"),
                         task().tool("read_file", "{}", "Error: File '/a' not found"),
                         task().tool("read_file", "{}", "ValueError: no such id"),

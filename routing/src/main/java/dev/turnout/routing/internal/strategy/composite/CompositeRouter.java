@@ -12,7 +12,7 @@ import dev.turnout.routing.internal.judge.Evidence;
 import dev.turnout.routing.internal.judge.NoVerdict;
 import dev.turnout.routing.internal.judge.Tier;
 import dev.turnout.routing.internal.judge.Trigger;
-import dev.turnout.routing.internal.signals.Overview;
+import dev.turnout.routing.internal.signals.Compaction;
 import dev.turnout.routing.internal.strategy.choice.Kept;
 import dev.turnout.routing.internal.strategy.stage.StageRouter;
 import dev.turnout.routing.internal.strategy.stage.Stages;
@@ -68,7 +68,7 @@ record CompositeRouter(
         Tier tier = Tier.CAPABLE.id().equals(kept) ? Tier.CAPABLE : Tier.EFFICIENT;
         boolean due = trigger == Trigger.NEW_SESSION
                 ? kept == null
-                : trigger.firesOn(messages) && (kept == null || !Overview.summarises(messages.getLast()));
+                : trigger.firesOn(messages) && (kept == null || !Compaction.isSummary(messages.getLast()));
         if (due && !turn.maintenance()) {
             tier = classify(turn, tier);
             if (freshEachUserTurn) {

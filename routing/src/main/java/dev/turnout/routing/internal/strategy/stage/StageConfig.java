@@ -24,7 +24,7 @@ record StageConfig(
         double threshold,
         int window,
         boolean holdsOnChange,
-        boolean noteOnEveryEscalation,
+        boolean noteWhileHeld,
         boolean compactionOverride,
         long capableAboveTokens,
         ToolSemantics tools,

@@ -10,10 +10,11 @@ import dev.turnout.routing.Turn;
 import dev.turnout.routing.internal.judge.Classifier;
 import dev.turnout.routing.internal.judge.NoVerdict;
 import dev.turnout.routing.internal.judge.Tier;
-import dev.turnout.routing.internal.signals.Overview;
+import dev.turnout.routing.internal.signals.Compaction;
 import dev.turnout.routing.internal.signals.Signals;
 import dev.turnout.wire.Edit;
 import dev.turnout.wire.Message;
+import dev.turnout.wire.internal.request.TokenEstimate;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -103,7 +104,7 @@ public final class StageRouter implements Router {
 
     private Optional<Pick> bySize(Turn turn) {
         long limit = config.capableAboveTokens();
-        long tokens = limit == Long.MAX_VALUE ? 0 : Overview.estimatedTokens(turn.conversation());
+        long tokens = limit == Long.MAX_VALUE ? 0 : TokenEstimate.of(turn.conversation());
         return tokens > limit
                 ? Optional.of(new Pick(Tier.CAPABLE, Rule.SIZE, "about " + tokens + " tokens, above " + limit))
                 : Optional.empty();
@@ -128,7 +129,7 @@ public final class StageRouter implements Router {
         } else if (signals.repeatedFailure()) {
             reason = "the same failure twice (" + signals.describe() + ")";
         } else if (config.compactionOverride()
-                && Overview.compacted(turn.conversation().messages())) {
+                && Compaction.opens(turn.conversation().messages())) {
             reason = "the client has compacted the history";
         }
         return Optional.ofNullable(reason).map(given -> new Pick(Tier.CAPABLE, Rule.OVERRIDE, given));
@@ -187,8 +188,8 @@ public final class StageRouter implements Router {
         if (side.prompt() != null) {
             edits.add(new Edit.PrependInstructions(side.prompt()));
         }
-        boolean unsignalled = pick.tier() == Tier.CAPABLE && !pick.rule().held() && config.noteOnEveryEscalation();
-        if (side.note() != null && (pick.rule().signalled() || unsignalled)) {
+        boolean repeated = pick.rule() == Rule.CAPABLE_HOLD && config.noteWhileHeld();
+        if (side.note() != null && (pick.rule().signalled() || repeated)) {
             edits.add(new Edit.AppendNote(side.note()));
         }
         return edits;

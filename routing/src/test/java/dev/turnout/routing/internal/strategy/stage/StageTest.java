@@ -126,6 +126,15 @@ class StageTest {
     }
 
     @Test
+    void theEscalationNoteCanBeRepeatedThroughAHold() {
+        TestRoute route =
+                stage(0.5, ", 'handoff_notes': {'escalation_note': 'Up.', 'only_on_wrong_signal_escalation': false}");
+        served(route, CRITICAL, CALM);
+
+        assertThat(route.sentTo("strong").getLast().edits()).containsExactly(new Edit.AppendNote("Up."));
+    }
+
+    @Test
     void aJudgeSettlesOnlyOpenTurnsAndIsNotRemembered() {
         TestRoute route = stage(0.4, ", 'classifier': {'target': 'judge', 'base_threshold': 0.5}")
                 .on("judge", says(solves(0.1), "nonsense"));
