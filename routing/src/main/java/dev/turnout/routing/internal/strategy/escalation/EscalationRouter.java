@@ -75,7 +75,9 @@ public final class EscalationRouter implements Router {
             none.rethrowUnless(true);
             decision = held(none);
         }
-        return decision.selectedModel().equals(config.weak().name()) ? serve(call, decision) : strong.enter(decision);
+        return decision.selectedModel().equals(config.weak().name())
+                ? serve(call, decision)
+                : strong.enter(turn, decision);
     }
 
     private void judgeServed(Turn turn, Standing standing, Call call) {

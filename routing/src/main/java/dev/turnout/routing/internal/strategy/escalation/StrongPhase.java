@@ -13,7 +13,24 @@ import java.util.Optional;
 
 /** The turns of a latched session. A verdict here releases only the next turn, so none of them waits for its judge. */
 record StrongPhase(EscalationConfig config) {
-    Outcome enter(Decision decision) {
+    /** The turn that set the latch. */
+    Outcome enter(Turn turn, Decision decision) {
+        Deescalation down = config.deescalation();
+        if (down != null && down.strongMaxCalls() == 1) {
+            turn.later(() -> {
+                Standing next = Standing.released(down.weakCooldownCalls());
+                turn.state(Streak.KEY).update(streak -> new Streak(next, "", next));
+                turn.note(limitReached(down));
+            });
+        }
+        return send(decision);
+    }
+
+    private Decision limitReached(Deescalation down) {
+        return released("strong_max_calls (" + down.strongMaxCalls() + ") is reached");
+    }
+
+    private Outcome send(Decision decision) {
         return new Outcome.Send(List.of(config.strong(), config.weak()), List.of(), decision);
     }
 
@@ -21,7 +38,7 @@ record StrongPhase(EscalationConfig config) {
         Decision latched = latched("escalated earlier in this session");
         Deescalation down = config.deescalation();
         if (down == null || turn.maintenance()) {
-            return enter(latched);
+            return send(latched);
         }
         Call call = turn.call(config.strong(), turn.request(), Call.Purpose.ANSWER);
         turn.later(() -> review(turn, call, standing.strongCalls() + 1, down));
@@ -31,7 +48,7 @@ record StrongPhase(EscalationConfig config) {
     private void review(Turn turn, Call call, int number, Deescalation down) {
         if (number >= down.strongMaxCalls()) {
             Streak.advance(turn, standing -> Standing.released(down.weakCooldownCalls()));
-            turn.note(released("the limit of " + down.strongMaxCalls() + " strong calls is reached"));
+            turn.note(limitReached(down));
             return;
         }
         Optional<ProgressJudge.Verdict> verdict =

@@ -294,6 +294,15 @@ class EscalationTest {
     }
 
     @Test
+    void aLimitOfOneStrongCallEndsWithTheEscalatingTurn() {
+        TestRoute route = escalation(
+                        "'deescalation': {'strong_min_calls': 1, 'confirmations': 1, 'strong_max_calls': 1}")
+                .on("judge", says(STRIKE));
+
+        assertThat(served(route, 4)).containsExactly("weak", "strong", "weak", "strong");
+    }
+
+    @Test
     void theLimitOnStrongCallsIsFollowedByAnUnjudgedCooldown() {
         TestRoute route = escalation("""
                         'confirmations': 1, 'deescalation':
