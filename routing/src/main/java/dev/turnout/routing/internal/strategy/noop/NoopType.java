@@ -16,7 +16,7 @@ public final class NoopType implements RouteType {
 
     @Override
     public Router create(Settings settings) {
-        Decision decision = new Decision("switchyard-noop", "the route calls no model", null, null);
+        Decision decision = new Decision(settings.get("id").name(), "the route calls no model", null, null);
         return turn -> new Outcome.Say(Reply.of("OK"), decision);
     }
 }

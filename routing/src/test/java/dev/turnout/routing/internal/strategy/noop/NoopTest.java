@@ -13,7 +13,7 @@ class NoopTest {
         TestRoute.Result result = route("'type': 'noop'").run(turn(1));
 
         assertThat(result.reply().text()).isEqualTo("OK");
-        assertThat(result.receipt().model()).isEqualTo("switchyard-noop");
+        assertThat(result.receipt().model()).isEqualTo("auto");
         assertThat(result.receipt().calls()).isEmpty();
     }
 }
