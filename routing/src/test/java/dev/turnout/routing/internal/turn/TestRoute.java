@@ -113,7 +113,11 @@ public final class TestRoute {
     }
 
     public static TestRoute of(Map<?, ?> settings) {
-        return new TestRoute(settings, Route.types(TestRoute.class.getClassLoader()));
+        return of(settings, TestRoute.class.getClassLoader());
+    }
+
+    public static TestRoute of(Map<?, ?> settings, ClassLoader plugins) {
+        return new TestRoute(settings, Route.types(plugins));
     }
 
     /** A route between weak and strong with this router, and further keys of any route. */
