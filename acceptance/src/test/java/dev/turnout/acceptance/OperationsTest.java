@@ -212,6 +212,7 @@ class OperationsTest {
 
         assertThat(response.json().path("output").findValuesAsString("type")).contains("compaction");
         assertThat(response.receipt().costUsd()).isPositive();
+        assertThat(gateway.client.get("/metrics").body()).contains("turnout_known_cost_usd_total{");
         gateway.reload(TestGateway.routes(OPENAI_CHAT));
         assertThat(gateway.client
                         .post("/v1/responses/compact", body)

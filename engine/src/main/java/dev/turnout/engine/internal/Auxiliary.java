@@ -23,6 +23,7 @@ import dev.turnout.wire.Request;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.request.Seals;
 import dev.turnout.wire.internal.request.TokenEstimate;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -77,16 +78,14 @@ public record Auxiliary(
                 "route " + offering.id() + " has no openai_responses target, and only one of those can compact;"
                         + " have the client summarise with an ordinary request"));
         engine.ledger().receipts().awaitRoom();
+        long start = System.nanoTime();
+        TurnRunner.Order order = new TurnRunner.Order(
+                offering.route(), request(), Identity.of(inbound.headers()::get), inbound.caller(), target);
         RunningTurn<HelperCall> turn = engine.runner()
                 .begin(
-                        new TurnRunner.Order(
-                                offering.route(),
-                                request(),
-                                Identity.of(inbound.headers()::get),
-                                inbound.caller(),
-                                target),
+                        order,
                         session -> compactor(target, scope(inbound.spending(), session::id)),
-                        engine.ledger().receipts()::record);
+                        receipt -> publish(receipt, order, target, start));
         onDeparture.accept(turn::abandon);
         try {
             HelperCall call = ((Answer.Called<HelperCall>) turn.answer(turn.decide())).exchange();
@@ -98,6 +97,21 @@ public record Auxiliary(
             turn.failed(e);
             throw e;
         }
+    }
+
+    private void publish(Receipt receipt, TurnRunner.Order order, ModelTarget target, long start) {
+        engine.ledger().receipts().record(receipt);
+        engine.report(new TurnReport(
+                receipt,
+                order.route(),
+                order.identity(),
+                TurnReport.Client.of(inbound.headers()),
+                order.request(),
+                ModelCall.of(receipt, List.of(List.of(start)), start),
+                target.model(),
+                false,
+                Duration.ZERO,
+                Duration.ofNanos(System.nanoTime() - start)));
     }
 
     private static ModelCaller<HelperCall> compactor(ModelTarget target, CallScope scope) {

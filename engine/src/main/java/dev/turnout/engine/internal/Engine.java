@@ -105,6 +105,11 @@ public final class Engine {
     }
 
     void finished(Job job, TurnReport report) {
+        report(report);
+        open.remove(job);
+    }
+
+    void report(TurnReport report) {
         for (Consumer<TurnReport> observer : observers) {
             try {
                 observer.accept(report);
@@ -115,6 +120,5 @@ public final class Engine {
                         e);
             }
         }
-        open.remove(job);
     }
 }
