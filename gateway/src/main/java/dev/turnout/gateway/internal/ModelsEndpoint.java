@@ -46,6 +46,7 @@ record ModelsEndpoint(Engine engine) implements Endpoint {
         entry.putObject("capabilities")
                 .put("streaming", true)
                 .put("tool_calling", offering.features().get(Feature.TOOLS))
+                .put("context_window", offering.contextWindow())
                 .put("vision", offering.features().get(Feature.VISION))
                 .putArray("supported_inbound_formats")
                 .add("openai-chat-completions")

@@ -22,7 +22,10 @@ record Intake(Config config, Offering offering, ClientRequest request) {
         try {
             request = ClientRequest.parse(format, body);
         } catch (WireException e) {
-            throw Refusal.invalid(400, "invalid_body", String.valueOf(e.getMessage()));
+            // The message opens with the place, and Switchyard gives a bad model name a code of its own.
+            String message = String.valueOf(e.getMessage());
+            throw Refusal.invalid(
+                    400, message.startsWith("model ") ? "invalid_request_error" : "invalid_body", message);
         }
         String model = request.model();
         Offering offering = config.routes().find(model).orElse(null);
