@@ -17,7 +17,8 @@ import picocli.CommandLine.Option;
 
 /** The flags that say how the gateway listens. */
 final class ListenOptions {
-    private static final Pattern SPAN = Pattern.compile("\\G\\s*(\\d{1,6}(?:\\.\\d+)?)\\s*(ms|s|m|h|$)[a-z]*");
+    private static final Pattern SPAN =
+            Pattern.compile("\\G\\s*(\\d{1,6}(?:\\.\\d+)?)\\s*(ms|s|m|h|$)(?:(?:ec|econd|in|inute|our|r)s?)?");
     private static final Map<String, Long> MILLIS =
             Map.of("ms", 1L, "", 1000L, "s", 1000L, "m", 60_000L, "h", 3_600_000L);
 
@@ -52,6 +53,9 @@ final class ListenOptions {
     ServerOptions checked() {
         if (port < 0 || port > 65535) {
             throw new ConfigException("--port must be between 0 and 65535");
+        }
+        if (backlog < 1) {
+            throw new ConfigException("--backlog must be at least 1");
         }
         return new ServerOptions(host, port, backlog, tls(), allowUnauthenticated, drain(), Pacing.DEFAULT);
     }
