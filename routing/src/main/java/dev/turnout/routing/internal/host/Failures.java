@@ -1,0 +1,50 @@
+package dev.turnout.routing.internal.host;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.turnout.routing.CallException;
+import dev.turnout.routing.CallException.Kind;
+import dev.turnout.wire.internal.reply.ProviderError;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Reads a chat model's exception as the gateway would read the provider's answer. */
+public final class Failures {
+    private static final int MAX_CAUSES = 16;
+
+    private Failures() {}
+
+    /** The provider answered with an error. The text is its body, perhaps after some words of the SDK's. */
+    static CallException refused(int status, String text) {
+        ProviderError error = ProviderError.parse(
+                status, text.substring(Math.max(0, text.indexOf('{'))).getBytes(UTF_8));
+        Kind kind = switch (error.kind()) {
+            case OVERFLOW -> Kind.OVERFLOW;
+            case PLAN_LIMIT -> Kind.LIMIT;
+            case RATE_LIMIT, OUT_OF_CREDIT, FORBIDDEN, SERVER -> Kind.UNAVAILABLE;
+            case BAD_SEAL, UNAUTHORIZED, NOT_FOUND, REJECTED -> Kind.REJECTED;
+        };
+        return new CallException(kind, status, error.code(), error.message());
+    }
+
+    /** No answer came. */
+    static CallException unanswered(Kind kind) {
+        return switch (kind) {
+            case TRANSPORT -> new CallException(kind, 502, "upstream_error", "the connection failed");
+            case UNAVAILABLE -> new CallException(kind, 502, "upstream_error", "the provider failed");
+            case CANCELLED -> new CallException(kind, 499, "cancelled", "the call was cancelled");
+            default -> new CallException(kind, 500, "model_error", "the chat model raised an error");
+        };
+    }
+
+    /** An exception and its causes, outermost first. */
+    public static Stream<Throwable> chain(Throwable thrown) {
+        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(MAX_CAUSES);
+    }
+
+    /** What is not known to be an outage changes no model: it may be a fault in the caller's own code. */
+    static CallException of(Throwable thrown) {
+        return unanswered(chain(thrown).anyMatch(IOException.class::isInstance) ? Kind.TRANSPORT : Kind.REJECTED);
+    }
+}

@@ -1,0 +1,128 @@
+package dev.turnout.routing.internal.host;
+
+import dev.turnout.routing.ConfigException;
+import dev.turnout.routing.Price;
+import dev.turnout.routing.Receipt;
+import dev.turnout.routing.RouteType;
+import dev.turnout.routing.Target;
+import dev.turnout.routing.internal.config.Node;
+import dev.turnout.routing.internal.config.Origin;
+import dev.turnout.routing.internal.config.References;
+import dev.turnout.routing.internal.config.Table;
+import dev.turnout.routing.internal.price.Catalogue;
+import dev.turnout.routing.internal.price.Listing;
+import dev.turnout.routing.internal.price.PriceTable;
+import dev.turnout.routing.internal.price.Tariff;
+import dev.turnout.routing.internal.store.MemoryStore;
+import dev.turnout.routing.internal.turn.Route;
+import dev.turnout.routing.internal.turn.TurnRunner;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.InstantSource;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** One route over the user's own chat models, with its sessions in memory. Safe to share between threads. */
+public final class Host {
+    private static final Catalogue PRICES = Catalogue.builtIn();
+
+    /** Frameworks spell these differently for each model, and a wrong spelling fails the call. */
+    private static final Set<String> SET_ON_THE_MODEL =
+            Set.of("max_output_tokens", "advisor_max_tokens", "advisor_temperature");
+
+    /**
+     * A chat model that the route may name.
+     *
+     * @param model its id at its provider, where the framework tells
+     * @param price null to look it up in the built-in table
+     */
+    public record Model(
+            String name,
+            @Nullable String model,
+            String provider,
+            @Nullable Price price) {}
+
+    private final Route route;
+    private final TurnRunner runner;
+    private final InstantSource clock;
+
+    /** A host on the system's clock. Throws a {@link ConfigException} about the first fault in the settings. */
+    public Host(Map<String, Object> settings, List<Model> models, Consumer<String> warnings) {
+        this(settings, models, warnings, InstantSource.system(), new SecureRandom());
+    }
+
+    Host(
+            Map<String, Object> settings,
+            List<Model> models,
+            Consumer<String> warnings,
+            InstantSource clock,
+            RandomGenerator random) {
+        this.clock = clock;
+        this.runner = new TurnRunner(new MemoryStore(clock), clock, random);
+        Map<String, OwnModel> targets = new LinkedHashMap<>();
+        models.forEach(model -> targets.put(model.name(), target(model)));
+        Map<String, Object> named = new LinkedHashMap<>(settings);
+        named.putIfAbsent("id", "auto");
+        Node.Mapping keys = (Node.Mapping) Node.of(named);
+        rejectModelSettings(keys);
+        Table table = Table.of(keys, Origin.inCode(warnings));
+        ClassLoader plugins =
+                Objects.requireNonNullElse(Thread.currentThread().getContextClassLoader(), Host.class.getClassLoader());
+        Map<String, RouteType> types = new TreeMap<>(Route.types(plugins));
+        types.putAll(Route.types(Host.class.getClassLoader()));
+        this.route = Route.read(table, types, new References(targets, Map.of()));
+        table.rejectUnknownKeys();
+    }
+
+    /** Reads the keys of a target's {@code price} table. */
+    public static Price price(String target, Map<String, ?> keys, String provider) {
+        Table table = Table.of(
+                (Node.Mapping) Node.of(Map.of(target, keys)),
+                new Origin("price", "settings", Path.of(""), warning -> {}));
+        Price price = PriceTable.read(table.table(target), provider.equals("anthropic"));
+        table.rejectUnknownKeys();
+        return price;
+    }
+
+    /** The names of the targets that may answer. */
+    public List<String> answerers() {
+        return route.targets().stream().map(Target::name).toList();
+    }
+
+    /**
+     * Begins a turn, which its caller must then run.
+     *
+     * @param starter starts a call and returns at once
+     * @param receipts gets the receipt once, when every call has ended
+     */
+    public <E, R> HostedTurn<E, R> begin(
+            Incoming incoming, Consumer<ModelRun<E, R>> starter, Consumer<Receipt> receipts) {
+        return new HostedTurn<>(runner, route, incoming, starter, receipts);
+    }
+
+    private OwnModel target(Model given) {
+        String model = given.model() == null || given.model().isBlank() ? given.name() : given.model();
+        Listing listed = PRICES.find("", given.provider(), model).orElse(null);
+        return new OwnModel(
+                given.name(), model, given.provider(), new Tariff(false, given.price(), null, listed), clock);
+    }
+
+    private static void rejectModelSettings(Node.Mapping table) {
+        table.entries().forEach((key, value) -> {
+            if (SET_ON_THE_MODEL.contains(key)) {
+                throw new ConfigException(
+                        "route: " + key + ": your chat models keep their own settings; set this on the model");
+            }
+            if (value instanceof Node.Mapping inner) {
+                rejectModelSettings(inner);
+            }
+        });
+    }
+}
