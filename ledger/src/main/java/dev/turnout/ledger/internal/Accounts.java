@@ -69,7 +69,7 @@ public final class Accounts {
     Accounts(Database database, InstantSource clock) {
         this.database = database;
         this.clock = clock;
-        this.bookkeeper = new Bookkeeper(database, clock);
+        this.bookkeeper = new Bookkeeper(database.reserved(), clock);
     }
 
     /** Sets the calendar of days, weeks and months, which is UTC's until then. */

@@ -47,6 +47,14 @@ interface Database extends AutoCloseable {
         return write(List.of(lock), transaction);
     }
 
+    /**
+     * The same database for the three threads that keep the books, store receipts and watch for revoked keys. They
+     * serve every turn, and so must not wait behind the turns' own queries.
+     */
+    default Database reserved() {
+        return this;
+    }
+
     @Override
     void close();
 

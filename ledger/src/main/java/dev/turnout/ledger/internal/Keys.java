@@ -141,12 +141,16 @@ public final class Keys {
     }
 
     void refresh() {
-        long revision = database.read(
+        refresh(database);
+    }
+
+    private void refresh(Database source) {
+        long revision = source.read(
                 handle -> handle.createQuery(REVISION).mapTo(long.class).one());
         refreshing.lock();
         try {
             if (revision > copy.revision()) {
-                copy = new Copy(revision, database.read(Keys::unrevoked));
+                copy = new Copy(revision, source.read(Keys::unrevoked));
             }
         } finally {
             refreshing.unlock();
@@ -155,7 +159,7 @@ public final class Keys {
 
     void refreshIfAble() {
         try {
-            refresh();
+            refresh(database.reserved());
         } catch (StoreException expected) {
             // The copy serves until the store is back, and whatever needs the store reports the outage.
         }

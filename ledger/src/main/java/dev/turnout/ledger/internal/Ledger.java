@@ -90,8 +90,8 @@ public final class Ledger implements AutoCloseable {
         retention = age;
     }
 
-    /** Deletes what is past its time. */
-    void sweep() {
+    /** Deletes what is past its time, as happens every minute by itself. */
+    public void sweep() {
         sessions.sweep();
         accounts.sweep();
         delegations.sweep();

@@ -16,10 +16,11 @@ import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
 import org.jspecify.annotations.Nullable;
 
-/** A database that replicas share. While it is down one caller at a time tries it, and the others fail at once. */
+/** A database that replicas share. While it is down every caller fails at once, and one thread waits for its return. */
 final class PostgresDatabase implements Database {
     private static final Logger POOL_LOG = Logger.getLogger("com.zaxxer.hikari");
-    private static final int CONNECTIONS = 10;
+    static final int CONNECTIONS = 10;
+    private static final int RESERVED_CONNECTIONS = 3;
     private static final int WAIT_MS = 3_000;
 
     private static final Map<String, String> DEFAULTS = Map.of(
@@ -36,33 +37,27 @@ final class PostgresDatabase implements Database {
 
     private final HikariDataSource pool;
     private final Jdbi jdbi;
-    private final AtomicBoolean probing = new AtomicBoolean();
-    private volatile boolean down;
+    private final AtomicBoolean down;
+    private final @Nullable PostgresDatabase reserved;
 
-    private PostgresDatabase(HikariDataSource pool) {
+    private PostgresDatabase(HikariDataSource pool, AtomicBoolean down, @Nullable PostgresDatabase reserved) {
         this.pool = pool;
         this.jdbi = Database.jdbi(pool);
+        this.down = down;
+        this.reserved = reserved;
     }
 
     static Database open(PostgresUrl url) {
         // The pool would print a stack trace for each broken connection; the ledger reports an outage once.
         POOL_LOG.setLevel(Level.SEVERE);
-        HikariConfig settings = new HikariConfig();
-        settings.setPoolName("turnout");
-        settings.setDriverClassName("org.postgresql.Driver");
-        settings.setJdbcUrl("jdbc:postgresql://" + url.address());
-        DEFAULTS.forEach(settings::addDataSourceProperty);
-        url.properties().forEach(settings::addDataSourceProperty);
-        settings.setConnectionInitSql(LIMITS);
-        // What is read after taking a lock must include the last holder's commit, whatever the server's default.
-        settings.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
-        settings.setMaximumPoolSize(CONNECTIONS);
-        settings.setMinimumIdle(1);
-        settings.setConnectionTimeout(WAIT_MS);
-        settings.setValidationTimeout(WAIT_MS / 3);
         PostgresDatabase database = null;
         try {
-            database = new PostgresDatabase(new HikariDataSource(settings));
+            HikariDataSource shared = new HikariDataSource(settings(url, CONNECTIONS));
+            HikariConfig onDemand = settings(url, RESERVED_CONNECTIONS);
+            onDemand.setInitializationFailTimeout(-1);
+            AtomicBoolean down = new AtomicBoolean();
+            database = new PostgresDatabase(
+                    shared, down, new PostgresDatabase(new HikariDataSource(onDemand), down, null));
             Schema.POSTGRES.bringUpToDate(database.jdbi, database.pool);
             return database;
         } catch (RuntimeException e) {
@@ -73,24 +68,52 @@ final class PostgresDatabase implements Database {
         }
     }
 
+    private static HikariConfig settings(PostgresUrl url, int connections) {
+        HikariConfig settings = new HikariConfig();
+        settings.setPoolName("turnout");
+        settings.setDriverClassName("org.postgresql.Driver");
+        settings.setJdbcUrl("jdbc:postgresql://" + url.address());
+        DEFAULTS.forEach(settings::addDataSourceProperty);
+        url.properties().forEach(settings::addDataSourceProperty);
+        settings.setConnectionInitSql(LIMITS);
+        // What is read after taking a lock must include the last holder's commit, whatever the server's default.
+        settings.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+        settings.setMaximumPoolSize(connections);
+        settings.setMinimumIdle(1);
+        settings.setConnectionTimeout(WAIT_MS);
+        settings.setValidationTimeout(WAIT_MS / 3);
+        return settings;
+    }
+
+    @Override
+    public Database reserved() {
+        return reserved == null ? this : reserved;
+    }
+
     @Override
     public <T extends @Nullable Object> T read(Function<Handle, T> queries) {
-        boolean probe = down;
-        if (probe && !probing.compareAndSet(false, true)) {
+        if (down.get()) {
             throw Database.unavailable(null);
         }
         try (Handle handle = jdbi.open()) {
-            down = false;
             return queries.apply(handle);
         } catch (JdbiException e) {
-            if (unreachable(e)) {
-                down = true;
-                pool.getHikariPoolMXBean().softEvictConnections();
+            if (unreachable(e) && down.compareAndSet(false, true)) {
+                Thread.startVirtualThread(this::awaitReturn);
             }
             throw Database.unavailable(e);
-        } finally {
-            if (probe) {
-                probing.set(false);
+        }
+    }
+
+    private void awaitReturn() {
+        pool.getHikariPoolMXBean().softEvictConnections();
+        while (!pool.isClosed()) {
+            try {
+                pool.getConnection().close();
+                down.set(false);
+                return;
+            } catch (SQLException stillDown) {
+                // The pool has waited before giving up, so this does not spin.
             }
         }
     }
@@ -129,5 +152,8 @@ final class PostgresDatabase implements Database {
     @Override
     public void close() {
         pool.close();
+        if (reserved != null) {
+            reserved.close();
+        }
     }
 }

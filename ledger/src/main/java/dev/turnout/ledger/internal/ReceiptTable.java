@@ -31,7 +31,7 @@ final class ReceiptTable {
     void putAll(List<Receipt> receipts) {
         List<String> bodies =
                 receipts.stream().map(each -> StoredText.escape(each.toJson())).toList();
-        database.write("receipts", handle -> {
+        database.reserved().write("receipts", handle -> {
             // The clock keeps the numbers rising when retention has emptied the table.
             long seq = Math.max(lastSeq(handle), clock.millis() * 1000);
             PreparedBatch batch = handle.prepareBatch(PUT);

@@ -4,6 +4,7 @@ import static dev.turnout.ledger.internal.Allowance.Scope.ALL;
 import static dev.turnout.ledger.internal.Allowance.Scope.TOP_TIER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.turnout.ledger.internal.Accounts.Claim;
 import dev.turnout.ledger.internal.Standing.Balance;
@@ -15,6 +16,8 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
@@ -60,6 +63,37 @@ class AccountsTest extends OnBothStores {
         assertBalance(accounts, DAILY, "0.000000000000000375", "0");
         assertThat(reserve(accounts, DAILY, "1").fit()).isInstanceOf(Fit.Spent.class);
         assertThat(reserve(accounts, DAILY, "0.999999999999999625").fit()).isEqualTo(INCLUDED);
+    }
+
+    @Test
+    void booksReceiptsAndRevocationsDoNotWaitForTheConnectionsThatTurnsHold() throws InterruptedException {
+        assumeTrue(store == TestStore.POSTGRES, "SQLite has one writer, and no pool to exhaust");
+        Ledger busy = open();
+        Ledger other = open();
+        assertThat(other.keys().create(DAILY)).isPresent();
+        busy.keys().refresh();
+        CountDownLatch taken = new CountDownLatch(PostgresDatabase.CONNECTIONS);
+        Semaphore release = new Semaphore(0);
+        for (int i = 0; i < PostgresDatabase.CONNECTIONS; i++) {
+            String session = "session " + i;
+            Thread.startVirtualThread(() -> busy.sessions().update(session, Duration.ofDays(1), old -> {
+                taken.countDown();
+                release.acquireUninterruptibly();
+                return old;
+            }));
+        }
+        try {
+            taken.await();
+            other.keys().revoke("team");
+
+            assertThat(reserve(busy.accounts(), DAILY, "0.6").fit()).isEqualTo(INCLUDED);
+            busy.receipts().record(ReceiptsTest.receipt("a", now, "team", "s", true));
+            busy.receipts().flush();
+            busy.keys().refreshIfAble();
+            assertThat(busy.keys().inUse()).isEmpty();
+        } finally {
+            release.release(PostgresDatabase.CONNECTIONS);
+        }
     }
 
     @Test
