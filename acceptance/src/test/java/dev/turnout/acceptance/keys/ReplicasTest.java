@@ -13,6 +13,7 @@ import dev.turnout.wire.Format;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -39,7 +40,7 @@ class ReplicasTest {
     void start(@TempDir Path folder) throws IOException {
         TestStore.Place place = store.create(folder);
         opened.add(place);
-        String routes = "store = '" + place.location() + "'\n"
+        String routes = "store = '" + place.location() + "'\nretention_days = 30\n"
                 + Team.routes("allowances = [{ window = \"month\", usd = 9.5 }]");
         one = Team.start(Files.createDirectory(folder.resolve("one")), routes);
         opened.add(one);
@@ -93,6 +94,21 @@ class ReplicasTest {
                         .get("/v1/receipts/" + first.id(), Team.MEMBER)
                         .body()))
                 .isEqualTo(first);
+    }
+
+    @Test
+    void receiptsAreDeletedOnceTheyAreAsOldAsTheRetention() {
+        String old = "/v1/receipts/" + turn(one, "big").receipt().id();
+        one.awaitIdle();
+        one.ledger.receipts().flush();
+
+        two.advance(Duration.ofDays(29));
+        two.ledger.sweep();
+        assertThat(one.client.get(old, Team.MEMBER).status()).isEqualTo(200);
+
+        two.advance(Duration.ofDays(1));
+        two.ledger.sweep();
+        assertThat(one.client.get(old, Team.MEMBER).status()).isEqualTo(404);
     }
 
     private static List<String> labels(String opening, TestGateway... replicas) {

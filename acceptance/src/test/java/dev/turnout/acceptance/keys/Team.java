@@ -23,6 +23,9 @@ final class Team {
     static final String[] ADMIN = {"x-api-key", ADMIN_SECRET};
     static final Map<String, String> ENVIRONMENT = Map.of("TEAM_KEY", SECRET, "ADMIN_KEY", ADMIN_SECRET);
 
+    /** A path that is not the gateway's, and that the fake provider answers. */
+    static final String PROXIED = "/elsewhere/responses";
+
     static final String WITHOUT_KEYS = """
             schema_version = 1
             [llm_clients.fake]

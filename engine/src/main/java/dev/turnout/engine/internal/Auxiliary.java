@@ -42,6 +42,13 @@ import tools.jackson.databind.node.ObjectNode;
 public record Auxiliary(
         Engine engine, Config config, Offering offering, Inbound inbound, Consumer<Runnable> onDeparture) {
 
+    /** How a compaction ended. Either way it has a receipt. */
+    public sealed interface Compaction {
+        record Done(ObjectNode body, Receipt receipt) implements Compaction {}
+
+        record Failed(CallException failure, Receipt receipt) implements Compaction {}
+    }
+
     /** The larger model's tokenizer decides when a client compacts. */
     private static final List<String> PREFERRED = List.of("opus", "sonnet", "haiku");
 
@@ -70,8 +77,8 @@ public record Auxiliary(
                 .put("estimated", true);
     }
 
-    /** Has the provider compact the history. That costs money, so it is a turn, and its receipt is in the answer. */
-    public ObjectNode compact() throws CallException {
+    /** Has the provider compact the history. That costs money, so it is a turn. */
+    public Compaction compact() throws CallException {
         Admission.checkCredentialFamily(offering, format());
         ModelTarget target = target().orElseThrow(() -> Admission.refusal(
                 "responses_auxiliary_unsupported",
@@ -88,14 +95,16 @@ public record Auxiliary(
                         receipt -> publish(receipt, order, target, start));
         onDeparture.accept(turn::abandon);
         try {
+            if (inbound.spending().perSession()) {
+                turn.session().id();
+            }
             HelperCall call = ((Answer.Called<HelperCall>) turn.answer(turn.decide())).exchange();
             Reply reply = call.await();
             keepsakes().keepSeals(reply, target.answering().issuer());
             Receipt receipt = turn.answered(reply);
-            return call.body().set("route", Json.MAPPER.readTree(receipt.toJson()));
+            return new Compaction.Done(call.body().set("route", Json.MAPPER.readTree(receipt.toJson())), receipt);
         } catch (CallException e) {
-            turn.failed(e);
-            throw e;
+            return new Compaction.Failed(e, turn.failed(e));
         }
     }
 

@@ -5,6 +5,7 @@ import dev.turnout.engine.internal.config.Provider;
 import dev.turnout.engine.internal.config.Secret;
 import dev.turnout.engine.internal.http.Fetch;
 import dev.turnout.engine.internal.http.Outgoing;
+import dev.turnout.engine.internal.plan.PlanRefusal;
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.internal.price.Tariff.Charge;
 import dev.turnout.routing.internal.turn.Exchange;
@@ -91,26 +92,30 @@ public final class HelperCall extends Errand<ObjectNode> implements Exchange {
     @Override
     ObjectNode run() throws CallException {
         int output = Objects.requireNonNullElse(target.judging().maxOutputTokens(), LONGEST_OUTPUT);
-        Spending.Reservation reservation = scope.spending()
-                .reserve(new Spending.Claim(
+        Spending.Reservation reservation = reserve(
+                scope.spending(),
+                new Spending.Claim(
                         target, body.body(), TokenEstimate.ceiling(body), output, body.serviceTier(), scope.session()));
         long start = System.nanoTime();
-        Fetch fetch = new Fetch(scope.services().transport(), scope.context(), outgoing());
+        Secret key = scope.services().standings().of(target.client()).keys().first(target.model(), now());
+        Fetch fetch = new Fetch(scope.services().transport(), scope.context(), outgoing(key));
         onCancel(fetch::cancel);
         Fetch.Result result = fetch.await();
         ObjectNode answer =
                 result instanceof Fetch.Response response && response.status() == 200 ? read(response) : null;
         Bill bill = answer == null ? failure(result) : new Bill(200, usage(answer), charge(usage(answer)), null);
         settle(reservation, start, bill);
+        if (result instanceof Fetch.Response response) {
+            scope.services().plans().saw(target.client(), key, Headers.relayed(response.headers(), scope.secrets()));
+        }
         if (answer == null) {
             throw Objects.requireNonNull(bill.failure());
         }
         return answer;
     }
 
-    private Outgoing outgoing() {
+    private Outgoing outgoing(@Nullable Secret key) {
         Provider provider = target.client();
-        Secret key = scope.services().standings().of(provider).keys().first(target.model(), now());
         return new Outgoing(
                 "POST",
                 provider.endpoint(suffix),
@@ -131,7 +136,8 @@ public final class HelperCall extends Errand<ObjectNode> implements Exchange {
                         Setback.of(breakage, target, scope.secrets()).failure());
             case Fetch.Response(int status, var headers, var bytes)
             when status >= 400 -> {
-                ProviderError error = ProviderError.parse(status, bytes.getBytes());
+                ProviderError error =
+                        PlanRefusal.explain(ProviderError.parse(status, bytes.getBytes()), headers, target, now());
                 yield new Bill(
                         status,
                         null,

@@ -14,7 +14,7 @@ import tools.jackson.databind.node.ObjectNode;
 public record AuxiliaryEndpoints(Engine engine) {
     public void countTokens(Visit visit, Caller caller) throws Refusal {
         try {
-            ObjectNode count = auxiliary(visit, caller).countTokens();
+            ObjectNode count = auxiliary(intake(visit, caller), visit, caller).countTokens();
             Map<String, String> headers = count.has("estimated") ? Map.of("x-turnout-estimated", "true") : Map.of();
             visit.send(200, headers, Json.MAPPER.writeValueAsBytes(count));
         } catch (CallException e) {
@@ -23,19 +23,25 @@ public record AuxiliaryEndpoints(Engine engine) {
     }
 
     public void compact(Visit visit, Caller caller) throws Refusal {
+        Intake intake = intake(visit, caller);
         try {
-            ObjectNode compacted = auxiliary(visit, caller).compact();
-            Map<String, String> headers =
-                    Map.of(TurnHeaders.RECEIPT_ID, compacted.at("/route/id").asString());
-            visit.send(200, headers, Json.MAPPER.writeValueAsBytes(compacted));
+            switch (auxiliary(intake, visit, caller).compact()) {
+                case Auxiliary.Compaction.Done(var body, var receipt) ->
+                    visit.send(200, TurnHeaders.of(receipt, caller), Json.MAPPER.writeValueAsBytes(body));
+                case Auxiliary.Compaction.Failed(var failure, var receipt) ->
+                    Failures.send(intake.alternatives(caller).addedTo(failure, receipt), receipt, visit, caller);
+            }
         } catch (CallException e) {
             throw new Refusal(Failures.forClient(e, visit.format()), e.headers());
         }
     }
 
-    private Auxiliary auxiliary(Visit visit, Caller caller) throws Refusal {
+    private Intake intake(Visit visit, Caller caller) throws Refusal {
         byte[] body = visit.jsonBody();
-        Intake intake = Intake.of(engine.config(), visit.format(), body, caller);
+        return Intake.of(engine.config(), visit.format(), body, caller);
+    }
+
+    private Auxiliary auxiliary(Intake intake, Visit visit, Caller caller) {
         return new Auxiliary(
                 engine, intake.config(), intake.offering(), intake.inbound(visit, caller, false), visit::onDeparture);
     }

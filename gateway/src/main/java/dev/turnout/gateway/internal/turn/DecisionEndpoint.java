@@ -14,7 +14,6 @@ import dev.turnout.routing.Target;
 import dev.turnout.routing.internal.turn.Route;
 import dev.turnout.wire.Format;
 import dev.turnout.wire.internal.Json;
-import dev.turnout.wire.internal.reply.ClientError;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -41,11 +40,7 @@ public record DecisionEndpoint(Engine engine) implements Endpoint {
         } catch (Throwable thrown) {
             CallException failure = job.explain(thrown);
             Receipt failed = job.fail(failure);
-            ClientError error = Failures.forClient(failure, visit.format());
-            visit.send(
-                    error.status(),
-                    TurnHeaders.of(failure, failed, caller),
-                    error.body(visit.format(), failed.toJson()));
+            Failures.send(intake.alternatives(caller).addedTo(failure, failed), failed, visit, caller);
             return;
         }
         body.putRawValue("route", new RawValue(receipt.toJson()));

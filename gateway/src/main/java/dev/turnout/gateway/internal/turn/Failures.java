@@ -1,6 +1,9 @@
 package dev.turnout.gateway.internal.turn;
 
+import dev.turnout.gateway.internal.http.Caller;
+import dev.turnout.gateway.internal.http.Visit;
 import dev.turnout.routing.CallException;
+import dev.turnout.routing.Receipt;
 import dev.turnout.wire.Format;
 import dev.turnout.wire.internal.reply.ClientError;
 import java.util.Map;
@@ -24,6 +27,13 @@ final class Failures {
                 new ClientError(503, "server_error", "shutting_down", "the gateway is shutting down; try again");
             default -> new ClientError(failure.status(), type(failure), failure.code(), failure.getMessage());
         };
+    }
+
+    /** Answers with the failure and its receipt, where nothing has been sent yet. */
+    static void send(CallException failure, Receipt receipt, Visit visit, Caller caller) {
+        ClientError error = forClient(failure, visit.format());
+        visit.send(
+                error.status(), TurnHeaders.of(failure, receipt, caller), error.body(visit.format(), receipt.toJson()));
     }
 
     private static String type(CallException failure) {

@@ -32,7 +32,7 @@ public record RawProxy(Engine engine) implements Endpoint {
         if (!caller.mayProxy()) {
             throw Refusal.forbidden(
                     "proxy_not_allowed",
-                    "a key with an allowance cannot use fallback_client, whose calls cannot be priced; use a route");
+                    "this path would go to fallback_client, which reaches any model at any cost, so it needs a key with no allowance and no list of routes");
         }
         Outgoing request = new Outgoing(
                 visit.method(),

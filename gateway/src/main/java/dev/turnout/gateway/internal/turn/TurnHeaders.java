@@ -30,7 +30,7 @@ final class TurnHeaders {
         return withCost(of(delivery, receipt.id(), caller), receipt);
     }
 
-    /** For a decision, which no model served. */
+    /** For a decision or a compaction, which relay no answer. */
     static Map<String, String> of(Receipt receipt, Caller caller) {
         return withCost(common(Map.of(), receipt.id(), caller.responseHeaders()), receipt);
     }
