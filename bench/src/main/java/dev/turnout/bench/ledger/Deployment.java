@@ -1,0 +1,134 @@
+package dev.turnout.bench.ledger;
+
+import dev.turnout.testkit.FakeProvider;
+import dev.turnout.testkit.FakeReply;
+import dev.turnout.testkit.ReceivedRequest;
+import dev.turnout.wire.internal.Json;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Replicas on one store, and a fake provider that keeps a bill of its own. */
+final class Deployment implements AutoCloseable {
+    /** The secret of the key "team", which has the allowance. */
+    static final String TEAM = "team-secret-0123456789";
+
+    /** The secret of a key without one, which uses the model "other". */
+    static final String UNLIMITED = "open-secret-0123456789";
+
+    private static final int OUTPUT_LIMIT = 400;
+
+    /** What a token of input adds to the team's bill, in millionths of a dollar. Output costs four times that. */
+    private static final Map<String, Integer> RATES = Map.of("weak", 1, "strong", 3, "judge", 1);
+
+    /** How the provider behaves: its longest wait before an answer, and how often its judge finds trouble. */
+    record Conduct(Duration longestWait, double trouble) {}
+
+    final Path home = Files.createTempDirectory("turnout-home");
+    private final Store store;
+    private final Conduct conduct;
+    private final FakeProvider provider = FakeProvider.builder().recording(0).start();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final List<Replica> started = new CopyOnWriteArrayList<>();
+    private final AtomicLong billedMicros = new AtomicLong();
+    private final Random random = new Random(1);
+
+    Deployment(Store store, BigDecimal allowance, Conduct conduct) throws IOException {
+        this.store = store;
+        this.conduct = conduct;
+        provider.otherwise(this::answer);
+        Files.writeString(home.resolve("routes.toml"), routes(provider.baseUrl(), allowance));
+    }
+
+    Replica start() throws IOException {
+        Replica replica =
+                new Replica(home, Map.of("TEAM", TEAM, "UNLIMITED", UNLIMITED, "TURNOUT_STORE", store.location()));
+        started.add(replica);
+        return replica;
+    }
+
+    /** What the provider charges the team: every call in full, from the moment it arrives. */
+    BigDecimal billed() {
+        return BigDecimal.valueOf(billedMicros.get(), 6);
+    }
+
+    /** Sends a conversation's turn of this number, counted from 0. */
+    HttpResponse<String> turn(Replica replica, String secret, String route, String session, int number, boolean stream)
+            throws IOException, InterruptedException {
+        ObjectNode body = Json.object()
+                .put("model", route)
+                .put("max_tokens", OUTPUT_LIMIT)
+                .put("stream", stream);
+        ArrayNode messages = body.putArray("messages");
+        for (int i = 0; i <= 2 * number; i++) {
+            messages.addObject().put("role", i % 2 == 0 ? "user" : "assistant").put("content", "step " + i);
+        }
+        HttpRequest request = HttpRequest.newBuilder(URI.create(replica.origin() + "/v1/chat/completions"))
+                .header("authorization", "Bearer " + secret)
+                .header("content-type", "application/json")
+                .header("x-session-id", session)
+                .POST(HttpRequest.BodyPublishers.ofString(body.toString()))
+                .build();
+        return http.send(request, HttpResponse.BodyHandlers.ofString());
+    }
+
+    private static String routes(String baseUrl, BigDecimal allowance) {
+        return """
+            schema_version = 1
+            [llm_clients.fake]
+            format = "openai_chat"
+            base_url = "%s"
+
+            [targets]
+            weak = { id = "weak", llm_client = "fake", price = { input = 1, output = 4 } }
+            strong = { id = "strong", llm_client = "fake", price = { input = 3, output = 12 } }
+            judge = { id = "judge", llm_client = "fake", price = { input = 1, output = 4 }, max_output_tokens = 400 }
+            other = { id = "other", llm_client = "fake", price = { input = 1, output = 4 } }
+
+            [routes]
+            direct = { id = "direct", type = "passthrough", target = "weak" }
+            other = { id = "other", type = "passthrough", target = "other" }
+            auto = { id = "auto", type = "llm_classifier", weak_target = "weak", strong_target = "strong", \
+            classifier_target = "judge", escalation = {} }
+
+            [keys]
+            team = { secret_env = "TEAM", allowances = [{ window = "month", usd = %s }] }
+            open = { secret_env = "UNLIMITED" }
+            """.formatted(baseUrl, allowance);
+    }
+
+    /** The worst that a provider can honestly do: a token for each byte, and often the whole output limit. */
+    private FakeReply answer(ReceivedRequest request) {
+        int input = request.bytes().length;
+        int output = Math.min(OUTPUT_LIMIT, 1 + random.nextInt(2 * OUTPUT_LIMIT));
+        billedMicros.addAndGet(RATES.getOrDefault(request.model(), 0) * (input + 4L * output));
+        String text = request.model().equals("judge")
+                ? "{\"escalate\": %s, \"reason\": \"a test\"}".formatted(random.nextDouble() < conduct.trouble())
+                : "that is done";
+        return FakeReply.text(text)
+                .usage(input, output)
+                .delay(Duration.ofMillis(random.nextLong(conduct.longestWait().toMillis() + 1)));
+    }
+
+    @Override
+    public void close() throws IOException {
+        started.forEach(Replica::kill);
+        http.shutdownNow();
+        provider.close();
+        Store.delete(home);
+    }
+}
