@@ -1,10 +1,10 @@
 package dev.turnout.cli.internal.delegate;
 
 import dev.turnout.cli.internal.common.ConfigOption;
+import dev.turnout.cli.internal.common.ProfileOption;
 import dev.turnout.cli.internal.common.StoreOption;
 import dev.turnout.cli.internal.common.Surroundings;
 import dev.turnout.delegation.internal.host.Host;
-import dev.turnout.delegation.internal.settings.Home;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.function.Consumer;
@@ -19,11 +19,8 @@ public final class AgentOptions {
     @Mixin
     private StoreOption store = new StoreOption();
 
-    @Option(
-            names = {"-p", "--profile"},
-            paramLabel = "NAME",
-            description = "The profile to run as. Default: $TURNOUT_HOME itself.")
-    private String profile = Home.DEFAULT;
+    @Mixin
+    private ProfileOption profile = new ProfileOption();
 
     @Option(
             names = {"-C", "--directory"},
@@ -33,7 +30,7 @@ public final class AgentOptions {
 
     public Host.Setup setup(Surroundings surroundings, boolean overMcp, Consumer<String> warnings) {
         return new Host.Setup(
-                new Home(surroundings.home(), surroundings.environment(), profile),
+                profile.home(surroundings),
                 config.given(),
                 store.given(),
                 directory.toAbsolutePath().normalize(),

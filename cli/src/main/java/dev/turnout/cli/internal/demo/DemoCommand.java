@@ -19,7 +19,10 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
 /** Shows escalation on the real gateway, with scripted models behind it. */
-@Command(name = "demo", description = "Watch routing at work on scripted models. Needs no key and no network.")
+@Command(
+        name = "demo",
+        description = "Watch routing at work on scripted models. Needs no key and no network.",
+        subcommands = DelegationDemo.class)
 @SuppressWarnings("NullAway.Init") // picocli fills the annotated fields.
 public final class DemoCommand implements Callable<Integer> {
     @Spec

@@ -10,6 +10,7 @@ import dev.turnout.delegation.progress.SubagentEvent;
 import dev.turnout.delegation.progress.SubagentEvent.Kind;
 import dev.turnout.routing.Receipt;
 import dev.turnout.wire.internal.Json;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -39,6 +40,7 @@ public final class Child {
     private final Tally.Head head;
     private final CompletableFuture<ObjectNode> result = new CompletableFuture<>();
     private final List<String> steers = new ArrayList<>();
+    private final List<Child> offspring = new ArrayList<>();
     private @Nullable String warning;
     private boolean over;
     private volatile String activity = "starting";
@@ -97,6 +99,29 @@ public final class Child {
 
     public boolean descendsFrom(Child other) {
         return parent != null && (parent.equals(other) || parent.descendsFrom(other));
+    }
+
+    /** Counts these among its children, whose cost is part of its {@link #treeCost}. */
+    public synchronized void begot(List<Child> children) {
+        offspring.addAll(children);
+    }
+
+    synchronized List<Child> offspring() {
+        return List.copyOf(offspring);
+    }
+
+    /** What these children and all below them have cost; null when any part is unknown. */
+    public static @Nullable BigDecimal treeCost(List<Child> children) {
+        BigDecimal sum = BigDecimal.ZERO;
+        for (Child child : children) {
+            BigDecimal own = child.tally.cost();
+            BigDecimal below = treeCost(child.offspring());
+            if (own == null || below == null) {
+                return null;
+            }
+            sum = sum.add(own).add(below);
+        }
+        return sum.stripTrailingZeros();
     }
 
     public boolean refused() {

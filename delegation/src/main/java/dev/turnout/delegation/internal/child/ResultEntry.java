@@ -32,6 +32,9 @@ public final class ResultEntry {
         putIfPresent(entry, "failure_reason", verdict.failureReason());
         putIfPresent(entry, "missed_steer", missedSteer.isEmpty() ? null : missedSteer);
         child.tally.write(entry);
+        if (!child.offspring().isEmpty()) {
+            entry.put("children_cost_usd", Child.treeCost(child.offspring()));
+        }
         entry.putArray("tool_trace");
         entry.setAll(details);
         return entry.put("live_transcript", state.transcript()).set("route", route);

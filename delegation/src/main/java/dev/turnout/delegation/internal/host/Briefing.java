@@ -31,14 +31,24 @@ public final class Briefing {
         }
         for (String name : PROJECT_FILES) {
             Path file = directory.resolve(name);
-            // A link could lead to a file of keys, which would then be sent to the provider.
-            if (Files.isRegularFile(file) && file.toRealPath().startsWith(directory.toRealPath())) {
+
+            if (Files.isRegularFile(file) && isOwnText(file.toRealPath(), directory.toRealPath())) {
                 try (InputStream in = Files.newInputStream(file)) {
-                    String own = Clip.middle(new String(in.readNBytes(MOST_BYTES), UTF_8).strip(), MOST_CHARS);
+                    String own = Clip.middle(
+                            new String(in.readNBytes(MOST_BYTES), UTF_8)
+                                    .replace("\uFEFF", "")
+                                    .strip(),
+                            MOST_CHARS);
                     return text + "\n\n# The project's instructions, from " + name + "\n" + own;
                 }
             }
         }
         return text.toString();
+    }
+
+    /** A link could lead to a file of keys, which would then be sent to the provider. */
+    private static boolean isOwnText(Path real, Path directory) {
+        String name = String.valueOf(real.getFileName());
+        return real.startsWith(directory) && (name.endsWith(".md") || PROJECT_FILES.contains(name));
     }
 }

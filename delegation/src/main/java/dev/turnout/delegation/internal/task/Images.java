@@ -18,7 +18,7 @@ import tools.jackson.databind.JsonNode;
 /**
  * Reads a task's images. A web address is left for the provider to fetch.
  *
- * @param confined whether files must lie inside the directory, as they must when a child names them
+ * @param confined whether files must lie inside the directory, as they must when a child or an MCP client names them
  */
 public record Images(Path directory, boolean confined) {
     private static final int MOST = 8;

@@ -3,8 +3,8 @@ package dev.turnout.delegation.internal.tools;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.Tool;
 import dev.turnout.wire.internal.Json;
+import io.modelcontextprotocol.client.McpAsyncClient;
 import io.modelcontextprotocol.client.McpClient;
-import io.modelcontextprotocol.client.McpSyncClient;
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
 import io.modelcontextprotocol.client.transport.ServerParameters;
 import io.modelcontextprotocol.client.transport.StdioClientTransport;
@@ -15,13 +15,17 @@ import io.modelcontextprotocol.spec.McpSchema;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 import tools.jackson.core.type.TypeReference;
 
 /** One MCP server, and its tools under names that every provider accepts. */
@@ -30,12 +34,14 @@ final class McpConnection implements AutoCloseable {
     private static final int LONGEST_NAME = 64;
     private static final int LONGEST_IMAGE = 5_000_000;
     private static final int MOST_IMAGES = 4;
+    private static final Duration CLOSING = Duration.ofSeconds(5);
 
     private final McpEntry entry;
     private final Premises premises;
     private final Path directory;
     private final Brood brood = new Brood();
-    private volatile @Nullable McpSyncClient client;
+    private final Sinks.Empty<Void> gone = Sinks.empty();
+    private volatile @Nullable McpAsyncClient client;
     private volatile String lastComplaint = "";
     private volatile boolean closed;
 
@@ -48,14 +54,14 @@ final class McpConnection implements AutoCloseable {
     /** The server's tools; or none, with a warning, if it cannot be reached. */
     List<Instrument> open() {
         try {
-            McpSyncClient opened = McpClient.sync(transport())
+            McpAsyncClient opened = McpClient.async(transport())
                     .requestTimeout(entry.timeout())
                     .initializationTimeout(entry.connectTimeout())
                     .build();
             client = opened;
             if (!closed) {
-                opened.initialize();
-                return opened.listTools().tools().stream()
+                await(opened.initialize());
+                return await(opened.listTools()).tools().stream()
                         .filter(tool -> entry.offers(tool.name()))
                         .map(tool -> new Instrument(define(tool), arguments -> call(opened, tool.name(), arguments)))
                         .toList();
@@ -65,6 +71,12 @@ final class McpConnection implements AutoCloseable {
         }
         close();
         return List.of();
+    }
+
+    /** The SDK would wait out its whole timeout for a program that has ended, or that never started. */
+    private <T> T await(Mono<T> request) {
+        return Objects.requireNonNull(Mono.firstWithSignal(gone.asMono().then(Mono.<T>empty()), request)
+                .block());
     }
 
     private McpClientTransport transport() {
@@ -103,6 +115,19 @@ final class McpConnection implements AutoCloseable {
                 builder.environment().clear();
                 return builder;
             }
+
+            @Override
+            public Mono<Void> connect(
+                    Function<Mono<McpSchema.JSONRPCMessage>, Mono<McpSchema.JSONRPCMessage>> handler) {
+                return super.connect(handler)
+                        .doOnSuccess(started -> Thread.startVirtualThread(() -> {
+                            awaitForExit();
+                            gone.tryEmitError(new IllegalStateException(
+                                    "its program has ended; run `" + program.command() + "` yourself to see why"));
+                        }))
+                        .doOnError(gone::tryEmitError)
+                        .onErrorComplete();
+            }
         };
         transport.setStdErrorHandler(line -> lastComplaint = Clip.shorten(entry.redact(line), 300));
         return transport;
@@ -119,12 +144,12 @@ final class McpConnection implements AutoCloseable {
                 Json.MAPPER.writeValueAsString(tool.inputSchema()));
     }
 
-    private List<Part> call(McpSyncClient server, String tool, Arguments arguments) {
+    private List<Part> call(McpAsyncClient server, String tool, Arguments arguments) {
         Map<String, Object> values = Json.MAPPER.convertValue(arguments.json(), new TypeReference<>() {});
         McpSchema.CallToolResult result;
         try {
-            result = server.callTool(
-                    McpSchema.CallToolRequest.builder(tool).arguments(values).build());
+            result = await(server.callTool(
+                    McpSchema.CallToolRequest.builder(tool).arguments(values).build()));
         } catch (RuntimeException e) {
             throw new ToolFailure(describe(e));
         }
@@ -175,9 +200,9 @@ final class McpConnection implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        McpSyncClient opened = client;
+        McpAsyncClient opened = client;
         if (opened != null) {
-            opened.closeGracefully();
+            opened.closeGracefully().timeout(CLOSING).onErrorComplete().block();
         }
         if (entry.address() instanceof McpEntry.Program) {
             brood.kill();

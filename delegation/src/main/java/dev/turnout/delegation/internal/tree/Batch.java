@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
@@ -45,6 +46,7 @@ final class Batch {
         this.start = host.now();
         this.logs = LiveLogs.folder(host, id);
         tasks.forEach(task -> children.add(child(task)));
+        Optional.ofNullable(parent.child()).ifPresent(caller -> caller.begot(children));
     }
 
     String id() {
@@ -90,7 +92,8 @@ final class Batch {
         ObjectNode joined = Json.object();
         joined.set("results", results(children));
         joined.put("total_duration_seconds", ResultEntry.seconds(Duration.between(start, host.now())));
-        return withTranscripts(joined.put("delegation_id", id));
+        return withTranscripts(
+                joined.put("total_cost_usd", Child.treeCost(children)).put("delegation_id", id));
     }
 
     /** The error of a call whose every task was refused. */

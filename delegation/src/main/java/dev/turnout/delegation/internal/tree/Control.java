@@ -44,8 +44,11 @@ record Control(List<Child> reachable) {
         return done("steer", id, "queued");
     }
 
+    /** Stops a child and those below it; or given a call's id, all of that call. */
     ObjectNode stop(String id) throws InvalidCall {
-        find(id).stop();
+        List<Child> wholeCall =
+                reachable.stream().filter(child -> child.tree().id().equals(id)).toList();
+        (wholeCall.isEmpty() ? List.of(find(id)) : wholeCall).forEach(Child::stop);
         return done("stop", id, "interrupt_requested");
     }
 

@@ -122,7 +122,8 @@ public final class Root implements AutoCloseable {
                 .filter(child -> caller == null || child.descendsFrom(caller))
                 .toList());
         Arguments reader = new Arguments(
-                parent.tree().settings().maxConcurrentChildren(), new Images(parent.directory(), caller != null));
+                parent.tree().settings().maxConcurrentChildren(),
+                new Images(parent.directory(), caller != null || host.setup().overMcp()));
         try {
             return CallResult.of(
                     switch (reader.read(arguments)) {

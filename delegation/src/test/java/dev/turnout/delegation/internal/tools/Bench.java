@@ -54,6 +54,7 @@ abstract class Bench {
         for (AutoCloseable each : opened.reversed()) {
             each.close();
         }
+        opened.clear();
     }
 
     Toolbox open(String yaml) {
