@@ -102,11 +102,16 @@ class SwitchyardRepliesTest {
 
     @ParameterizedTest
     @ValueSource(ints = {403, 429, 503})
-    void aWeakModelsErrorReachesTheCallerOfAnEscalationRoute(int status) {
+    void aWeakModelsErrorReachesTheCallerOfAnEscalationRouteWithoutFallbacks(int status) {
         gateway.provider.always("weak-model", FakeReply.error(status, "no"));
 
         assertThat(gateway.client.ask(OPENAI_CHAT, "auto", false).status()).isEqualTo(status);
         assertThat(gateway.provider.requestCount()).isEqualTo(1);
+
+        gateway.reload(TestGateway.routes(OPENAI_CHAT, "max_retries = 0", FaultsTest.WITH_SPARE));
+        gateway.provider.always("strong-model", FaultsTest.FINE);
+        assertThat(gateway.client.ask(OPENAI_CHAT, "auto", false).receipt().label())
+                .isEqualTo("strong");
     }
 
     @Test

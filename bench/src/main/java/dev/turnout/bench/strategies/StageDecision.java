@@ -5,6 +5,8 @@ import dev.turnout.wire.Format;
 import dev.turnout.wire.Request;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.request.ClientRequest;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
@@ -12,8 +14,9 @@ import java.util.function.Supplier;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Times a stage router's decision on conversations of 200 KB. */
+/** Times a stage router's decision on conversations of 200 KB. It never waits, so CPU time measures it. */
 public final class StageDecision {
+    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
     private static final int BYTES = 200 * 1024;
     private static final int WARM_UP = 3_000;
     private static final int SAMPLES = 3_000;
@@ -48,9 +51,9 @@ public final class StageDecision {
     private static String time(OfflineRoute route, Supplier<Request> request) throws CallException {
         long[] nanos = new long[SAMPLES];
         for (int i = -WARM_UP; i < SAMPLES; i++) {
-            long start = System.nanoTime();
+            long start = THREADS.getCurrentThreadCpuTime();
             String target = route.decide(request.get());
-            nanos[Math.max(i, 0)] = System.nanoTime() - start;
+            nanos[Math.max(i, 0)] = THREADS.getCurrentThreadCpuTime() - start;
             if (!target.equals("strong")) {
                 throw new IllegalStateException("the repeated failure went unseen");
             }
