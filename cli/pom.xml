@@ -75,5 +75,32 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <id>notices</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <excludedGroups>dev\.turnout</excludedGroups>
+                  <excludedScopes>test,provided</excludedScopes>
+                  <failOnMissing>true</failOnMissing>
+                  <fileTemplate>${maven.multiModuleProjectDirectory}/release/notices.ftl</fileTemplate>
+                  <force>true</force>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

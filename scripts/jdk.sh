@@ -1,9 +1,10 @@
 # Sourced by the project's commands. Sets JAVA_HOME and PATH to the newest JDK of version 21 or later,
-# or to TURNOUT_JAVA_HOME when that is set.
+# or to TURNOUT_JAVA_HOME when that is set. With jdk_tool=java, a runtime without a compiler will do.
+: "${jdk_tool:=javac}"
 
 # Prints the major version of the JDK in a folder, or nothing when it holds none.
 jdk_version() {
-    [ -x "$1/bin/javac" ] && [ -r "$1/release" ] || return 0
+    [ -x "$1/bin/$jdk_tool" ] && [ -r "$1/release" ] || return 0
     while IFS='="' read -r key _ version _; do
         if [ "$key" = JAVA_VERSION ]; then
             echo "${version%%[!0-9]*}"
@@ -16,8 +17,8 @@ find_jdk() {
     if [ -n "${TURNOUT_JAVA_HOME:-}" ]; then
         set -- "$TURNOUT_JAVA_HOME"
     else
-        on_path=$(readlink -f "$(command -v javac)" 2>/dev/null) || on_path=
-        set -- "${JAVA_HOME:-}" "${on_path%/bin/javac}" /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* /opt/java/* \
+        on_path=$(readlink -f "$(command -v "$jdk_tool")" 2>/dev/null) || on_path=
+        set -- "${JAVA_HOME:-}" "${on_path%/bin/*}" /usr/lib/jvm/* /usr/lib64/jvm/* /usr/java/* /opt/java/* \
             /opt/*jdk* /Library/Java/JavaVirtualMachines/*/Contents/Home \
             /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
             "${HOME:-}"/Library/Java/JavaVirtualMachines/*/Contents/Home "${HOME:-}"/.sdkman/candidates/java/* \

@@ -49,6 +49,7 @@ public final class Main {
                 .addSubcommand(new ConfigCommand(surroundings))
                 .addSubcommand(new ProfileCommand(surroundings))
                 .addSubcommand(new PluginsCommand(surroundings))
+                .addSubcommand(new CompletionCommand())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler(Main::explain);

@@ -1,0 +1,39 @@
+# Sourced, after jdk.sh, by the launchers of a checkout and of a release.
+
+options="--enable-native-access=ALL-UNNAMED -XX:+ExitOnOutOfMemoryError"
+# Standard output belongs to the command: it may be JSON, or an MCP client's pipe.
+options="$options -Xlog:disable -XX:+DisplayVMOutputToStderr"
+[ "$jdk_major" -lt 23 ] || options="$options --sun-misc-unsafe-memory-access=allow"
+case " ${TURNOUT_JAVA_OPTS:-} ${JDK_JAVA_OPTIONS:-} ${JAVA_TOOL_OPTIONS:-} " in
+    *-XX:+Use*GC\ *) ;;
+    # Little outlives a turn, so the simplest collector pauses briefly, and needs the least CPU and memory.
+    *) options="$options -XX:+UseSerialGC" ;;
+esac
+
+if [ "$jdk_major" -lt 25 ]; then
+    write_cache=-XX:ArchiveClassesAtExit read_cache=-XX:SharedArchiveFile
+else
+    write_cache=-XX:AOTCacheOutput read_cache=-XX:AOTCache
+fi
+
+# Keeps the classes that a rehearsal loads, ready to be mapped. An empty cache marks a JVM that could make none.
+prepare() {
+    echo "Preparing for quick starts; this happens once." >&2
+    # shellcheck disable=SC2086
+    "$JAVA_HOME/bin/java" $options "$write_cache=$cache.$$" -cp "$libraries" dev.turnout.cli.internal.Rehearsal \
+        </dev/null >/dev/null 2>&1 && [ -e "$cache.$$" ] || : >"$cache.$$"
+    mv -f "$cache.$$" "$cache"
+}
+
+# Replaces the shell with Turnout, from the folder that holds `lib`. The other arguments are Turnout's.
+launch() {
+    libraries=$1/lib/*
+    identity=$(cksum <"$JAVA_HOME/release")
+    cache=$1/start-${identity%% *}.cache
+    [ -e "$cache" ] || [ ! -w "$1" ] || prepare
+    shift
+    set -- -cp "$libraries" dev.turnout.cli.internal.Main "$@"
+    [ ! -s "$cache" ] || set -- "$read_cache=$cache" "$@"
+    # shellcheck disable=SC2086 # Both variables hold several options.
+    exec "$JAVA_HOME/bin/java" $options ${TURNOUT_JAVA_OPTS:-} "$@"
+}
