@@ -8,6 +8,9 @@ import dev.turnout.cli.internal.init.InitCommand;
 import dev.turnout.cli.internal.keys.KeysCommand;
 import dev.turnout.cli.internal.keys.UsageCommand;
 import dev.turnout.cli.internal.launch.LaunchCommand;
+import dev.turnout.cli.internal.report.BreakEvenCommand;
+import dev.turnout.cli.internal.report.ReceiptsCommand;
+import dev.turnout.cli.internal.report.ReportCommand;
 import dev.turnout.cli.internal.serve.ServeCommand;
 import dev.turnout.cli.internal.settings.ConfigCommand;
 import dev.turnout.cli.internal.settings.DelegationCommand;
@@ -15,6 +18,8 @@ import dev.turnout.cli.internal.settings.PluginsCommand;
 import dev.turnout.cli.internal.settings.ProfileCommand;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.store.StoreException;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -31,7 +36,9 @@ public final class Main {
 
     public static void main(String[] arguments) {
         System.setProperty("java.util.logging.SimpleFormatter.format", "%1$tT %4$s %5$s%6$s%n");
-        System.exit(commandLine(new Surroundings(System.getenv())).execute(arguments));
+        // Unlike picocli's own writer, this one can tell that a pipe has closed or a disk is full.
+        PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
+        System.exit(commandLine(new Surroundings(System.getenv())).setOut(out).execute(arguments));
     }
 
     /** The command as it would run in these surroundings. */
@@ -43,6 +50,9 @@ public final class Main {
                 .addSubcommand(new ServeCommand(surroundings))
                 .addSubcommand(LaunchCommand.in(surroundings))
                 .addSubcommand(new DelegateCommand(surroundings))
+                .addSubcommand(new ReportCommand(surroundings))
+                .addSubcommand(new ReceiptsCommand(surroundings))
+                .addSubcommand(new BreakEvenCommand(surroundings))
                 .addSubcommand(new KeysCommand(surroundings))
                 .addSubcommand(new UsageCommand(surroundings))
                 .addSubcommand(DelegationCommand.create(surroundings, System.in))

@@ -73,6 +73,10 @@ public final class Ledger implements AutoCloseable {
         return receipts;
     }
 
+    public Totals totals() {
+        return new Totals(database, receipts);
+    }
+
     public Delegations delegations() {
         return delegations;
     }

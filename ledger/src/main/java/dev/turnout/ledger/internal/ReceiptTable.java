@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 /** The SQL for receipts. */
 final class ReceiptTable {
     private static final String PUT = """
-            INSERT INTO receipts (seq, id, time_ms, key_name, route_id, session, parent_id, body)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+            INSERT INTO receipts (seq, id, time_ms, key_name, route_id, session, parent_id, body, option_name)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT (id) DO UPDATE SET seq = excluded.seq, time_ms = excluded.time_ms,
                 key_name = excluded.key_name, route_id = excluded.route_id, session = excluded.session,
-                parent_id = excluded.parent_id, body = excluded.body""";
+                parent_id = excluded.parent_id, body = excluded.body, option_name = excluded.option_name""";
 
     private final Database database;
     private final InstantSource clock;
@@ -34,6 +34,7 @@ final class ReceiptTable {
         database.reserved().write("receipts", handle -> {
             // The clock keeps the numbers rising when retention has emptied the table.
             long seq = Math.max(lastSeq(handle), clock.millis() * 1000);
+            List<String> options = Summing.put(handle, receipts);
             PreparedBatch batch = handle.prepareBatch(PUT);
             for (int i = 0; i < receipts.size(); i++) {
                 Receipt receipt = receipts.get(i);
@@ -45,6 +46,7 @@ final class ReceiptTable {
                         .bind(5, StoredText.idOrNull(receipt.session()))
                         .bind(6, StoredText.idOrNull(receipt.parentId()))
                         .bind(7, bodies.get(i))
+                        .bind(8, options.get(i))
                         .add();
             }
             return batch.execute();
@@ -79,7 +81,10 @@ final class ReceiptTable {
     }
 
     void deleteBefore(Instant time) {
-        Sql.purge(database, "receipts", "seq", "time_ms", time.toEpochMilli() - 1);
+        boolean more = true;
+        while (more) {
+            more = database.write("receipts", handle -> Summing.deleteSome(handle, time));
+        }
     }
 
     private static long lastSeq(Handle handle) {

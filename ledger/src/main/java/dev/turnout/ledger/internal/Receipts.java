@@ -24,6 +24,11 @@ public final class Receipts {
         this.queue = new ReceiptQueue(table::putAll, QUEUE_CAPACITY, PATIENCE);
     }
 
+    /** Whether this is a delegated task's receipt, whose cost is that of its turns' receipts over again. */
+    public static boolean isTask(Receipt receipt) {
+        return Posting.isTask(receipt);
+    }
+
     /** Stores a receipt soon, in place of any earlier one with its id. It never blocks. */
     public void record(Receipt receipt) {
         queue.add(receipt);

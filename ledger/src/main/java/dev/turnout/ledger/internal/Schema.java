@@ -10,21 +10,23 @@ import org.flywaydb.core.api.FlywayException;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 
-/** The tables' version. Both databases run the same migrations, with two column types filled in. */
+/** The tables' version. Both databases run the same migrations, with the few words that differ filled in. */
 enum Schema {
-    SQLITE("INTEGER", "TEXT", "SELECT count(*) FROM sqlite_master WHERE name = 'turnout_schema'"),
-    POSTGRES("BIGINT", "TEXT COLLATE \"C\"", "SELECT count(to_regclass('turnout_schema'))");
+    SQLITE("INTEGER", "TEXT", "WITHOUT ROWID", "SELECT count(*) FROM sqlite_master WHERE name = 'turnout_schema'"),
+    POSTGRES("BIGINT", "TEXT COLLATE \"C\"", "", "SELECT count(to_regclass('turnout_schema'))");
 
     /** The number of the last migration. */
-    static final int VERSION = 3;
+    static final int VERSION = 4;
 
     private final String rowNumber;
     private final String exactText;
+    private final String clustered;
     private final String countHistoryTables;
 
-    Schema(String rowNumber, String exactText, String countHistoryTables) {
+    Schema(String rowNumber, String exactText, String clustered, String countHistoryTables) {
         this.rowNumber = rowNumber;
         this.exactText = exactText;
+        this.clustered = clustered;
         this.countHistoryTables = countHistoryTables;
     }
 
@@ -37,7 +39,7 @@ enum Schema {
                     null);
         }
         if (found < VERSION) {
-            Migration.run(source, Map.of("row_number", rowNumber, "exact_text", exactText));
+            Migration.run(source, Map.of("row_number", rowNumber, "exact_text", exactText, "clustered", clustered));
         }
     }
 

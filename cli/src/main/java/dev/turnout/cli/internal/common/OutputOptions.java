@@ -47,6 +47,10 @@ public final class OutputOptions {
         return json;
     }
 
+    public boolean html() {
+        return html != null;
+    }
+
     /** On standard error. Close it before showing the finding. */
     public Progress progress() {
         return new Progress(spec.commandLine().getErr(), Ansi.AUTO.enabled(), InstantSource.system());

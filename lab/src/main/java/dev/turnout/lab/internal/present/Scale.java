@@ -34,8 +34,8 @@ record Scale(long first, long last, double step) {
     }
 
     private static double timeStep(double least) {
-        return DoubleStream.of(1, 3, 6, 12, 24)
-                .map(hours -> hours * HOUR)
+        return DoubleStream.of(1, 2, 5, 10, 30, 60, 180, 360, 720, 1440)
+                .map(minutes -> minutes * HOUR / 60)
                 .filter(step -> step >= least)
                 .findFirst()
                 .orElseGet(() -> Math.ceil(least / (24 * HOUR)) * 24 * HOUR);

@@ -1,0 +1,131 @@
+package dev.turnout.lab.internal.report;
+
+import static dev.turnout.lab.internal.present.Figures.dollars;
+
+import dev.turnout.ledger.internal.Head;
+import dev.turnout.ledger.internal.Sums;
+import dev.turnout.ledger.internal.Sums.Count;
+import dev.turnout.ledger.internal.Sums.Money;
+import dev.turnout.wire.internal.Json;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Some of a report's receipts, and the whole of which they are a share. */
+public record Group(String name, Sums sums, Sums whole) {
+    private static final List<Count> PUBLISHED = List.of(
+            Count.TURNS,
+            Count.ANSWERED,
+            Count.FAILED,
+            Count.CANCELLED,
+            Count.REFUSED,
+            Count.ESCALATIONS,
+            Count.FALLBACKS,
+            Count.TASKS,
+            Count.TASKS_UNFINISHED,
+            Count.TASKS_REFUSED,
+            Count.CALLS,
+            Count.DISCARDED_CALLS,
+            Count.FAILED_CALLS,
+            Count.JUDGE_CALLS,
+            Count.UNPRICED_CALLS,
+            Count.PROMPT_TOKENS,
+            Count.CACHE_READ_TOKENS,
+            Count.CACHE_WRITE_TOKENS,
+            Count.OUTPUT_TOKENS);
+
+    /** The dearest first. A row that would show only zeros, such as the route of tasks' receipts, is left out. */
+    static List<Group> of(List<Map.Entry<Head, Sums>> heads, Grouping by, Sums whole) {
+        Map<String, Sums> named = new TreeMap<>();
+        heads.forEach(entry -> named.merge(by.name(entry.getKey()), entry.getValue(), Sums::plus));
+        List<Count> shown = switch (by) {
+            case MODEL -> List.of(Count.CALLS, Count.JUDGE_CALLS, Count.FAILED_CALLS);
+            case OPTION -> List.of(Count.TURNS, Count.TASKS);
+            default -> List.of(Count.TURNS);
+        };
+        return named.entrySet().stream()
+                .map(entry -> new Group(entry.getKey(), entry.getValue(), whole))
+                .filter(group -> shown.stream().anyMatch(count -> group.count(count) > 0))
+                .sorted(Comparator.comparing(Group::knownCost).reversed())
+                .toList();
+    }
+
+    public long count(Count count) {
+        return sums.count(count);
+    }
+
+    public BigDecimal knownCost() {
+        return sums.usd(Money.COST);
+    }
+
+    /** Null when any call's is unknown. */
+    public @Nullable BigDecimal cost() {
+        return count(Count.UNPRICED_CALLS) > 0 ? null : knownCost();
+    }
+
+    boolean onlyJudges() {
+        return count(Count.JUDGE_CALLS) > 0 && count(Count.CALLS) == 0 && count(Count.TURNS) == 0;
+    }
+
+    /** Null for a judge, which counts in spend alone. */
+    public @Nullable Double callShare() {
+        long all = whole.count(Count.CALLS);
+        return all == 0 || onlyJudges() ? null : (double) count(Count.CALLS) / all;
+    }
+
+    /** Of the known spend. Null where nothing is known of this group's. */
+    public @Nullable Double spendShare() {
+        return cost() == null && knownCost().signum() == 0 ? null : ratio(knownCost(), whole.usd(Money.COST));
+    }
+
+    public @Nullable Double cacheRate() {
+        return sums.share(Count.CACHE_READ_TOKENS, Count.PROMPT_TOKENS);
+    }
+
+    /** An estimate, over the turns whose prices are known; null if there are none. A loss is negative. */
+    public @Nullable BigDecimal saving() {
+        return count(Count.COMPARED) == 0 ? null : sums.usd(Money.BASELINE).subtract(sums.usd(Money.COMPARED_COST));
+    }
+
+    public @Nullable Double savingShare() {
+        BigDecimal saving = saving();
+        return saving == null ? null : ratio(saving, sums.usd(Money.BASELINE));
+    }
+
+    public String spendInWords() {
+        return cost() != null
+                ? dollars(knownCost())
+                : knownCost().signum() == 0 ? "unknown" : "at least " + dollars(knownCost());
+    }
+
+    public ObjectNode json() {
+        ObjectNode json = Json.object()
+                .put("cost_usd", cost())
+                .put("known_cost_usd", knownCost())
+                .put("judge_cost_usd", sums.usd(Money.JUDGE_COST))
+                .put("discarded_cost_usd", sums.usd(Money.DISCARDED_COST))
+                .put("call_share", callShare())
+                .put("spend_share", spendShare())
+                .put("cache_rate", cacheRate());
+        PUBLISHED.forEach(count -> json.put(count.name().toLowerCase(Locale.ROOT), count(count)));
+        json.putObject("saving")
+                .put("estimate", true)
+                .put("usd", saving())
+                .put("share", savingShare())
+                .put("baseline_cost_usd", saving() == null ? null : sums.usd(Money.BASELINE))
+                .put("turns", count(Count.COMPARED));
+        return json;
+    }
+
+    static @Nullable Double ratio(BigDecimal part, BigDecimal whole) {
+        return whole.signum() == 0
+                ? null
+                : part.divide(whole, MathContext.DECIMAL64).doubleValue();
+    }
+}

@@ -1,0 +1,251 @@
+package dev.turnout.lab.internal.report;
+
+import static dev.turnout.lab.internal.present.Figures.NONE;
+import static dev.turnout.lab.internal.present.Figures.count;
+import static dev.turnout.lab.internal.present.Figures.dollars;
+import static dev.turnout.lab.internal.present.Figures.percent;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.turnout.lab.internal.present.Bars;
+import dev.turnout.lab.internal.present.Block;
+import dev.turnout.lab.internal.present.Chart;
+import dev.turnout.lab.internal.present.Finding;
+import dev.turnout.lab.internal.present.Table;
+import dev.turnout.lab.internal.present.Unit;
+import dev.turnout.ledger.internal.Incident;
+import dev.turnout.ledger.internal.Sums.Count;
+import dev.turnout.ledger.internal.Sums.Money;
+import dev.turnout.ledger.internal.Totals;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** A report in tables, plots and words. */
+record ReportFinding(Report report) {
+    private static final int MOST_BARS = 12;
+
+    private record Column(String heading, Function<Group, String> cell) {
+        static Column of(String heading, Count count) {
+            return new Column(heading, group -> count(group.count(count)));
+        }
+    }
+
+    Finding write() {
+        String title = "Report: " + Report.subject(report.scope());
+        if (report.total().count(Count.ENTRIES) == 0) {
+            return new Finding(
+                    title,
+                    List.of(),
+                    List.of("There are no such receipts. `turnout serve` and `turnout delegate` write them."));
+        }
+        List<Block> blocks = new ArrayList<>(List.of(summary()));
+        blocks.add(groups(Grouping.MODEL, report.by() == Grouping.MODEL ? report.groups() : report.models()));
+        blocks.add(shares(Grouping.MODEL, report.models()));
+        if (report.by() != Grouping.MODEL) {
+            blocks.add(groups(report.by(), report.groups()));
+            blocks.add(shares(report.by(), report.groups()));
+        }
+        blocks.add(overTime());
+        blocks.addAll(report.offload().blocks());
+        report.reasons().forEach((kind, reasons) -> blocks.add(reasons(kind, reasons)));
+        return new Finding(title, blocks, conclusion());
+    }
+
+    private Table summary() {
+        Group total = report.total();
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(List.of(
+                "Spend",
+                total.spendInWords(),
+                "of which judging " + dollars(total.sums().usd(Money.JUDGE_COST))));
+        rows.add(List.of("Saving (estimate)", saving(total), "against each route's strong model"));
+        rows.add(row(
+                "Turns",
+                Count.TURNS,
+                "%s answered, %s failed, %s cancelled",
+                Count.ANSWERED,
+                Count.FAILED,
+                Count.CANCELLED));
+        rows.add(row(
+                "Calls", Count.CALLS, "and %s by judges, %s failed attempts", Count.JUDGE_CALLS, Count.FAILED_CALLS));
+        rows.add(List.of(
+                "Read from cache",
+                percent(total.cacheRate()),
+                "of %s; %s written to cache"
+                        .formatted(
+                                count(total.count(Count.PROMPT_TOKENS), "prompt token"),
+                                percent(total.sums().share(Count.CACHE_WRITE_TOKENS, Count.PROMPT_TOKENS)))));
+        rows.add(row("Escalations", Count.ESCALATIONS, ""));
+        rows.add(row("Fallbacks", Count.FALLBACKS, ""));
+        rows.add(row("Refusals", Count.REFUSED, ""));
+        rows.add(List.of(
+                "Discarded answers",
+                count(total.count(Count.DISCARDED_CALLS)),
+                "known cost " + dollars(total.sums().usd(Money.DISCARDED_COST))));
+        if (total.count(Count.TASKS) > 0) {
+            rows.add(row(
+                    "Delegated tasks",
+                    Count.TASKS,
+                    "%s failed or stopped, %s refused",
+                    Count.TASKS_UNFINISHED,
+                    Count.TASKS_REFUSED));
+        }
+        return new Table("", List.of(Table.words(""), Table.figures(""), Table.words("")), rows);
+    }
+
+    private List<String> row(String name, Count figure, String detail, Count... details) {
+        Object[] shown = List.of(details).stream()
+                .map(each -> count(report.total().count(each)))
+                .toArray();
+        return List.of(name, count(report.total().count(figure)), detail.formatted(shown));
+    }
+
+    private Table groups(Grouping by, List<Group> groups) {
+        List<Column> columns = new ArrayList<>();
+        if (by == Grouping.OPTION) {
+            columns.add(Column.of("tasks", Count.TASKS));
+            columns.add(Column.of("unfinished", Count.TASKS_UNFINISHED));
+        }
+        columns.add(
+                new Column("calls", group -> count(group.count(group.onlyJudges() ? Count.JUDGE_CALLS : Count.CALLS))));
+        columns.add(new Column("of calls", group -> percent(group.callShare())));
+        columns.add(new Column("spend", Group::spendInWords));
+        columns.add(new Column("of spend", group -> percent(group.spendShare())));
+        columns.add(new Column("cached", group -> percent(group.cacheRate())));
+        if (by == Grouping.MODEL) {
+            columns.add(Column.of("discarded", Count.DISCARDED_CALLS));
+            columns.add(Column.of("failed", Count.FAILED_CALLS));
+        } else {
+            columns.add(Column.of("escalated", Count.ESCALATIONS));
+            columns.add(Column.of("fell back", Count.FALLBACKS));
+            columns.add(new Column(
+                    "refused", group -> count(group.count(Count.REFUSED) + group.count(Count.TASKS_REFUSED))));
+            columns.add(new Column("saving (est.)", ReportFinding::saving));
+        }
+        List<Table.Column> headings = new ArrayList<>(List.of(Table.words(by.word())));
+        columns.forEach(column -> headings.add(Table.figures(column.heading())));
+        List<List<String>> rows = new ArrayList<>();
+        for (Group group : groups) {
+            List<String> row = new ArrayList<>(List.of(group.name()));
+            columns.forEach(column -> row.add(column.cell().apply(group)));
+            rows.add(row);
+        }
+        String cut = by == report.by() && report.moreGroups() ? ": the " + groups.size() + " dearest" : "";
+        return new Table("By " + by.word() + cut, headings, rows);
+    }
+
+    private static String saving(Group group) {
+        return group.saving() == null ? NONE : dollars(group.saving());
+    }
+
+    private static Bars shares(Grouping by, List<Group> all) {
+        List<Group> groups = all.stream().limit(MOST_BARS).toList();
+        return new Bars(
+                "Share of calls against share of spend, by " + by.word(),
+                Unit.SHARE,
+                groups.stream().map(Group::name).toList(),
+                List.of(
+                        new Bars.Series(
+                                "calls, without the judge's",
+                                groups.stream()
+                                        .map(group -> requireNonNullElse(group.callShare(), 0.0))
+                                        .toList()),
+                        new Bars.Series(
+                                "known spend",
+                                groups.stream()
+                                        .map(group -> requireNonNullElse(group.spendShare(), 0.0))
+                                        .toList())));
+    }
+
+    private Chart overTime() {
+        long minutes = report.overTime().step().toMinutes();
+        return new Chart(
+                "Spend by the " + (minutes == 1 ? "minute" : minutes == 60 ? "hour" : "day"),
+                new Chart.Axis("UTC", Unit.TIME, false),
+                new Chart.Axis("spend", Unit.USD, true),
+                List.of(
+                        line("known spend", Totals.Step::cost),
+                        line("strong model alone (estimate)", Totals.Step::baseline)));
+    }
+
+    /** The line drops to zero where there was no traffic. */
+    private Chart.Series line(String name, Function<Totals.Step, BigDecimal> value) {
+        double length = report.overTime().step().toMillis() * 1.0;
+        List<Chart.Point> points = new ArrayList<>();
+        for (Totals.Step step : report.overTime().steps()) {
+            double start = step.start().toEpochMilli() * 1.0;
+            if (!points.isEmpty() && points.getLast().x() + length < start) {
+                points.add(Chart.Point.at(points.getLast().x() + length, 0));
+                points.add(Chart.Point.at(start - length, 0));
+            }
+            points.add(Chart.Point.at(start, value.apply(step).doubleValue()));
+        }
+        return new Chart.Series(name, true, points);
+    }
+
+    private Table reasons(Incident kind, List<Report.Reason> reasons) {
+        String noun = switch (kind) {
+            case ESCALATION -> "escalations";
+            case FALLBACK -> "fallbacks";
+            case REFUSAL -> "refusals";
+            case FAILURE -> "failed turns";
+            case REFUSED_TASK -> "refused tasks";
+        };
+        long all = report.total().count(kind.count());
+        boolean complete = reasons.stream().mapToLong(Report.Reason::count).sum() >= all;
+        return new Table(
+                (complete ? "Reasons for " : "Commonest reasons for ")
+                        + (all > Report.REASONS_READ ? "the latest " + count(Report.REASONS_READ) + " " : "")
+                        + noun,
+                List.of(Table.figures("count"), Table.words("latest receipt"), Table.words("reason")),
+                reasons.stream()
+                        .map(reason -> List.of(count(reason.count()), reason.receiptId(), reason.text()))
+                        .toList());
+    }
+
+    private List<String> conclusion() {
+        Group total = report.total();
+        List<String> words = new ArrayList<>();
+        words.add("Spend was %s for %s. %s"
+                .formatted(total.spendInWords(), count(total.count(Count.TURNS), "turn"), savingInWords()));
+        if (total.cost() == null) {
+            words.add(
+                    "No cost is known for %s, which every sum here leaves out. Give each target a price in the routes file."
+                            .formatted(count(total.count(Count.UNPRICED_CALLS), "call")));
+        }
+        if (total.knownCost().signum() > 0) {
+            words.add(report.range().advice());
+        }
+        if (report.offload().all().line().isPresent()) {
+            words.addAll(report.offload().conclusion());
+        }
+        if (requireNonNullElse(total.saving(), BigDecimal.ZERO).signum() > 0) {
+            words.add(
+                    "The estimate prices the same tokens on each route's dearest model. It says nothing of quality, and the cheap model alone would have cost less still: `turnout eval` shows whether routing earns the difference.");
+        }
+        return words;
+    }
+
+    private String savingInWords() {
+        Group total = report.total();
+        BigDecimal saving = total.saving();
+        if (saving == null) {
+            return "No saving can be estimated, since no answered turn has known prices.";
+        }
+        if (saving.signum() == 0) {
+            return "Nothing was saved against the strong model alone, by our estimate.";
+        }
+        Double share = total.savingShare();
+        return "Routing %s an estimated %s%s %s the strong model alone (%s)%s."
+                .formatted(
+                        saving.signum() > 0 ? "saved" : "cost",
+                        dollars(saving.abs()),
+                        share == null ? "" : ", or " + Math.round(Math.abs(share) * 100) + "%,",
+                        saving.signum() > 0 ? "against" : "more than",
+                        dollars(total.sums().usd(Money.BASELINE)),
+                        total.count(Count.COMPARED) < total.count(Count.ANSWERED)
+                                ? ", on the " + count(total.count(Count.COMPARED), "turn") + " with known prices"
+                                : "");
+    }
+}

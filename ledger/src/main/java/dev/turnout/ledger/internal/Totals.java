@@ -1,0 +1,195 @@
+package dev.turnout.ledger.internal;
+
+import static java.util.stream.Collectors.joining;
+
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jdbi.v3.core.mapper.RowMapper;
+import org.jspecify.annotations.Nullable;
+
+/** Sums over receipts, in a time that depends little on how many there are. Reads throw {@code StoreException}. */
+public final class Totals {
+    private static final String SUMS =
+            Sums.COLUMNS.stream().map("sum(%s)"::formatted).collect(joining(", "));
+
+    /** Which receipts to sum. Null matches everything. The period is widened to whole minutes. */
+    public record Scope(
+            @Nullable Instant from,
+            @Nullable Instant until,
+            @Nullable String route,
+            @Nullable String key) {
+        public static final Scope ALL = new Scope(null, null, null, null);
+
+        public Scope {
+            from = from == null ? null : Instant.ofEpochMilli(Span.MINUTE.floor(from.toEpochMilli()));
+            until = until == null ? null : Instant.ofEpochMilli(Span.MINUTE.ceiling(until.toEpochMilli()));
+        }
+
+        /** An open end lies on the longest span's edge, millennia away. */
+        long start() {
+            return from == null ? -100_000 * Span.SIXTEEN_DAYS.millis : from.toEpochMilli();
+        }
+
+        long end() {
+            return until == null ? 200_000 * Span.SIXTEEN_DAYS.millis : until.toEpochMilli();
+        }
+    }
+
+    /** The known spend of each step of time in which there was a receipt, oldest first. Days are those of UTC. */
+    public record Series(Duration step, List<Step> steps) {}
+
+    public record Step(Instant start, long turns, BigDecimal cost, BigDecimal baseline) {}
+
+    public record Reason(String text, String receiptId) {}
+
+    private final Database database;
+    private final Receipts receipts;
+
+    Totals(Database database, Receipts receipts) {
+        this.database = database;
+        this.receipts = receipts;
+    }
+
+    public List<Map.Entry<Head, Sums>> byHead(Scope scope) {
+        Select select = new Select("SELECT route_id, key_name, option_name, label, provider, model, judge, sums.*")
+                .add(" FROM (SELECT head, " + SUMS + " FROM ")
+                .periods(scope, Span.SIXTEEN_DAYS.cover(scope.start(), scope.end()))
+                .add(" GROUP BY head) sums JOIN heads ON id = head");
+        return rows(select, (row, context) -> Map.entry(head(row), Sums.read(row, 9)));
+    }
+
+    /** The dearest sessions first. */
+    public List<Map.Entry<String, Sums>> bySession(Scope scope, int most) {
+        Select select = new Select("SELECT session, " + SUMS + " FROM session_sums")
+                .where(scope, "start_ms")
+                .add(" AND session IN (SELECT session FROM session_sums")
+                .where(scope, "start_ms")
+                .add(" GROUP BY session ORDER BY sum(cost_nano) DESC, session LIMIT " + most + ")")
+                .add(" GROUP BY session ORDER BY 2 DESC, session");
+        return rows(select, (row, context) -> Map.entry(StoredText.unescape(row.getString(1)), Sums.read(row, 2)));
+    }
+
+    /** By the day; by the hour if the receipts lie within three days, and by the minute if within three hours. */
+    public Series overTime(Scope scope) {
+        long from = scope.start();
+        long until = scope.end();
+        Series series = new Series(Duration.ofDays(1), List.of());
+        for (Span span : List.of(Span.DAY, Span.HOUR, Span.MINUTE)) {
+            series = new Series(Duration.ofMillis(span.millis), steps(scope, span, from, until));
+            if (series.steps().isEmpty()) {
+                break;
+            }
+            from = Math.max(from, series.steps().getFirst().start().toEpochMilli());
+            until = Math.min(until, series.steps().getLast().start().toEpochMilli() + span.millis);
+            if (until - from > 3 * span.millis) {
+                break;
+            }
+        }
+        return series;
+    }
+
+    /** The newest first. */
+    public List<Reason> reasons(Scope scope, Incident kind, int most) {
+        Select select = new Select("SELECT reason, receipt_id FROM incidents")
+                .where(scope, "time_ms")
+                .add(" AND kind = ? ORDER BY time_ms DESC, receipt_id DESC LIMIT " + most, kind.name());
+        return rows(
+                select,
+                (row, context) ->
+                        new Reason(StoredText.unescape(row.getString(1)), StoredText.unescape(row.getString(2))));
+    }
+
+    /** Each run is first summed in the order of the table's key, which needs no sorting. */
+    private List<Step> steps(Scope scope, Span span, long from, long until) {
+        Select select = new Select(
+                "SELECT start_ms / %d * %1$d, sum(a), sum(b), sum(c), sum(d), sum(e) FROM (".formatted(span.millis));
+        String union = "";
+        for (Span.Run run : span.cover(from, until)) {
+            select.add(union + "SELECT start_ms, sum(turns) a, sum(cost_nano) b, sum(cost_atto) c,")
+                    .add(" sum(baseline_nano) d, sum(baseline_atto) e FROM period_sums")
+                    .where(scope, run)
+                    .add(" GROUP BY start_ms");
+            union = " UNION ALL ";
+        }
+        return rows(
+                select.add(") runs GROUP BY 1 ORDER BY 1"),
+                (row, context) -> new Step(
+                        Instant.ofEpochMilli(row.getLong(1)),
+                        row.getLong(2),
+                        Sums.usd(row.getLong(3), row.getLong(4)),
+                        Sums.usd(row.getLong(5), row.getLong(6))));
+    }
+
+    private static Head head(ResultSet row) throws SQLException {
+        String[] names = new String[6];
+        for (int i = 0; i < names.length; i++) {
+            names[i] = StoredText.unescape(row.getString(i + 1));
+        }
+        return new Head(names[0], names[1], names[2], names[3], names[4], names[5], row.getInt(7) == 1);
+    }
+
+    private <T> List<T> rows(Select select, RowMapper<T> mapper) {
+        receipts.flush();
+        return database.read(handle -> handle.select(select.sql.toString(), select.values.toArray())
+                .map(mapper)
+                .list());
+    }
+
+    private static final class Select {
+        private final StringBuilder sql = new StringBuilder();
+        private final List<Object> values = new ArrayList<>();
+
+        Select(String start) {
+            sql.append(start);
+        }
+
+        Select add(String text, Object... bound) {
+            sql.append(text);
+            values.addAll(List.of(bound));
+            return this;
+        }
+
+        Select periods(Scope scope, List<Span.Run> runs) {
+            String before = "(";
+            for (Span.Run run : runs) {
+                add(before + "SELECT * FROM period_sums").where(scope, run);
+                before = " UNION ALL ";
+            }
+            return add(") runs");
+        }
+
+        Select where(Scope scope, Span.Run run) {
+            return add(
+                            " WHERE length_ms = ? AND start_ms >= ? AND start_ms < ?",
+                            run.span().millis,
+                            run.from(),
+                            run.until())
+                    .heads(scope);
+        }
+
+        Select where(Scope scope, String time) {
+            return add(" WHERE %s >= ? AND %1$s < ?".formatted(time), scope.start(), scope.end())
+                    .heads(scope);
+        }
+
+        private Select heads(Scope scope) {
+            if (scope.route() == null && scope.key() == null) {
+                return this;
+            }
+            add(" AND head IN (SELECT id FROM heads WHERE 1 = 1");
+            if (scope.route() != null) {
+                add(" AND route_id = ?", StoredText.escape(scope.route()));
+            }
+            if (scope.key() != null) {
+                add(" AND key_name = ?", StoredText.escape(scope.key()));
+            }
+            return add(")");
+        }
+    }
+}
