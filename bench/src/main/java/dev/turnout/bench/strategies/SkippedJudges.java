@@ -1,5 +1,7 @@
 package dev.turnout.bench.strategies;
 
+import dev.turnout.lab.internal.replay.OfflineHost;
+import dev.turnout.routing.Call;
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.Receipt;
 import dev.turnout.routing.internal.recording.RecordedMessage;
@@ -82,7 +84,7 @@ public final class SkippedJudges {
     }
 
     private static Played play(Run run, boolean skip, int onset) throws CallException {
-        OfflineRoute route = new OfflineRoute(Map.of(
+        OfflineHost route = OfflineHost.of(Map.of(
                 "id", "auto",
                 "type", "llm_classifier",
                 "weak_target", "weak",
@@ -97,7 +99,10 @@ public final class SkippedJudges {
                     new Conversation(messages.subList(0, at), run.whole().tools()));
             Reply verdict = Reply.of("{\"escalate\": " + (number >= onset) + "}");
             Reply answer = new Reply(messages.get(at), StopReason.END_TURN, null);
-            Receipt receipt = route.run("s", request, answer, () -> {
+            Receipt receipt = route.run("s", request, (target, sent, purpose) -> {
+                if (purpose != Call.Purpose.JUDGE) {
+                    return answer;
+                }
                 calls.incrementAndGet();
                 return verdict;
             });

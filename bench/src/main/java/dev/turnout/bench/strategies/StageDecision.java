@@ -1,7 +1,9 @@
 package dev.turnout.bench.strategies;
 
+import dev.turnout.lab.internal.replay.OfflineHost;
 import dev.turnout.routing.CallException;
 import dev.turnout.wire.Format;
+import dev.turnout.wire.Reply;
 import dev.turnout.wire.Request;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.request.ClientRequest;
@@ -24,7 +26,7 @@ public final class StageDecision {
     private StageDecision() {}
 
     public static void main(String[] arguments) throws CallException {
-        OfflineRoute route = new OfflineRoute(Map.of(
+        OfflineHost route = OfflineHost.of(Map.of(
                 "id", "auto",
                 "type", "auto",
                 "capable_target", "strong",
@@ -48,11 +50,13 @@ public final class StageDecision {
         return Request.from(ClientRequest.parse(Format.OPENAI_CHAT, body));
     }
 
-    private static String time(OfflineRoute route, Supplier<Request> request) throws CallException {
+    private static String time(OfflineHost route, Supplier<Request> request) throws CallException {
         long[] nanos = new long[SAMPLES];
         for (int i = -WARM_UP; i < SAMPLES; i++) {
             long start = THREADS.getCurrentThreadCpuTime();
-            String target = route.decide(request.get());
+            String target = route.decide("s", request.get(), (model, sent, purpose) -> Reply.of(""))
+                    .decision()
+                    .selectedModel();
             nanos[Math.max(i, 0)] = THREADS.getCurrentThreadCpuTime() - start;
             if (!target.equals("strong")) {
                 throw new IllegalStateException("the repeated failure went unseen");

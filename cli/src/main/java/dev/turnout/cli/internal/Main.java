@@ -8,6 +8,7 @@ import dev.turnout.cli.internal.init.InitCommand;
 import dev.turnout.cli.internal.keys.KeysCommand;
 import dev.turnout.cli.internal.keys.UsageCommand;
 import dev.turnout.cli.internal.launch.LaunchCommand;
+import dev.turnout.cli.internal.replay.ReplayCommand;
 import dev.turnout.cli.internal.report.BreakEvenCommand;
 import dev.turnout.cli.internal.report.ReceiptsCommand;
 import dev.turnout.cli.internal.report.ReportCommand;
@@ -17,6 +18,7 @@ import dev.turnout.cli.internal.settings.DelegationCommand;
 import dev.turnout.cli.internal.settings.PluginsCommand;
 import dev.turnout.cli.internal.settings.ProfileCommand;
 import dev.turnout.routing.ConfigException;
+import dev.turnout.routing.internal.recording.RecordingException;
 import dev.turnout.routing.internal.store.StoreException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -53,6 +55,7 @@ public final class Main {
                 .addSubcommand(new ReportCommand(surroundings))
                 .addSubcommand(new ReceiptsCommand(surroundings))
                 .addSubcommand(new BreakEvenCommand(surroundings))
+                .addSubcommand(new ReplayCommand(surroundings))
                 .addSubcommand(new KeysCommand(surroundings))
                 .addSubcommand(new UsageCommand(surroundings))
                 .addSubcommand(DelegationCommand.create(surroundings, System.in))
@@ -68,7 +71,9 @@ public final class Main {
     /** What the user can mend is one line. Anything else is our fault, and keeps its stack trace. */
     private static int explain(Exception failure, CommandLine command, CommandLine.ParseResult parsed)
             throws Exception {
-        if (failure instanceof ConfigException || failure instanceof StoreException) {
+        if (failure instanceof ConfigException
+                || failure instanceof StoreException
+                || failure instanceof RecordingException) {
             command.getErr().println(failure.getMessage());
             return 1;
         }

@@ -50,7 +50,7 @@ public record RoutesFile(Path path, Map<String, String> environment, ClassLoader
     }
 
     /** The file's keys and values, unchecked. */
-    public Settings settings() {
+    public Table settings() {
         return TomlFile.read(path, warning -> {});
     }
 

@@ -35,6 +35,24 @@ public final class Table implements Settings {
         return get(key).table();
     }
 
+    /** An unread copy of a whole file with one value set. Tables on the way to it are made where there are none. */
+    public Table with(List<String> keys, Object value) {
+        return of(with(node, keys, Node.scalar(value, 0)), origin);
+    }
+
+    private static Node.Mapping with(Node.Mapping table, List<String> keys, Node value) {
+        Map<String, Node> entries = new LinkedHashMap<>(table.entries());
+        Node.Mapping inner =
+                entries.get(keys.getFirst()) instanceof Node.Mapping found ? found : new Node.Mapping(Map.of(), 0);
+        entries.put(keys.getFirst(), keys.size() == 1 ? value : with(inner, keys.subList(1, keys.size()), value));
+        return new Node.Mapping(entries, table.line());
+    }
+
+    /** The table as maps, lists and scalars. Unlike {@link #get}, this makes no key a known one. */
+    public Object plain() {
+        return node.plain();
+    }
+
     /** Lets this table, and the tables read from it afterwards, name these targets. */
     public Table naming(References targets) {
         references = targets;

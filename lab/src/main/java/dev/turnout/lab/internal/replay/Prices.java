@@ -1,0 +1,82 @@
+package dev.turnout.lab.internal.replay;
+
+import dev.turnout.lab.internal.present.PlainText;
+import dev.turnout.routing.ConfigException;
+import dev.turnout.routing.Price;
+import dev.turnout.routing.Target;
+import dev.turnout.routing.internal.price.Catalogue;
+import dev.turnout.routing.internal.price.Tariff;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a recorded model's price: at a target of that id, in the user's catalogue, or in the built-in table. */
+final class Prices {
+    /** A price, and where it is from. */
+    record Found(Price price, String source) {}
+
+    private final List<? extends Target> targets;
+    private final @Nullable Path file;
+    private final Catalogue catalogue;
+    private final Catalogue builtIn = Catalogue.builtIn();
+    private final Instant now;
+    private final Map<String, Optional<Found>> found = new ConcurrentHashMap<>();
+
+    Prices(List<? extends Target> targets, @Nullable Path file, Instant now) {
+        this.targets = targets;
+        this.file = file;
+        this.catalogue = file == null ? Catalogue.EMPTY : read(file);
+        this.now = now;
+    }
+
+    Optional<Found> find(String model) {
+        return found.computeIfAbsent(
+                model,
+                unused -> targets.stream()
+                        .filter(target -> target.model().equalsIgnoreCase(model))
+                        .flatMap(target -> of(target).stream())
+                        .findFirst()
+                        .or(() -> listed(catalogue, model, String.valueOf(file)))
+                        .or(() -> listed(builtIn, model, "the built-in table")));
+    }
+
+    @Nullable
+    Price of(String model) {
+        return find(model).map(Found::price).orElse(null);
+    }
+
+    /** Lets a model that has no price take that of the target which it plays. */
+    void borrow(String model, Target target) {
+        found.put(model, find(model).or(() -> of(target)));
+    }
+
+    private static Optional<Found> of(Target target) {
+        return target.price().map(price -> new Found(price, "the target " + target.name()));
+    }
+
+    private Optional<Found> listed(Catalogue listings, String model, String source) {
+        try {
+            return listings.find("", "", model)
+                    .flatMap(listing -> new Tariff(false, null, listing, null).at(now))
+                    .map(price -> new Found(price, source));
+        } catch (RuntimeException e) {
+            throw new ConfigException(
+                    PlainText.inert(source + " has a bad entry for " + model + ": " + e.getMessage()), e);
+        }
+    }
+
+    private static Catalogue read(Path file) {
+        try (InputStream json = Files.newInputStream(file)) {
+            return Catalogue.read(json);
+        } catch (IOException | RuntimeException e) {
+            throw new ConfigException(file + " cannot be read as prices; give the path of a genai-prices data.json", e);
+        }
+    }
+}
