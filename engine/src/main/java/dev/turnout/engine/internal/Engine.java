@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** Begins turns under the routes file now in force. A turn keeps the one that it began with. */
 public final class Engine {
@@ -29,6 +30,7 @@ public final class Engine {
     private final List<Consumer<TurnReport>> observers = new CopyOnWriteArrayList<>();
     private final OpenJobs open = new OpenJobs();
     private volatile Config config;
+    private volatile @Nullable Consumer<AnsweredTurn> recorder;
 
     /** The generator names receipts and sessions, and is used from many threads. */
     public Engine(Vertx vertx, Config config, Ledger ledger, InstantSource clock, RandomGenerator random) {
@@ -80,6 +82,16 @@ public final class Engine {
     /** Tells an observer of every turn once its receipt is complete, on that turn's thread. */
     public void observe(Consumer<TurnReport> observer) {
         observers.add(observer);
+    }
+
+    /** Shows a recorder the text of every answered turn but maintenance calls. Each such turn then has a session. */
+    public void recordTo(Consumer<AnsweredTurn> next) {
+        recorder = next;
+    }
+
+    @Nullable
+    Consumer<AnsweredTurn> recorder() {
+        return recorder;
     }
 
     /** Begins a turn on a route of this config. Blocks while the ledger is behind. */

@@ -30,6 +30,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -129,7 +130,33 @@ public final class Job {
         Ending.Completed ending = awaitEnding(delivery);
         keepsakes(turn.session()).keep(request.source(), ending, call == null ? null : call.target());
         total = elapsed();
-        return turn.answered(ending.reply());
+        Consumer<AnsweredTurn> recorder = engine.recorder();
+        if (recorder == null || !recordable()) {
+            return turn.answered(ending.reply());
+        }
+        Receipt receipt = turn.answered(ending.reply());
+        Secrets secrets = engine.config()
+                .secrets()
+                .andThoseOf(offering)
+                .andHeaders(inbound.headers().entrySet())
+                .withoutPlaceholders();
+        recorder.accept(new AnsweredTurn(
+                receipt, completeReceipt, request.conversation(), ending.reply().message(), secrets));
+        return receipt;
+    }
+
+    /** A request that was passed on unread may not be readable, and recording must not make it fail. */
+    private boolean recordable() {
+        try {
+            if (decisionOnly || request.conversation().messages().isEmpty()) {
+                return false;
+            }
+        } catch (WireException e) {
+            LOG.log(System.Logger.Level.WARNING, receiptId() + " was not recorded: its request cannot be decoded");
+            return false;
+        }
+        turn.session().id();
+        return !turn.session().maintenance();
     }
 
     Ending.Completed awaitEnding(Delivery delivery) throws CallException {

@@ -4,6 +4,7 @@ import dev.turnout.engine.internal.Engine;
 import dev.turnout.engine.internal.config.Config;
 import dev.turnout.gateway.internal.http.Access;
 import dev.turnout.gateway.internal.http.BrowserGuard;
+import dev.turnout.gateway.internal.recorder.Recorder;
 import dev.turnout.gateway.internal.stats.Statistics;
 import dev.turnout.ledger.internal.Ledger;
 import dev.turnout.routing.ConfigException;
@@ -64,6 +65,11 @@ public final class Gateway implements AutoCloseable {
 
     public Statistics statistics() {
         return monitoring.statistics();
+    }
+
+    /** Records turns from now on, and takes scores for them. The recorder is the caller's to close, after this. */
+    public void recordTo(Recorder recorder) {
+        monitoring.recordTo(recorder);
     }
 
     /** Starts listening and returns the gateway's origin, or throws a {@link ConfigException} with the remedy. */

@@ -6,18 +6,22 @@ import dev.turnout.gateway.internal.http.Endpoints;
 import dev.turnout.gateway.internal.http.Refusal;
 import dev.turnout.gateway.internal.http.Visit;
 import dev.turnout.gateway.internal.metrics.Metrics;
+import dev.turnout.gateway.internal.recorder.Recorder;
+import dev.turnout.gateway.internal.recorder.ScoreEndpoint;
 import dev.turnout.gateway.internal.report.OldClaudeWarning;
 import dev.turnout.gateway.internal.stats.SessionStatsEndpoint;
 import dev.turnout.gateway.internal.stats.Statistics;
 import dev.turnout.wire.internal.Json;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Watches an engine's turns, and answers for what it saw. */
 final class Monitoring {
     private final Engine engine;
     private final Statistics statistics = new Statistics();
     private final CompletableFuture<Metrics> metrics;
+    private volatile @Nullable Recorder recorder;
 
     Monitoring(Engine engine) {
         this.engine = engine;
@@ -30,6 +34,11 @@ final class Monitoring {
 
     Statistics statistics() {
         return statistics;
+    }
+
+    void recordTo(Recorder next) {
+        recorder = next;
+        engine.recordTo(next);
     }
 
     /** An endpoint for turns whose refusals are counted too, although they leave no receipt. */
@@ -56,6 +65,10 @@ final class Monitoring {
                         "/v1/routing/session-stats",
                         Endpoint.forOwners(
                                 new SessionStatsEndpoint(engine.ledger().receipts())))
+                .add(
+                        "POST",
+                        "/v1/sessions/*/score",
+                        Endpoint.forOwners((visit, caller) -> new ScoreEndpoint(recorder).handle(visit, caller)))
                 .add("GET", "/metrics", Endpoint.forAdmins((visit, caller) -> scrape(visit)));
     }
 

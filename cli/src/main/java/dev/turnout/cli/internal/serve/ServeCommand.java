@@ -8,6 +8,7 @@ import dev.turnout.engine.internal.config.Offering;
 import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.gateway.internal.Gateway;
 import dev.turnout.gateway.internal.ServerOptions;
+import dev.turnout.gateway.internal.recorder.Recorder;
 import dev.turnout.ledger.internal.Ledger;
 import java.io.PrintWriter;
 import java.net.URI;
@@ -46,6 +47,12 @@ public final class ServeCommand implements Callable<Integer> {
             description = "Append a line of JSON for each completed call.")
     private @Nullable Path routingLog;
 
+    @Option(
+            names = "--record",
+            paramLabel = "DIR",
+            description = "Keep each conversation, with its text, for `turnout replay`.")
+    private @Nullable Path recordings;
+
     @Option(names = "--dry-run", description = "Check the routes file and exit.")
     private boolean dryRun;
 
@@ -73,10 +80,15 @@ public final class ServeCommand implements Callable<Integer> {
         InstantSource clock = InstantSource.system();
         try (StopSignal stop = new StopSignal();
                 Reporting reporting = new Reporting(surroundings.environment(), routingLog, err());
+                Recorder recorder = recordings == null ? null : new Recorder(recordings);
                 Console console = new Console(spec.commandLine().getOut());
                 Ledger ledger = store.open(surroundings, config.accounting());
                 Gateway gateway = new Gateway(config, ledger, clock, options)) {
             reporting.watch(gateway, console);
+            if (recorder != null) {
+                gateway.recordTo(recorder);
+                console.println("Recording the text of every conversation in " + recordings);
+            }
             URI origin = gateway.listen();
             Announcements.of(config).forEach(console::println);
             gateway.access()

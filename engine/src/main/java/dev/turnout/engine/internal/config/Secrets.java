@@ -15,6 +15,8 @@ public final class Secrets {
     /** Anything shorter is a placeholder for a server that checks no key, and striking it would garble messages. */
     private static final int SHORTEST = 4;
 
+    private static final int SHORTEST_REAL = 12;
+
     private static final Pattern CREDENTIAL_NAME = Pattern.compile("(?i)key|token|secret|auth|password|sig|cookie");
     private static final Pattern SCHEME = Pattern.compile("(?i)^(bearer|basic) +");
 
@@ -59,6 +61,11 @@ public final class Secrets {
     public Secrets andThoseOf(Offering offering) {
         Secrets own = of(offering.answerers().stream().map(ModelTarget::client).toList(), List.of());
         return new Secrets(Stream.concat(secrets.stream(), own.secrets.stream()));
+    }
+
+    /** For whole conversations, in which a stand-in key such as "test" is also an ordinary word. */
+    public Secrets withoutPlaceholders() {
+        return new Secrets(secrets.stream().filter(secret -> secret.value().length() >= SHORTEST_REAL));
     }
 
     /** The names of the environment variables and other places that the secrets came from. */

@@ -4,9 +4,11 @@ import dev.turnout.wire.internal.reply.ClientError;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
-/** The endpoints by method and path. A path may end in {@code /*}, which stands for one id. */
+/** The endpoints by method and path. A path's last segment, or the one before, may be {@code *} for an id. */
 public final class Endpoints {
     private final Map<String, Map<String, Endpoint>> byPath = new HashMap<>();
     private final Endpoint otherwise;
@@ -22,8 +24,13 @@ public final class Endpoints {
 
     public Endpoint find(Visit visit) throws Refusal {
         String path = visit.path();
-        Map<String, Endpoint> methods =
-                byPath.getOrDefault(path, byPath.get(path.substring(0, path.lastIndexOf('/') + 1) + "*"));
+        int last = Math.max(0, path.lastIndexOf('/'));
+        Map<String, Endpoint> methods = Stream.of(
+                        path, wildcard(path), wildcard(path.substring(0, last)) + path.substring(last))
+                .map(byPath::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
         if (methods == null) {
             return otherwise;
         }
@@ -39,10 +46,20 @@ public final class Endpoints {
 
     /** The id that a path's {@code *} stands for. */
     public static String id(Visit visit) throws Refusal {
+        return id(visit, "");
+    }
+
+    /** The same, where a suffix follows the {@code *}. */
+    public static String id(Visit visit, String suffix) throws Refusal {
+        String path = visit.path().substring(0, visit.path().length() - suffix.length());
         try {
-            return new QueryStringDecoder(visit.path().substring(visit.path().lastIndexOf('/') + 1)).path();
+            return new QueryStringDecoder(path.substring(path.lastIndexOf('/') + 1)).path();
         } catch (IllegalArgumentException e) {
             throw Refusal.invalid(400, "invalid_query", "the path is not properly percent-encoded");
         }
+    }
+
+    private static String wildcard(String path) {
+        return path.substring(0, path.lastIndexOf('/') + 1) + "*";
     }
 }

@@ -20,7 +20,7 @@ import tools.jackson.databind.cfg.JsonNodeFeature;
  * @param answered the digest up to and including the last reply, if there is one
  * @param lastCalls digests of the last reply's tool calls, or of the latest reply that has any
  */
-record History(String whole, @Nullable String answered, List<String> lastCalls) {
+public record History(String whole, @Nullable String answered, List<String> lastCalls) {
     /** A live stream keeps only the start of a long text. */
     private static final int REPLY_CHARS = 4096;
 
@@ -50,6 +50,11 @@ record History(String whole, @Nullable String answered, List<String> lastCalls) 
             }
         }
         return new History(whole, answered, lastCalls);
+    }
+
+    /** The digest of one reply, whatever came before it. */
+    public static String ofReply(List<Part> parts) {
+        return afterReply("", parts, calls(parts));
     }
 
     /** This history once a reply has joined it. */
