@@ -91,7 +91,7 @@ enum Agent {
     }
 
     /** Calls the tool by the name under which the model was offered it, which depends on the provider's API. */
-    private static FakeCall namespaced(String tool, Map<String, ?> arguments, ReceivedRequest request) {
+    static FakeCall namespaced(String tool, Map<String, ?> arguments, ReceivedRequest request) {
         String offered = request.toolNames().stream()
                 .filter(name -> name.endsWith(tool))
                 .findFirst()

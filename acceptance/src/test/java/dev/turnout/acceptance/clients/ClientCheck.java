@@ -9,43 +9,90 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
-/** The program behind {@code ./check-clients}: every real client on every provider API, as a table. */
+/** The program behind {@code ./check-clients}: every real client on every provider API and over MCP, as tables. */
 public final class ClientCheck {
     private static final List<Format> PROVIDERS =
             List.of(Format.OPENAI_CHAT, Format.OPENAI_RESPONSES, Format.ANTHROPIC_MESSAGES);
 
-    private ClientCheck() {}
+    private final Path root;
+    private final Path installed;
+    private final Path runs;
+    private final List<String> failures = new ArrayList<>();
+    private int passed;
 
-    /** Takes the checkout, the installed clients, an empty folder, and optionally the start of a client's name. */
+    private ClientCheck(Path root, Path installed, Path runs) {
+        this.root = root;
+        this.installed = installed;
+        this.runs = runs;
+    }
+
+    /** Takes the checkout, the installed clients, an empty folder, and optionally the start of a client's name or mcp. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        Path runs = Path.of(arguments[2]);
         String wanted = arguments.length > 3 ? arguments[3].toUpperCase(Locale.ROOT) : "";
         List<Agent> agents = Arrays.stream(Agent.values())
                 .filter(agent -> agent.name().startsWith(wanted))
                 .toList();
-        if (agents.isEmpty()) {
-            System.err.println("No such client; choose claude, codex, opencode or deepagents.");
+        List<Agent> overMcp = McpTrial.AGENTS.stream()
+                .filter(agent -> wanted.equals("MCP") || agents.contains(agent))
+                .toList();
+        if (agents.isEmpty() && overMcp.isEmpty()) {
+            System.err.println("No such client; choose claude, codex, opencode, deepagents or mcp.");
             System.exit(2);
+        }
+        ClientCheck check = new ClientCheck(Path.of(arguments[0]), Path.of(arguments[1]), Path.of(arguments[2]));
+        check.throughTheGateway(agents);
+        check.overMcp(overMcp);
+        check.failures.forEach(failure -> System.out.println(failure + "\n"));
+        System.out.println(check.passed + " passed, " + check.failures.size() + " failed");
+        System.exit(check.failures.isEmpty() ? 0 : 1);
+    }
+
+    private void throughTheGateway(List<Agent> agents) throws IOException, InterruptedException {
+        if (agents.isEmpty()) {
+            return;
         }
         System.out.println("| Client | Speaks | Chat provider | Responses provider | Messages provider |");
         System.out.println("|---|---|---|---|---|");
-        List<String> failures = new ArrayList<>();
         for (Agent agent : agents) {
             StringBuilder row = new StringBuilder("| " + agent.title + " | " + agent.speaks + " |");
             for (Format format : PROVIDERS) {
-                Path folder = Files.createDirectory(runs.resolve((agent + "-" + format).toLowerCase(Locale.ROOT)));
-                List<String> faults =
-                        new Trial(agent, format, Path.of(arguments[0]), Path.of(arguments[1]), folder).run();
-                row.append(faults.isEmpty() ? " passed |" : " FAILED |");
-                if (!faults.isEmpty()) {
-                    failures.add(folder + "\n  " + String.join("\n  ", faults));
-                }
+                Trial trial = trial(agent, format, format.name());
+                row.append(cell(trial, trial.run()));
             }
             System.out.println(row);
         }
-        failures.forEach(failure -> System.out.println("\n" + failure));
-        int trials = agents.size() * PROVIDERS.size();
-        System.out.println("\n" + (trials - failures.size()) + " passed, " + failures.size() + " failed");
-        System.exit(failures.isEmpty() ? 0 : 1);
+        System.out.println();
+    }
+
+    private void overMcp(List<Agent> agents) throws IOException, InterruptedException {
+        if (agents.isEmpty()) {
+            return;
+        }
+        System.out.println("| Client | MCP over stdio | MCP over HTTP |");
+        System.out.println("|---|---|---|");
+        for (Agent agent : agents) {
+            StringBuilder row = new StringBuilder("| " + agent.title + " |");
+            for (boolean http : List.of(false, true)) {
+                Format own = agent == Agent.CLAUDE ? Format.ANTHROPIC_MESSAGES : Format.OPENAI_RESPONSES;
+                Trial trial = trial(agent, own, http ? "mcp-http" : "mcp-stdio");
+                row.append(cell(trial, new McpTrial(trial, http).run()));
+            }
+            System.out.println(row);
+        }
+        System.out.println();
+    }
+
+    private Trial trial(Agent agent, Format format, String name) throws IOException {
+        Path folder = Files.createDirectory(runs.resolve((agent + "-" + name).toLowerCase(Locale.ROOT)));
+        return new Trial(agent, format, root, installed, folder);
+    }
+
+    private String cell(Trial trial, List<String> faults) {
+        if (faults.isEmpty()) {
+            passed++;
+            return " passed |";
+        }
+        failures.add(trial.folder() + "\n  " + String.join("\n  ", faults));
+        return " FAILED |";
     }
 }

@@ -91,8 +91,12 @@ record Trial(Agent agent, Format format, Path root, Path installed, Path folder)
             command.addAll(List.of(installed + "/python/bin/python", root + "/clients/deep_agent.py"));
         }
         command.addAll(agent.arguments(Task.PROMPT));
+        return start(command, environment, task.project());
+    }
+
+    Process start(List<String> command, Map<String, String> environment, Path directory) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(command)
-                .directory(task.project().toFile())
+                .directory(directory.toFile())
                 .redirectInput(new File("/dev/null"))
                 .redirectOutput(output().toFile())
                 .redirectError(folder.resolve("client.err").toFile());
@@ -101,7 +105,7 @@ record Trial(Agent agent, Format format, Path root, Path installed, Path folder)
         return builder.start();
     }
 
-    private static List<String> finish(Process client) throws InterruptedException {
+    static List<String> finish(Process client) throws InterruptedException {
         if (!client.waitFor(MINUTES, TimeUnit.MINUTES)) {
             client.descendants().forEach(ProcessHandle::destroyForcibly);
             client.destroyForcibly();
@@ -110,7 +114,7 @@ record Trial(Agent agent, Format format, Path root, Path installed, Path folder)
         return client.exitValue() == 0 ? List.of() : List.of("the client exited with " + client.exitValue());
     }
 
-    private Map<String, String> quietEnvironment() throws IOException {
+    Map<String, String> quietEnvironment() throws IOException {
         Path home = folder.resolve("home");
         Files.writeString(Files.createDirectories(home.resolve(".codex")).resolve("config.toml"), QUIET_CODEX);
         Map<String, String> environment = new HashMap<>();
@@ -122,7 +126,7 @@ record Trial(Agent agent, Format format, Path root, Path installed, Path folder)
         return environment;
     }
 
-    private Path output() {
+    Path output() {
         return folder.resolve("client.out");
     }
 }

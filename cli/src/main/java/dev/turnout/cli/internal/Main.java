@@ -1,5 +1,6 @@
 package dev.turnout.cli.internal;
 
+import dev.turnout.cli.internal.chat.ChatCommand;
 import dev.turnout.cli.internal.common.Surroundings;
 import dev.turnout.cli.internal.delegate.DelegateCommand;
 import dev.turnout.cli.internal.demo.DemoCommand;
@@ -8,6 +9,7 @@ import dev.turnout.cli.internal.init.InitCommand;
 import dev.turnout.cli.internal.keys.KeysCommand;
 import dev.turnout.cli.internal.keys.UsageCommand;
 import dev.turnout.cli.internal.launch.LaunchCommand;
+import dev.turnout.cli.internal.mcp.McpCommand;
 import dev.turnout.cli.internal.replay.ReplayCommand;
 import dev.turnout.cli.internal.report.BreakEvenCommand;
 import dev.turnout.cli.internal.report.ReceiptsCommand;
@@ -23,8 +25,8 @@ import dev.turnout.routing.internal.store.StoreException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine;
 
 /** The entry point, and the list of commands. */
 @Command(
@@ -52,6 +54,8 @@ public final class Main {
                 .addSubcommand(new ServeCommand(surroundings))
                 .addSubcommand(LaunchCommand.in(surroundings))
                 .addSubcommand(new DelegateCommand(surroundings))
+                .addSubcommand(new McpCommand(surroundings))
+                .addSubcommand(new ChatCommand(surroundings))
                 .addSubcommand(new ReportCommand(surroundings))
                 .addSubcommand(new ReceiptsCommand(surroundings))
                 .addSubcommand(new BreakEvenCommand(surroundings))

@@ -4,6 +4,7 @@ import dev.turnout.engine.internal.call.CallScope;
 import dev.turnout.engine.internal.call.Standings;
 import dev.turnout.engine.internal.config.Config;
 import dev.turnout.engine.internal.config.Offering;
+import dev.turnout.engine.internal.config.Provider;
 import dev.turnout.engine.internal.http.Transport;
 import dev.turnout.engine.internal.plan.UpstreamPlans;
 import dev.turnout.ledger.internal.Ledger;
@@ -72,6 +73,11 @@ public final class Engine {
 
     public CallScope.Services services() {
         return services;
+    }
+
+    /** The models that a provider says it has; none if it does not say. Blocks for a few seconds at most. */
+    public List<ListedModel> modelsAt(Provider provider) {
+        return ListedModel.at(provider, services.transport(), vertx);
     }
 
     /** The turns whose receipts are not yet complete. */

@@ -1,5 +1,6 @@
 package dev.turnout.cli.internal.serve;
 
+import dev.turnout.cli.internal.common.Console;
 import dev.turnout.cli.internal.common.Text;
 import dev.turnout.gateway.internal.Gateway;
 import dev.turnout.gateway.internal.log.RoutingLog;

@@ -1,6 +1,8 @@
 package dev.turnout.cli.internal.serve;
 
 import dev.turnout.cli.internal.common.ConfigOption;
+import dev.turnout.cli.internal.common.Console;
+import dev.turnout.cli.internal.common.StopSignal;
 import dev.turnout.cli.internal.common.StoreOption;
 import dev.turnout.cli.internal.common.Surroundings;
 import dev.turnout.engine.internal.config.Config;

@@ -13,6 +13,7 @@ import dev.turnout.engine.internal.config.Config;
 import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.wire.Tool;
+import dev.turnout.wire.internal.Json;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -161,6 +162,32 @@ public final class Routing {
     /** The route of an agent that is no task, such as the chat's. */
     public ChildRoute route(Seat seat) throws RefusedException {
         return resolver.route(backend, null, seat);
+    }
+
+    /** This agent's route and those that a bundled backend offers its tasks, without any that cannot run. */
+    public List<ChildRoute> everyRoute(Seat seat) {
+        Stream<JsonNode> choices = mode == null || !backends.bundled(backend)
+                ? Stream.empty()
+                : mode.parameters().stream()
+                        .flatMap(parameter -> parameter.choices().stream()
+                                .map(choice -> Json.object().put(parameter.name(), choice)));
+        Stream<Attempt> tasks =
+                Stream.concat(Stream.of(Json.object()), choices).map(task -> () -> route(0, task, seat));
+        return Stream.concat(Stream.<Attempt>of(() -> route(seat)), tasks)
+                .flatMap(Attempt::ifRouted)
+                .toList();
+    }
+
+    private interface Attempt {
+        ChildRoute route() throws RefusedException;
+
+        default Stream<ChildRoute> ifRouted() {
+            try {
+                return Stream.of(route());
+            } catch (RefusedException e) {
+                return Stream.empty();
+            }
+        }
     }
 
     /** Any backend with its settings read, or a {@link ConfigException} that says why it cannot run. */

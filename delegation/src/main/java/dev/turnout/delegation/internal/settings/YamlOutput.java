@@ -2,6 +2,7 @@ package dev.turnout.delegation.internal.settings;
 
 import dev.turnout.wire.internal.Json;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /** Writes values as YAML. Whatever is not plainly a word or a sentence is written as JSON, which YAML includes. */
@@ -39,6 +40,19 @@ public final class YamlOutput {
                 && PLAIN.matcher(value.stringValue()).matches()
                 && !AMBIGUOUS.matcher(value.stringValue()).find();
         return plain ? value.stringValue() : value.toString();
+    }
+
+    /** The value on one line, as it may stand between brackets. */
+    static String flow(JsonNode value) {
+        if (value.isArray()) {
+            return value.valueStream().map(YamlOutput::flow).collect(Collectors.joining(", ", "[", "]"));
+        }
+        if (value.isObject()) {
+            return value.propertyStream()
+                    .map(entry -> flow(Json.object().stringNode(entry.getKey())) + ": " + flow(entry.getValue()))
+                    .collect(Collectors.joining(", ", "{", "}"));
+        }
+        return value.isString() && value.stringValue().contains(",") ? value.toString() : inline(value);
     }
 
     static boolean isBlock(JsonNode value) {

@@ -73,11 +73,40 @@ final class YamlSplice {
             String rest = text.substring(end(node), after);
             return splice(text.indexOf(':', end(key)) + 1, after, rest + YamlOutput.block(wanted, column(key) + 2));
         }
+        return node instanceof ScalarNode && !wanted.isContainer()
+                ? replace(node, YamlOutput.inline(wanted))
+                : changeFlow(node, now, wanted);
+    }
+
+    /** Between brackets, a changed value is replaced alone; a new or removed one has its brackets written anew. */
+    private String changeFlow(Node node, JsonNode now, JsonNode wanted) {
+        if (node instanceof MappingNode table
+                && !isBlock(node)
+                && wanted.isObject()
+                && Set.copyOf(now.propertyNames()).equals(Set.copyOf(wanted.propertyNames()))) {
+            for (NodeTuple entry : table.getValue()) {
+                String name = ((ScalarNode) entry.getKeyNode()).getValue();
+                if (!now.path(name).equals(wanted.path(name))) {
+                    return changeFlow(entry.getValueNode(), now.path(name), wanted.path(name));
+                }
+            }
+        }
+        if (node instanceof SequenceNode list && !isBlock(node) && wanted.isArray() && now.size() == wanted.size()) {
+            for (int i = 0; i < now.size(); i++) {
+                if (!now.get(i).equals(wanted.get(i))) {
+                    return changeFlow(list.getValue().get(i), now.get(i), wanted.get(i));
+                }
+            }
+        }
+        return replace(node, YamlOutput.flow(wanted));
+    }
+
+    private String replace(Node node, String value) {
         String old = text.substring(start(node), end(node));
         if (!(node instanceof ScalarNode) && !isBlock(node) && old.contains("\n") && old.contains(" #")) {
             return text;
         }
-        return splice(start(node), end(node), (old.isEmpty() ? " " : "") + YamlOutput.inline(wanted));
+        return splice(start(node), end(node), (old.isEmpty() ? " " : "") + value);
     }
 
     private String changeTable(MappingNode table, JsonNode now, JsonNode wanted) {

@@ -48,6 +48,14 @@ class ConfigFileTest {
     }
 
     @Test
+    void keepsBracketsAndTheCommentsBetweenThem() throws IOException {
+        String flow = "a: {b: 'x',  # why\n    c: [1, {d: y}]}\n";
+        assertThat(edited(flow, "a.c.1.d", "'p, q'")).isEqualTo(flow.replace("d: y", "d: \"p, q\""));
+        assertThat(edited(flow, "a.c.1.e", "z")).isEqualTo(flow.replace("d: y", "d: y, e: z"));
+        assertThatThrownBy(() -> edited(flow, "a.f", "1")).hasMessageContaining("make it in an editor");
+    }
+
+    @Test
     void addsKeysAtTheirNeighboursIndent() throws IOException {
         assertThat(edited(SAMPLE, "delegation.backends.m.default", "'on'"))
                 .isEqualTo(SAMPLE.replace(" {}  # none yet\n", "  # none yet\n      m:\n        default: \"on\"\n"));

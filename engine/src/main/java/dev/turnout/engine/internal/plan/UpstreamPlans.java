@@ -115,6 +115,24 @@ public final class UpstreamPlans {
                 .toList();
     }
 
+    /** What the provider's latest responses to this process said of its plans. Asks nobody. */
+    public List<UsageWindow> lastSeen(Provider provider) {
+        return sightings.getAllPresent(logins(provider).toList()).values().stream()
+                .flatMap(window -> window.stillTrueAt(clock.instant()).stream())
+                .toList();
+    }
+
+    /** The models that the provider's account recommends, in its order. */
+    public List<String> featured(Provider provider) {
+        return logins(provider)
+                .limit(1)
+                .map(login -> send(login, "GET", ACCOUNT, "").await())
+                .flatMap(result -> result instanceof Fetch.Response response && response.status() == 200
+                        ? UsageWindow.featured(response.body().toString(UTF_8)).stream()
+                        : Stream.empty())
+                .toList();
+    }
+
     /** Sets the provider's own switch, for each of its keys. */
     public void keepGoing(Provider provider, boolean enabled, Config config) throws CallException {
         if (provider.forwardAuth()) {

@@ -70,6 +70,14 @@ public record UsageWindow(
                 .filter(found -> !found.gauges.isEmpty());
     }
 
+    static List<String> featured(String account) {
+        return parse(account)
+                .at("/usage_window/featured_model_ids")
+                .valueStream()
+                .map(id -> id.asString(""))
+                .toList();
+    }
+
     /** The headers of a response. Its source is {@code included} or {@code payg}, or null if nothing was paid for. */
     public Map<String, String> headers(@Nullable String spendSource) {
         Map<String, String> headers = new LinkedHashMap<>();

@@ -1,4 +1,4 @@
-package dev.turnout.cli.internal.serve;
+package dev.turnout.cli.internal.common;
 
 import java.io.PrintWriter;
 import java.time.Duration;
@@ -8,18 +8,18 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Prints on a thread of its own, so that a paused terminal or an unread pipe holds up no turn. */
-final class Console implements AutoCloseable {
+public final class Console implements AutoCloseable {
     private final BlockingQueue<String> lines = new ArrayBlockingQueue<>(10_000);
     private final AtomicLong skipped = new AtomicLong();
     private final PrintWriter out;
     private final Thread printer;
 
-    Console(PrintWriter out) {
+    public Console(PrintWriter out) {
         this.out = out;
         this.printer = Thread.ofPlatform().daemon().name("turnout-console").start(this::printUntilClosed);
     }
 
-    void println(String line) {
+    public void println(String line) {
         if (!lines.offer(line)) {
             skipped.incrementAndGet();
         }

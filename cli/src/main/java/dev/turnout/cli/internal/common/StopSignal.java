@@ -1,11 +1,12 @@
-package dev.turnout.cli.internal.serve;
+package dev.turnout.cli.internal.common;
 
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /** SIGTERM or Ctrl-C. The JVM's exit waits until this is closed, and is then a clean one. */
-final class StopSignal implements AutoCloseable {
+public final class StopSignal implements AutoCloseable {
     private static final long LOOK_MILLIS = 250;
 
     private final CountDownLatch asked = new CountDownLatch(1);
@@ -16,16 +17,24 @@ final class StopSignal implements AutoCloseable {
         Runtime.getRuntime().halt(0);
     });
 
-    StopSignal() {
+    public StopSignal() {
         Runtime.getRuntime().addShutdownHook(hook);
     }
 
     /** Waits a moment, and says whether it is time to stop. An interrupt counts as the signal. */
-    boolean await() {
+    public boolean await() {
         try {
             return asked.await(LOOK_MILLIS, TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             return true;
+        }
+    }
+
+    /** Waits for the signal, or until there is another reason to stop. */
+    public void awaitUnless(BooleanSupplier over) {
+        boolean stop = over.getAsBoolean();
+        while (!stop) {
+            stop = await() || over.getAsBoolean();
         }
     }
 

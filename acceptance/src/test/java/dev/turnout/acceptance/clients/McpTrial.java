@@ -1,0 +1,163 @@
+package dev.turnout.acceptance.clients;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.turnout.acceptance.TestGateway;
+import dev.turnout.acceptance.entrances.SixAndTwo;
+import dev.turnout.testkit.FakeReply;
+import dev.turnout.testkit.ReceivedRequest;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A real client, set up as docs/mcp.md says, whose scripted model hands the six-and-two batch to {@code turnout mcp}. */
+record McpTrial(Trial trial, boolean http) {
+    static final List<Agent> AGENTS = List.of(Agent.CLAUDE, Agent.CODEX);
+
+    private static final String TOKEN = "a-dummy-token-for-this-check";
+    private static final String TOOL = "delegate_task";
+    private static final String ANSWER = "The batch is done.";
+
+    /** Longer than a client waits for a silent call. */
+    private static final Duration LONG_THOUGHT = Duration.ofSeconds(70);
+
+    /** Returns what went wrong. */
+    List<String> run() throws IOException, InterruptedException {
+        Map<String, String> environment = trial.quietEnvironment();
+        try (SixAndTwo scene = new SixAndTwo(trial.folder(), http ? LONG_THOUGHT : Duration.ZERO);
+                TestGateway gateway = TestGateway.start(trial.folder(), TestGateway.routes(trial.format()))) {
+            gateway.provider.script("weak-model", McpTrial::lead);
+            environment.putAll(Map.of("TURNOUT_MCP_TOKEN", TOKEN, "PROVIDER_KEY", TestGateway.PROVIDER_KEY));
+            Process server = http ? serve(scene, environment) : null;
+            try {
+                List<String> faults = new ArrayList<>(Trial.finish(trial.start(
+                        server == null ? addStdio(scene) : addHttp(addressOf(server)), environment, scene.project)));
+                faults.addAll(Trial.finish(trial.start(launch(gateway), environment, scene.project)));
+                faults.addAll(faults(scene, gateway.provider.requests()));
+                return faults;
+            } finally {
+                if (server != null) {
+                    server.destroy();
+                    server.waitFor();
+                }
+            }
+        }
+    }
+
+    private List<String> faults(SixAndTwo scene, List<ReceivedRequest> requests) throws IOException {
+        Files.write(
+                trial.folder().resolve("provider-requests.jsonl"),
+                requests.stream().map(ReceivedRequest::body).toList());
+        try {
+            scene.verify(requests.stream()
+                    .flatMap(request -> request.toolResults().stream())
+                    .map(ReceivedRequest.ToolResult::text)
+                    .findFirst()
+                    .orElseThrow(() -> new AssertionError("the client's model got no tool result")));
+        } catch (AssertionError | RuntimeException e) {
+            return List.of(String.valueOf(e.getMessage()));
+        }
+        return Files.readString(trial.output()).contains(ANSWER)
+                ? List.of()
+                : List.of("the client did not print the answer");
+    }
+
+    private static FakeReply lead(ReceivedRequest request) {
+        return request.toolResults().isEmpty() && !request.toolNames().isEmpty()
+                ? FakeReply.calls(Agent.namespaced(TOOL, SixAndTwo.arguments(), request))
+                : FakeReply.text(ANSWER);
+    }
+
+    private Process serve(SixAndTwo scene, Map<String, String> environment) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(turnout(), "mcp", "--port", "0").directory(scene.project.toFile());
+        builder.environment().clear();
+        builder.environment().putAll(environment);
+        builder.environment().put("TURNOUT_HOME", scene.home.toString());
+        return builder.start();
+    }
+
+    private static String addressOf(Process server) throws IOException {
+        BufferedReader lines = server.errorReader(UTF_8);
+        StringBuilder said = new StringBuilder();
+        for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+            if (line.contains("http://")) {
+                return line.substring(line.indexOf("http://"));
+            }
+            said.append('\n').append(line);
+        }
+        throw new IOException("turnout mcp did not start:" + said);
+    }
+
+    private List<String> addStdio(SixAndTwo scene) {
+        return List.of(
+                client(),
+                "mcp",
+                "add",
+                "turnout",
+                "--env",
+                "TURNOUT_HOME=" + scene.home,
+                "--env",
+                "JAVA_HOME=" + System.getProperty("java.home"),
+                "--",
+                turnout(),
+                "mcp");
+    }
+
+    private List<String> addHttp(String url) {
+        return trial.agent() == Agent.CLAUDE
+                ? List.of(
+                        client(),
+                        "mcp",
+                        "add",
+                        "--transport",
+                        "http",
+                        "turnout",
+                        url,
+                        "--header",
+                        "Authorization: Bearer " + TOKEN)
+                : List.of(
+                        client(), "mcp", "add", "turnout", "--url", url, "--bearer-token-env-var", "TURNOUT_MCP_TOKEN");
+    }
+
+    private List<String> launch(TestGateway gateway) {
+        String prompt = "Delegate the batch.";
+        Stream<String> own = trial.agent() == Agent.CLAUDE
+                ? Stream.of("claude", "-p", prompt, "--allowedTools", "mcp__turnout")
+                : Stream.of(
+                        "codex",
+                        "-c",
+                        "mcp_servers.turnout.default_tools_approval_mode=\"approve\"",
+                        "-c",
+                        "mcp_servers.turnout.startup_timeout_sec=60",
+                        "-c",
+                        "mcp_servers.turnout.tool_timeout_sec=3600",
+                        "exec",
+                        "--skip-git-repo-check",
+                        prompt);
+        return Stream.concat(
+                        Stream.of(
+                                turnout(),
+                                "launch",
+                                "--config",
+                                trial.folder() + "/routes.toml",
+                                "--url",
+                                gateway.origin.toString(),
+                                "--route",
+                                "direct"),
+                        own)
+                .toList();
+    }
+
+    private String client() {
+        return trial.installed() + "/node/node_modules/.bin/" + (trial.agent() == Agent.CLAUDE ? "claude" : "codex");
+    }
+
+    private String turnout() {
+        return trial.root() + "/turnout";
+    }
+}
