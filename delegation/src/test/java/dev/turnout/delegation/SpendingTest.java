@@ -167,7 +167,7 @@ class SpendingTest extends Nursery {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {401, 403, 404, 500})
+    @ValueSource(ints = {401, 403, 404, 429, 500, 503})
     void aFallbackShowsOnTheReceiptAndAnEmptyListTurnsItOff(int status) throws IOException {
         String chain = "fallback_providers: [{model: spare, AT}]\n";
         configure(chain);
@@ -177,5 +177,32 @@ class SpendingTest extends Nursery {
         configure(chain + "delegation: {fallback_providers: []}");
         assertThat(fields(run(), "status", "route/model", "route/fallback_activated"))
                 .isEqualTo("failed main false");
+    }
+
+    @Test
+    void repeatedlyEmptyRepliesLeadToTheFallback() throws IOException {
+        configure("fallback_providers: [{model: spare, AT}]");
+        provider.always("main", FakeReply.text("")).always("spare", FakeReply.text("done"));
+        assertThat(fields(run(), "status", "route/model", "route/fallback_activated"))
+                .isEqualTo("completed spare true");
+    }
+
+    @Test
+    void aPoolIsUsedUpBeforeTheChainAndARefusedKeyRestsAcrossCalls() throws IOException {
+        write(home.resolve("config.yaml"), """
+                model: {default: main, provider: deepseek, base_url: 'URL'}
+                fallback_providers: [{model: spare, base_url: 'URL', api_key: sk-spare}]
+                """);
+        write(
+                home.resolve("auth.json"),
+                json(
+                        "{'credential_pool': {'deepseek': [{'access_token': 'sk-revoked'}, {'access_token': 'sk-good'}]}}"));
+        provider.enqueue("main", FakeReply.error(401, "no")).always("main", FakeReply.text("done"));
+        for (int call = 0; call < 2; call++) {
+            assertThat(fields(run(), "status", "route/model", "route/fallback_activated"))
+                    .isEqualTo("completed main false");
+        }
+        assertThat(provider.requests().stream().map(request -> request.header("authorization")))
+                .containsExactly("Bearer sk-revoked", "Bearer sk-good", "Bearer sk-good");
     }
 }

@@ -73,7 +73,11 @@ public final class ClientCheck {
         for (Agent agent : agents) {
             StringBuilder row = new StringBuilder("| " + agent.title + " |");
             for (boolean http : List.of(false, true)) {
-                Format own = agent == Agent.CLAUDE ? Format.ANTHROPIC_MESSAGES : Format.OPENAI_RESPONSES;
+                Format own = switch (agent) {
+                    case CLAUDE -> Format.ANTHROPIC_MESSAGES;
+                    case CODEX -> Format.OPENAI_RESPONSES;
+                    default -> Format.OPENAI_CHAT;
+                };
                 Trial trial = trial(agent, own, http ? "mcp-http" : "mcp-stdio");
                 row.append(cell(trial, new McpTrial(trial, http).run()));
             }

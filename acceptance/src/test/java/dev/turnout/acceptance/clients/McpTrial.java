@@ -14,10 +14,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A real client, set up as docs/mcp.md says, whose scripted model hands the six-and-two batch to {@code turnout mcp}. */
 record McpTrial(Trial trial, boolean http) {
-    static final List<Agent> AGENTS = List.of(Agent.CLAUDE, Agent.CODEX);
+    static final List<Agent> AGENTS = List.of(Agent.CLAUDE, Agent.CODEX, Agent.OPENCODE);
 
     private static final String TOKEN = "a-dummy-token-for-this-check";
     private static final String TOOL = "delegate_task";
@@ -35,8 +36,7 @@ record McpTrial(Trial trial, boolean http) {
             environment.putAll(Map.of("TURNOUT_MCP_TOKEN", TOKEN, "PROVIDER_KEY", TestGateway.PROVIDER_KEY));
             Process server = http ? serve(scene, environment) : null;
             try {
-                List<String> faults = new ArrayList<>(Trial.finish(trial.start(
-                        server == null ? addStdio(scene) : addHttp(addressOf(server)), environment, scene.project)));
+                List<String> faults = new ArrayList<>(register(scene, server, environment));
                 faults.addAll(Trial.finish(trial.start(launch(gateway), environment, scene.project)));
                 faults.addAll(faults(scene, gateway.provider.requests()));
                 return faults;
@@ -93,6 +93,31 @@ record McpTrial(Trial trial, boolean http) {
         throw new IOException("turnout mcp did not start:" + said);
     }
 
+    private List<String> register(SixAndTwo scene, Process server, Map<String, String> environment)
+            throws IOException, InterruptedException {
+        if (trial.agent() != Agent.OPENCODE) {
+            List<String> command = http ? addHttp(addressOf(server)) : addStdio(scene);
+            return Trial.finish(trial.start(command, environment, scene.project));
+        }
+        Map<String, Object> entry = http
+                ? Map.of(
+                        "type",
+                        "remote",
+                        "url",
+                        addressOf(server),
+                        "headers",
+                        Map.of("Authorization", "Bearer {env:TURNOUT_MCP_TOKEN}"))
+                : Map.of(
+                        "type",
+                        "local",
+                        "command",
+                        List.of(turnout(), "mcp"),
+                        "environment",
+                        Map.of("TURNOUT_HOME", scene.home.toString()));
+        new JsonMapper().writeValue(scene.project.resolve("opencode.json"), Map.of("mcp", Map.of("turnout", entry)));
+        return List.of();
+    }
+
     private List<String> addStdio(SixAndTwo scene) {
         return List.of(
                 client(),
@@ -126,9 +151,10 @@ record McpTrial(Trial trial, boolean http) {
 
     private List<String> launch(TestGateway gateway) {
         String prompt = "Delegate the batch.";
-        Stream<String> own = trial.agent() == Agent.CLAUDE
-                ? Stream.of("claude", "-p", prompt, "--allowedTools", "mcp__turnout")
-                : Stream.of(
+        Stream<String> own = switch (trial.agent()) {
+            case CLAUDE -> Stream.of("claude", "-p", prompt, "--allowedTools", "mcp__turnout");
+            case CODEX ->
+                Stream.of(
                         "codex",
                         "-c",
                         "mcp_servers.turnout.default_tools_approval_mode=\"approve\"",
@@ -139,6 +165,8 @@ record McpTrial(Trial trial, boolean http) {
                         "exec",
                         "--skip-git-repo-check",
                         prompt);
+            default -> trial.agent().arguments(prompt).stream();
+        };
         return Stream.concat(
                         Stream.of(
                                 turnout(),

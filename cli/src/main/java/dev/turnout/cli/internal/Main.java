@@ -25,8 +25,8 @@ import dev.turnout.routing.internal.store.StoreException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
-import picocli.CommandLine.Command;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
 
 /** The entry point, and the list of commands. */
 @Command(

@@ -49,9 +49,9 @@ class ConfigFileTest {
 
     @Test
     void keepsBracketsAndTheCommentsBetweenThem() throws IOException {
-        String flow = "a: {b: 'x',  # why\n    c: [1, {d: y}]}\n";
-        assertThat(edited(flow, "a.c.1.d", "'p, q'")).isEqualTo(flow.replace("d: y", "d: \"p, q\""));
-        assertThat(edited(flow, "a.c.1.e", "z")).isEqualTo(flow.replace("d: y", "d: y, e: z"));
+        String flow = "a: {b: 'x',  # why\n    c: [1, {d: w}]}\n";
+        assertThat(edited(flow, "a.c.1.d", "'p, q'")).isEqualTo(flow.replace("d: w", "d: \"p, q\""));
+        assertThat(edited(flow, "a.c.1.e", "z")).isEqualTo(flow.replace("d: w", "d: w, e: z"));
         assertThatThrownBy(() -> edited(flow, "a.f", "1")).hasMessageContaining("make it in an editor");
     }
 
