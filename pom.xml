@@ -18,6 +18,7 @@
   <modules>
     <module>wire</module>
     <module>routing</module>
+    <module>prefill</module>
     <module>ledger</module>
     <module>testkit</module>
     <module>engine</module>
@@ -77,6 +78,11 @@
       <dependency>
         <groupId>dev.turnout</groupId>
         <artifactId>turnout-routing</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.turnout</groupId>
+        <artifactId>turnout-prefill</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>dev.turnout</groupId>
+      <artifactId>turnout-prefill</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.turnout</groupId>
       <artifactId>turnout-testkit</artifactId>
     </dependency>
     <dependency>

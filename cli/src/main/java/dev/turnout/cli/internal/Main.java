@@ -10,6 +10,8 @@ import dev.turnout.cli.internal.keys.KeysCommand;
 import dev.turnout.cli.internal.keys.UsageCommand;
 import dev.turnout.cli.internal.launch.LaunchCommand;
 import dev.turnout.cli.internal.mcp.McpCommand;
+import dev.turnout.cli.internal.prefill.PredictCommand;
+import dev.turnout.cli.internal.prefill.TrainCommand;
 import dev.turnout.cli.internal.replay.ReplayCommand;
 import dev.turnout.cli.internal.report.BreakEvenCommand;
 import dev.turnout.cli.internal.report.ReceiptsCommand;
@@ -66,6 +68,8 @@ public final class Main {
                 .addSubcommand(new ConfigCommand(surroundings))
                 .addSubcommand(new ProfileCommand(surroundings))
                 .addSubcommand(new PluginsCommand(surroundings))
+                .addSubcommand(new TrainCommand(surroundings))
+                .addSubcommand(new PredictCommand(surroundings))
                 .addSubcommand(new CompletionCommand())
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)

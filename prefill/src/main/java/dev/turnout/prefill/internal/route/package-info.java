@@ -1,0 +1,5 @@
+/** The route type {@code prefill_router}. */
+@NullMarked
+package dev.turnout.prefill.internal.route;
+
+import org.jspecify.annotations.NullMarked;
