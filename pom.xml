@@ -26,6 +26,8 @@
     <module>lab</module>
     <module>gateway</module>
     <module>cli</module>
+    <module>integrations/deepagents</module>
+    <module>integrations/examples</module>
     <module>bench</module>
     <module>acceptance</module>
   </modules>
@@ -286,6 +288,16 @@
       </properties>
       <build>
         <directory>${project.basedir}/target/launcher</directory>
+      </build>
+    </profile>
+    <!-- The same for the jars that the Python package carries. -->
+    <profile>
+      <id>wheel</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/wheel</directory>
       </build>
     </profile>
     <!-- The published libraries, written to dist/maven by release/build. -->
