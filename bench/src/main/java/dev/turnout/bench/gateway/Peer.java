@@ -84,7 +84,7 @@ enum Peer {
         };
     }
 
-    private static List<String> serve(String routes, String port) {
+    static List<String> serve(String routes, String port) {
         return List.of(ROOT.resolve("turnout").toString(), "serve", "--config", routes, "--port", port);
     }
 

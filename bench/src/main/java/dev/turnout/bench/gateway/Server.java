@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** A server process on a loopback port, with an empty home and environment. Linux only. */
-final class Server implements AutoCloseable {
+public final class Server implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
     /** Writes the server's files into its home, and gives its command line. */
@@ -26,8 +26,8 @@ final class Server implements AutoCloseable {
         List<String> command(Path home, int port) throws IOException;
     }
 
-    final Path home = Files.createTempDirectory("turnout-bench");
-    final int port = freePort();
+    public final Path home = Files.createTempDirectory("turnout-bench");
+    public final int port = freePort();
     final long startedAt;
     private final Process process;
 
@@ -53,8 +53,16 @@ final class Server implements AutoCloseable {
         }
     }
 
+    /** Turnout, with this text as the {@code routes.toml} of its home. */
+    public static Server turnout(String routes, Map<String, String> variables)
+            throws IOException, InterruptedException {
+        Setup setup = (home, port) -> Peer.serve(
+                Files.writeString(home.resolve("routes.toml"), routes).toString(), String.valueOf(port));
+        return new Server(setup, variables);
+    }
+
     /** User and system time of the process and its children. */
-    Duration cpu() {
+    public Duration cpu() {
         return family().map(each -> each.info().totalCpuDuration().orElse(Duration.ZERO))
                 .reduce(Duration.ZERO, Duration::plus);
     }
@@ -92,9 +100,14 @@ final class Server implements AutoCloseable {
     }
 
     /** Sends SIGTERM and waits. The home stays until {@link #close}. */
-    void stop() {
+    public void stop() {
         process.destroy();
         process.onExit().join();
+    }
+
+    /** Sends SIGKILL and waits. */
+    public void kill() {
+        process.destroyForcibly().onExit().join();
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.turnout.bench.ledger;
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.turnout.bench.gateway.Server;
 import dev.turnout.bench.ledger.Crowd.Seen;
 import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.ledger.internal.Key;
@@ -34,7 +35,7 @@ public final class Chaos {
 
     private final Store store;
     private final Deployment deployment;
-    private final List<Replica> replicas = new CopyOnWriteArrayList<>();
+    private final List<Server> replicas = new CopyOnWriteArrayList<>();
     private boolean kept = true;
 
     private Chaos(Store store, Deployment deployment) {
@@ -59,12 +60,11 @@ public final class Chaos {
         for (int i = 0; i < (store instanceof Store.Postgres ? 3 : 1); i++) {
             replicas.add(deployment.start());
         }
-        replicas.forEach(Replica::origin);
         Crowd team = new Crowd(deployment, replicas, Deployment.TEAM, List.of("direct", "auto"), CALLERS);
         Crowd others = new Crowd(deployment, replicas, Deployment.UNLIMITED, List.of("other"), 4);
 
         awaitBill("0.3", team);
-        Replica victim = replicas.getFirst();
+        Server victim = replicas.getFirst();
         Instant killed = Instant.now();
         victim.kill();
         replicas.remove(victim);
@@ -95,7 +95,7 @@ public final class Chaos {
         seen.addAll(others.seen());
         try (Ledger ledger = Ledger.open(store.location(), InstantSource.system())) {
             checkMoney(ledger);
-            replicas.forEach(Replica::stop);
+            replicas.forEach(Server::stop);
             checkReceipts(ledger, seen, victim, killed);
         }
         return kept;
@@ -119,7 +119,7 @@ public final class Chaos {
     }
 
     private void checkMoney(Ledger ledger) throws InterruptedException {
-        Key key = new RoutesFile(deployment.home.resolve("routes.toml"), Map.of())
+        Key key = new RoutesFile(replicas.getFirst().home.resolve("routes.toml"), Map.of())
                 .accounting()
                 .key("team", ledger)
                 .orElseThrow();
@@ -134,7 +134,7 @@ public final class Chaos {
         expect(billed.compareTo(most) >= 0, "the team had the use of at least $" + most);
     }
 
-    private void checkReceipts(Ledger ledger, List<Seen> seen, Replica victim, Instant killed) {
+    private void checkReceipts(Ledger ledger, List<Seen> seen, Server victim, Instant killed) {
         List<Seen> issued =
                 seen.stream().filter(call -> call.receiptId() != null).toList();
         List<Seen> lost = issued.stream()

@@ -1,5 +1,6 @@
 package dev.turnout.bench.ledger;
 
+import dev.turnout.bench.gateway.Server;
 import java.io.IOException;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -21,21 +22,21 @@ final class Crowd {
 
     /** How a call ended, as its caller saw it. */
     record Seen(
-            Replica replica,
+            Server replica,
             Instant sent,
             Instant ended,
             int status,
             @Nullable String receiptId) {}
 
     private final Deployment deployment;
-    private final List<Replica> replicas;
+    private final List<Server> replicas;
     private final String secret;
     private final Queue<Seen> seen = new ConcurrentLinkedQueue<>();
     private final List<Thread> callers;
     private volatile boolean dismissed;
 
     /** The list of replicas may change. Callers share out the routes, and every other turn is streamed. */
-    Crowd(Deployment deployment, List<Replica> replicas, String secret, List<String> routes, int size) {
+    Crowd(Deployment deployment, List<Server> replicas, String secret, List<String> routes, int size) {
         this.deployment = deployment;
         this.replicas = replicas;
         this.secret = secret;
@@ -66,7 +67,7 @@ final class Crowd {
         try {
             int turns = 0;
             for (int tries = offset; !dismissed; tries++) {
-                List<Replica> live = List.copyOf(replicas);
+                List<Server> live = List.copyOf(replicas);
                 int status = live.isEmpty() ? CUT : send(live.get(tries % live.size()), name, route, turns);
                 if (status == 402) {
                     return;
@@ -81,7 +82,7 @@ final class Crowd {
         }
     }
 
-    private int send(Replica replica, String name, String route, int turns) throws InterruptedException {
+    private int send(Server replica, String name, String route, int turns) throws InterruptedException {
         Instant sent = Instant.now();
         String session = name + "-" + turns / TURNS_PER_SESSION;
         try {

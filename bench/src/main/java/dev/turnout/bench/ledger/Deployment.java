@@ -1,5 +1,6 @@
 package dev.turnout.bench.ledger;
 
+import dev.turnout.bench.gateway.Server;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.ReceivedRequest;
@@ -10,8 +11,6 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -37,26 +36,37 @@ final class Deployment implements AutoCloseable {
     /** How the provider behaves: its longest wait before an answer, and how often its judge finds trouble. */
     record Conduct(Duration longestWait, double trouble) {}
 
-    final Path home = Files.createTempDirectory("turnout-home");
     private final Store store;
     private final Conduct conduct;
+    private final String routes;
     private final FakeProvider provider = FakeProvider.builder().recording(0).start();
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    private final List<Replica> started = new CopyOnWriteArrayList<>();
+    private final List<Server> started = new CopyOnWriteArrayList<>();
     private final AtomicLong billedMicros = new AtomicLong();
     private final Random random = new Random(1);
 
-    Deployment(Store store, BigDecimal allowance, Conduct conduct) throws IOException {
+    Deployment(Store store, BigDecimal allowance, Conduct conduct) {
         this.store = store;
         this.conduct = conduct;
         provider.otherwise(this::answer);
-        Files.writeString(home.resolve("routes.toml"), routes(provider.baseUrl(), allowance));
+        routes = routes(provider.baseUrl(), allowance);
     }
 
-    Replica start() throws IOException {
-        Replica replica =
-                new Replica(home, Map.of("TEAM", TEAM, "UNLIMITED", UNLIMITED, "TURNOUT_STORE", store.location()));
+    Server start() throws IOException, InterruptedException {
+        // A killed process leaves its temporary files behind, so they go into its home.
+        String options = "-Xmx512m -Djava.io.tmpdir=.";
+        Server replica = Server.turnout(
+                routes,
+                Map.of(
+                        "TEAM",
+                        TEAM,
+                        "UNLIMITED",
+                        UNLIMITED,
+                        "TURNOUT_STORE",
+                        store.location(),
+                        "TURNOUT_JAVA_OPTS",
+                        options));
         started.add(replica);
         return replica;
     }
@@ -67,7 +77,7 @@ final class Deployment implements AutoCloseable {
     }
 
     /** Sends a conversation's turn of this number, counted from 0. */
-    HttpResponse<String> turn(Replica replica, String secret, String route, String session, int number, boolean stream)
+    HttpResponse<String> turn(Server replica, String secret, String route, String session, int number, boolean stream)
             throws IOException, InterruptedException {
         ObjectNode body = Json.object()
                 .put("model", route)
@@ -77,7 +87,8 @@ final class Deployment implements AutoCloseable {
         for (int i = 0; i <= 2 * number; i++) {
             messages.addObject().put("role", i % 2 == 0 ? "user" : "assistant").put("content", "step " + i);
         }
-        HttpRequest request = HttpRequest.newBuilder(URI.create(replica.origin() + "/v1/chat/completions"))
+        HttpRequest request = HttpRequest.newBuilder(
+                        URI.create("http://127.0.0.1:" + replica.port + "/v1/chat/completions"))
                 .header("authorization", "Bearer " + secret)
                 .header("content-type", "application/json")
                 .header("x-session-id", session)
@@ -126,9 +137,11 @@ final class Deployment implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        started.forEach(Replica::kill);
+        for (Server replica : started) {
+            replica.kill();
+            replica.close();
+        }
         http.shutdownNow();
         provider.close();
-        Store.delete(home);
     }
 }

@@ -1,5 +1,10 @@
 package dev.turnout.bench.ledger;
 
+import dev.turnout.bench.gateway.Server;
+import dev.turnout.ledger.internal.Ledger;
+import dev.turnout.ledger.internal.ReceiptFilter;
+import dev.turnout.ledger.internal.Receipts;
+import dev.turnout.routing.Receipt;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.URI;
@@ -10,6 +15,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 
 /**
@@ -18,7 +24,7 @@ import java.util.List;
  */
 public final class TurnRate {
     private static final int CALLERS = 64;
-    private static final Duration WARM_UP = Duration.ofSeconds(15);
+    private static final Duration WARM_UP = Duration.ofSeconds(12);
     private static final Duration SPAN = Duration.ofSeconds(6);
 
     private record Load(String name, String secret, String route) {}
@@ -37,7 +43,7 @@ public final class TurnRate {
             try (Connection connection = DriverManager.getConnection(address, login[0], login[1]);
                     Statement statement = connection.createStatement();
                     ResultSet row = statement.executeQuery("SELECT txid_current(), pg_current_wal_lsn() - '0/0',"
-                            + " pg_total_relation_size('receipts')")) {
+                            + " pg_total_relation_size('receipts') + pg_total_relation_size('session_sums')")) {
                 row.next();
                 return new Work(TurnRate.cpu(server.processes()), row.getLong(1), row.getLong(2), row.getLong(3));
             }
@@ -60,33 +66,39 @@ public final class TurnRate {
             try (Store store = Store.create(kind);
                     Deployment deployment = new Deployment(
                             store, BigDecimal.valueOf(1_000_000), new Deployment.Conduct(Duration.ZERO, 0))) {
-                Replica replica = deployment.start();
+                Server replica = deployment.start();
                 for (Load load : LOADS.reversed()) {
                     drive(deployment, replica, load, WARM_UP);
                 }
                 for (Load load : LOADS) {
                     System.out.println(kind + ", " + load.name() + ": " + measure(store, deployment, replica, load));
                 }
+                replica.stop();
+                try (Ledger ledger = Ledger.open(store.location(), InstantSource.system())) {
+                    copyReceipts(ledger.receipts(), "warm");
+                    System.out.printf(
+                            "%s, receipts alone: %.0f a second%n", kind, copyReceipts(ledger.receipts(), "timed"));
+                }
             }
         }
     }
 
-    private static String measure(Store store, Deployment deployment, Replica replica, Load load) throws Exception {
+    private static String measure(Store store, Deployment deployment, Server replica, Load load) throws Exception {
         Work before = store instanceof Store.Postgres server ? Work.of(server) : null;
-        Duration cpu = cpu(List.of(replica.process()));
+        Duration cpu = replica.cpu();
         Instant start = Instant.now();
         double turns = drive(deployment, replica, load, SPAN);
         String line = "%.0f turns/s. A turn: gateway %.2f ms of CPU"
                 .formatted(
                         turns * 1000 / Duration.between(start, Instant.now()).toMillis(),
-                        cpu(List.of(replica.process())).minus(cpu).toMillis() / turns);
+                        replica.cpu().minus(cpu).toMillis() / turns);
         return before != null && store instanceof Store.Postgres server
                 ? line + Work.of(server).perTurnSince(before, turns)
                 : line;
     }
 
     /** Returns the number of turns, all of which must have been answered. */
-    private static int drive(Deployment deployment, Replica replica, Load load, Duration time)
+    private static int drive(Deployment deployment, Server replica, Load load, Duration time)
             throws InterruptedException {
         Crowd crowd = new Crowd(deployment, List.of(replica), load.secret(), List.of(load.route()), CALLERS);
         Thread.sleep(time);
@@ -97,6 +109,22 @@ public final class TurnRate {
             }
         }
         return crowd.seen().size();
+    }
+
+    /** All replicas write receipts under one lock, so what one writer stores in a second bounds their sum. */
+    private static double copyReceipts(Receipts receipts, String round) {
+        List<Receipt> originals = receipts.newest(ReceiptFilter.ALL, null, 1000);
+        Instant end = Instant.now().plus(SPAN);
+        int count = 0;
+        for (; Instant.now().isBefore(end); count++) {
+            String mark = round + count / originals.size();
+            Receipt original = originals.get(count % originals.size());
+            receipts.awaitRoom();
+            receipts.record(Receipt.fromJson(original.toJson()
+                    .replace(original.id(), original.id() + mark)
+                    .replace("\"session\":\"", "\"session\":\"" + mark)));
+        }
+        return (count - receipts.queued()) / (double) SPAN.toSeconds();
     }
 
     private static Duration cpu(List<ProcessHandle> processes) {
