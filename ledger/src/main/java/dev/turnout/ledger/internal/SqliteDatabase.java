@@ -39,6 +39,10 @@ final class SqliteDatabase implements Database {
     private final Jdbi jdbi;
     private final Connections writer = new Connections(1);
     private final Connections readers = new Connections(READERS);
+
+    /** Ordinary writers wait here, so that at most one of them is ahead of a {@link #reserved} one. */
+    private final Semaphore line = new Semaphore(1, true);
+
     private volatile boolean closed;
 
     private SqliteDatabase(Jdbi jdbi) {
@@ -119,6 +123,35 @@ final class SqliteDatabase implements Database {
 
     @Override
     public <T extends @Nullable Object> T write(Collection<String> locks, Function<Handle, T> transaction) {
+        awaitTurn(line);
+        try {
+            return commit(transaction);
+        } finally {
+            line.release();
+        }
+    }
+
+    @Override
+    public Database reserved() {
+        return new Database() {
+            @Override
+            public <T extends @Nullable Object> T read(Function<Handle, T> queries) {
+                return readers.use(queries);
+            }
+
+            @Override
+            public <T extends @Nullable Object> T write(Collection<String> locks, Function<Handle, T> transaction) {
+                return commit(transaction);
+            }
+
+            @Override
+            public void close() {
+                SqliteDatabase.this.close();
+            }
+        };
+    }
+
+    private <T extends @Nullable Object> T commit(Function<Handle, T> transaction) {
         // The driver's own transactions begin the next as they commit, which would take the file's lock again.
         return writer.use(handle -> {
             handle.execute("BEGIN IMMEDIATE");
@@ -135,6 +168,17 @@ final class SqliteDatabase implements Database {
         writer.closeIdle();
     }
 
+    private void awaitTurn(Semaphore turns) {
+        try {
+            if (closed || !turns.tryAcquire(WAIT_MS, TimeUnit.MILLISECONDS)) {
+                throw Database.unavailable(null);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Database.unavailable(e);
+        }
+    }
+
     /** Connections that open when first needed. One whose work failed is closed, which also rolls it back. */
     private final class Connections {
         private final Semaphore turns;
@@ -145,7 +189,7 @@ final class SqliteDatabase implements Database {
         }
 
         <T extends @Nullable Object> T use(Function<Handle, T> work) {
-            awaitTurn();
+            awaitTurn(turns);
             Handle handle = idle.poll();
             try {
                 if (handle == null) {
@@ -159,17 +203,6 @@ final class SqliteDatabase implements Database {
                 throw Database.unavailable(e);
             } finally {
                 release(handle);
-            }
-        }
-
-        private void awaitTurn() {
-            try {
-                if (closed || !turns.tryAcquire(WAIT_MS, TimeUnit.MILLISECONDS)) {
-                    throw Database.unavailable(null);
-                }
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw Database.unavailable(e);
             }
         }
 
