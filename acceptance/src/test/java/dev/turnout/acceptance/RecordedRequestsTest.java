@@ -71,7 +71,7 @@ class RecordedRequestsTest {
                         .toList());
     }
 
-    private static TestClient.Response send(TestClient client, JsonNode recording) {
+    static TestClient.Response send(TestClient client, JsonNode recording) {
         String[] headers = recording
                 .get("headers")
                 .propertyStream()
@@ -81,7 +81,7 @@ class RecordedRequestsTest {
         return client.post(recording.get("path").asString(), recording.get("body"), headers);
     }
 
-    private static List<Path> recordings() throws IOException {
+    static List<Path> recordings() throws IOException {
         Path requests = Path.of(System.getProperty("turnout.shared"), "requests");
         assumeTrue(Files.isDirectory(requests), "the recorded requests are not here");
         try (Stream<Path> files = Files.list(requests)) {

@@ -73,20 +73,8 @@ class RecordingTest {
         score(escalate(OPENAI_CHAT), "{\"score\": 1}");
         recorded();
 
-        Command command = Command.run(
-                home,
-                Map.of("PROVIDER_KEY", TestGateway.PROVIDER_KEY),
-                "replay",
-                folder().toString(),
-                "--weak",
-                "weak-model",
-                "--strong",
-                "strong-model",
-                "--route",
-                "auto",
-                "--json");
+        JsonNode found = replay("auto");
 
-        JsonNode found = Json.MAPPER.readTree(command.out());
         assertThat(found.get("policies")
                         .valueStream()
                         .map(policy -> policy.get("name").asString()))
@@ -169,6 +157,26 @@ class RecordingTest {
                     .satisfies(file -> assertThat(Files.getPosixFilePermissions(file))
                             .isEqualTo(PosixFilePermissions.fromString("rw-------")));
         }
+    }
+
+    @Test
+    void whatRealAgentsSendIsRecordedAndReplayed() throws IOException {
+        start("");
+        List<Path> requests = RecordedRequestsTest.recordings();
+        for (Path file : requests) {
+            JsonNode request = Json.MAPPER.readTree(file);
+            request.withObjectProperty("body").put("model", "direct");
+            assertThat(RecordedRequestsTest.send(gateway.client, request).status())
+                    .isEqualTo(200);
+        }
+
+        assertThat(recorded().stream().flatMap(task -> task.runs().getFirst().messages().stream()))
+                .filteredOn(RecordedMessage::called)
+                .hasSameSizeAs(requests);
+        assertThat(ReplayTest.policy(replay("direct"), "route")
+                        .at("/decisions/0/turns")
+                        .intValue())
+                .isEqualTo(requests.size());
     }
 
     @Test
@@ -275,6 +283,22 @@ class RecordingTest {
         gateway.awaitIdle();
         recorder.close();
         return Recordings.readAll(folder());
+    }
+
+    private JsonNode replay(String route) {
+        Command command = Command.run(
+                home,
+                Map.of("PROVIDER_KEY", TestGateway.PROVIDER_KEY),
+                "replay",
+                folder().toString(),
+                "--weak",
+                "weak-model",
+                "--strong",
+                "strong-model",
+                "--route",
+                route,
+                "--json");
+        return Json.MAPPER.readTree(command.out());
     }
 
     private Path folder() {

@@ -163,6 +163,22 @@ class ReplayTest {
         assertThat(replay("--route", "upfront").out()).contains("Do not route: the cheap model alone scores higher.");
     }
 
+    @ParameterizedTest
+    @CsvSource({"1, 0, not_shown", "0, 1, may_pay"})
+    void whatRestsOnTheAssumptionIsNeitherALossNorAGain(double weak, double strong, String verdict) throws IOException {
+        write(IntStream.range(0, 60)
+                .mapToObj(i -> i % 4 == 0 ? task("hard " + i, weak, strong) : task("easy " + i, 1, 1))
+                .toList());
+        Files.writeString(
+                home.resolve("routes.toml"),
+                Files.readString(home.resolve("routes.toml")).replace("confirmations = 3", "confirmations = 2"));
+
+        JsonNode found = json("--route", "auto");
+
+        assertThat(policy(found, "route").at("/vs_weak/shown").booleanValue()).isTrue();
+        assertThat(found.get("verdict").asString()).isEqualTo(verdict);
+    }
+
     @Test
     void aBareSweepVariesConfirmationsAndAnyOtherNumberCanBeNamed() throws IOException {
         write(List.of(task("hard", 0, 1)));

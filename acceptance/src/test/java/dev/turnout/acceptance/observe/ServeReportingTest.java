@@ -8,6 +8,7 @@ import dev.turnout.acceptance.TestClient;
 import dev.turnout.acceptance.TestGateway;
 import dev.turnout.cli.internal.Main;
 import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.routing.internal.recording.Recordings;
 import dev.turnout.testkit.FakeProvider;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -83,7 +84,7 @@ class ServeReportingTest {
     }
 
     @Test
-    void debugShowsReceiptsAndABadCollectorKeyIsNotQuoted() throws Exception {
+    void debugShowsReceiptsButTextGoesOnlyToTheRecordingAndNoKeyIsQuoted() throws Exception {
         try (OtlpReceiver receiver = new OtlpReceiver()) {
             Map<String, String> environment = Map.of(
                     "RUST_LOG",
@@ -93,11 +94,19 @@ class ServeReportingTest {
                     "OTEL_EXPORTER_OTLP_HEADERS",
                     "hush-hush");
 
-            String output = serve(environment, List.of(), client -> client.ask(OPENAI_CHAT, "direct", false));
+            String output = serve(
+                    environment, List.of("--record", "recorded"), client -> client.ask(OPENAI_CHAT, "direct", false));
 
             assertThat(output)
                     .contains("\"route_id\":\"direct\"", "no traces are sent")
                     .doesNotContain("hush-hush", "hello", TestGateway.PROVIDER_KEY);
+            assertThat(Recordings.readAll(folder.resolve("recorded"))
+                            .getFirst()
+                            .opening()
+                            .messages()
+                            .getFirst()
+                            .text())
+                    .isEqualTo("hello");
         }
     }
 

@@ -16,7 +16,7 @@ record Conclusion(Verdict verdict, List<String> paragraphs) {
         /** It does so only under the assumption for switched tasks. */
         MAY_PAY,
         NOT_SHOWN,
-        /** One model alone does better, or as well for less. */
+        /** One model alone, or chance, does better even if every switch goes well. */
         LOSES,
         /** No real route was scored. */
         NO_RESULT
@@ -54,14 +54,17 @@ record Conclusion(Verdict verdict, List<String> paragraphs) {
                     "The route adds nothing here: the " + model + " model answered every turn.",
                     figures);
         }
-        if (vsWeak.worse()) {
+        // A loss that rests on the assumption for switched tasks is no more shown than such a gain.
+        Policy.Extreme best = route.hopeful();
+        if (Objects.requireNonNull(best.vsWeak()).worse()) {
             return said(Verdict.LOSES, "Do not route: the cheap model alone scores higher.", figures);
         }
-        if (noCheaper(route, strong) && vsStrong.difference() <= 0) {
+        if (noCheaper(route, strong)
+                && Objects.requireNonNull(best.score()) <= Objects.requireNonNull(strong.score())) {
             return said(
                     Verdict.LOSES, "Do not route: the strong model alone costs no more and scores no less.", figures);
         }
-        if (vsRandom.worse()) {
+        if (Objects.requireNonNull(best.vsRandom()).worse()) {
             return said(Verdict.LOSES, "Do not route this way: drawing lots scores higher for the money.", figures);
         }
         if (!vsWeak.better()) {
@@ -70,7 +73,7 @@ record Conclusion(Verdict verdict, List<String> paragraphs) {
         if (!vsRandom.better()) {
             return said(
                     Verdict.NOT_SHOWN,
-                    "The route's choices are not shown to be good: spending as much at random gains about as much.",
+                    "The route's choices are not shown to be better than spending as much at random.",
                     figures);
         }
         if (route.costUsdPerTask() == null || strong.costUsdPerTask() == null) {
