@@ -58,11 +58,12 @@ final class Workload {
     }
 
     private static int addStep(ArrayNode messages, int step, String output) {
+        String id = "call_%024d".formatted(step);
         boolean command = step % 3 == 2;
         ObjectNode call = messages.addObject().put("role", "assistant").put("content", "Let me look further.");
         call.putArray("tool_calls")
                 .addObject()
-                .put("id", "call_" + step)
+                .put("id", id)
                 .put("type", "function")
                 .putObject("function")
                 .put("name", command ? "bash" : "read")
@@ -70,10 +71,8 @@ final class Workload {
                         "arguments",
                         (command ? "{\"command\":\"git show HEAD~%d\"}" : "{\"path\":\"shop/part%d.py\"}")
                                 .formatted(step));
-        ObjectNode result = messages.addObject()
-                .put("role", "tool")
-                .put("tool_call_id", "call_" + step)
-                .put("content", output);
+        ObjectNode result =
+                messages.addObject().put("role", "tool").put("tool_call_id", id).put("content", output);
         return call.toString().length() + result.toString().length() + 2;
     }
 

@@ -6,6 +6,8 @@ import dev.turnout.ledger.internal.Standing.Balance;
 import dev.turnout.ledger.internal.Standing.Fit;
 import dev.turnout.ledger.internal.Standing.Reading;
 import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -15,7 +17,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.mapper.RowMapper;
 import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
@@ -70,11 +71,11 @@ final class Books {
         accounts = read(
                 "SELECT name, credit_granted, keep_going FROM accounts WHERE name",
                 asked.stream().map(Meters::account),
-                (row, context) -> new Account(new BigDecimal(row.getString(2)), row.getInt(3) != 0));
+                row -> new Account(new BigDecimal(row.getString(2)), row.getInt(3) != 0));
         reservations = read(
                 "SELECT id, account, amount, meters, lease_ms, orphaned_ms FROM reservations WHERE id",
                 reservationIds.stream(),
-                (row, context) -> new Held(
+                row -> new Held(
                         row.getString(2),
                         new BigDecimal(row.getString(3)),
                         row.getString(4).lines().toList(),
@@ -85,8 +86,7 @@ final class Books {
                 Stream.concat(
                         asked.stream().flatMap(Meters::ids),
                         reservations.values().stream().flatMap(held -> held.meters().stream())),
-                (row, context) ->
-                        new Meter(new BigDecimal(row.getString(2)), new BigDecimal(row.getString(3)), row.getLong(4)));
+                row -> new Meter(new BigDecimal(row.getString(2)), new BigDecimal(row.getString(3)), row.getLong(4)));
     }
 
     Standing standing(Meters of) {
@@ -190,15 +190,15 @@ final class Books {
         changedReservations.add(id);
     }
 
+    private interface RowMapper<T> {
+        T map(ResultSet row) throws SQLException;
+    }
+
     /** The rows with these ids, by their first column. */
     private <T> Map<String, T> read(String query, Stream<String> ids, RowMapper<T> mapper) {
-        List<String> wanted = ids.distinct().toList();
         Map<String, T> rows = new HashMap<>();
-        if (!wanted.isEmpty()) {
-            Sql.whereIn(handle, query, wanted)
-                    .map((row, context) -> Map.entry(row.getString(1), mapper.map(row, context)))
-                    .forEach(row -> rows.put(row.getKey(), row.getValue()));
-        }
+        HotStatements.of(handle)
+                .selectIn(query, ids.distinct().toList(), row -> rows.put(row.getString(1), mapper.map(row)));
         return rows;
     }
 }

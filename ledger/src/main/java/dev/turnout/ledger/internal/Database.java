@@ -61,6 +61,7 @@ interface Database extends AutoCloseable {
     /** A Jdbi whose errors do not quote bound values, which may be conversation text. */
     static Jdbi jdbi(DataSource source) {
         return Jdbi.create(source)
+                .setStatementBuilderFactory(HotStatements::new)
                 .configure(
                         StatementExceptions.class,
                         errors -> errors.setMessageRendering(StatementExceptions.MessageRendering.NONE));

@@ -22,7 +22,10 @@ final class ReceiptQueue {
     private static final System.Logger LOG = System.getLogger(ReceiptQueue.class.getName());
     private static final int BATCH = 200;
     private static final int BEHIND = 5 * BATCH;
-    private static final Duration GATHER = Duration.ofMillis(20);
+
+    /** How long the writer rests for a batch to fill, unless somebody waits for it. */
+    private static final Duration GATHER = Duration.ofMillis(100);
+
     private static final Duration RETRY = Duration.ofMillis(200);
 
     private record Queued(long number, Receipt receipt) {}
@@ -59,6 +62,9 @@ final class ReceiptQueue {
             waiting.remove(receipt.id());
             waiting.put(receipt.id(), new Queued(++added, receipt));
             arrived.signal();
+            if (waiting.size() == BATCH && !failing) {
+                LockSupport.unpark(writer);
+            }
         } finally {
             lock.unlock();
         }
@@ -143,6 +149,9 @@ final class ReceiptQueue {
         try {
             long left = limit.toNanos();
             while (left > 0 && !condition.getAsBoolean()) {
+                if (!failing) {
+                    LockSupport.unpark(writer);
+                }
                 left = attempted.awaitNanos(left);
             }
         } catch (InterruptedException e) {

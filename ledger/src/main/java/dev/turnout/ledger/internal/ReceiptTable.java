@@ -4,10 +4,10 @@ import dev.turnout.routing.Receipt;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /** The SQL for receipts. */
@@ -35,21 +35,22 @@ final class ReceiptTable {
             // The clock keeps the numbers rising when retention has emptied the table.
             long seq = Math.max(lastSeq(handle), clock.millis() * 1000);
             List<String> options = Summing.put(handle, receipts);
-            PreparedBatch batch = handle.prepareBatch(PUT);
+            List<List<@Nullable Object>> rows = new ArrayList<>();
             for (int i = 0; i < receipts.size(); i++) {
                 Receipt receipt = receipts.get(i);
-                batch.bind(0, ++seq)
-                        .bind(1, StoredText.id(receipt.id()))
-                        .bind(2, receipt.time().toEpochMilli())
-                        .bind(3, StoredText.idOrNull(receipt.key()))
-                        .bind(4, StoredText.id(receipt.routeId()))
-                        .bind(5, StoredText.idOrNull(receipt.session()))
-                        .bind(6, StoredText.idOrNull(receipt.parentId()))
-                        .bind(7, bodies.get(i))
-                        .bind(8, options.get(i))
-                        .add();
+                rows.add(Arrays.<@Nullable Object>asList(
+                        ++seq,
+                        StoredText.id(receipt.id()),
+                        receipt.time().toEpochMilli(),
+                        StoredText.idOrNull(receipt.key()),
+                        StoredText.id(receipt.routeId()),
+                        StoredText.idOrNull(receipt.session()),
+                        StoredText.idOrNull(receipt.parentId()),
+                        bodies.get(i),
+                        options.get(i)));
             }
-            return batch.execute();
+            HotStatements.of(handle).executeForEach(PUT, rows);
+            return seq;
         });
     }
 

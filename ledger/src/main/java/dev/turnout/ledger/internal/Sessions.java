@@ -3,6 +3,8 @@ package dev.turnout.ledger.internal;
 import dev.turnout.routing.internal.store.SessionStore;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -10,13 +12,11 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Session state in the database. Over its budget, it forgets what was written longest ago. */
 final class Sessions implements SessionStore {
     private static final int ENTRY_OVERHEAD = 100;
-    private static final int KEYS_PER_QUERY = 500;
 
     private static final String PUT = """
             INSERT INTO session_entries (id, expires_ms, written_ms, size, long_key, content)
@@ -49,13 +49,7 @@ final class Sessions implements SessionStore {
 
     @Override
     public Map<String, String> getAll(Collection<String> keys) {
-        List<String> all = List.copyOf(keys);
-        Map<String, String> found = new HashMap<>();
-        for (int from = 0; from < all.size(); from += KEYS_PER_QUERY) {
-            List<String> some = all.subList(from, Math.min(all.size(), from + KEYS_PER_QUERY));
-            found.putAll(database.read(handle -> select(handle, some)));
-        }
-        return found;
+        return keys.isEmpty() ? Map.of() : database.read(handle -> select(handle, keys));
     }
 
     @Override
@@ -111,38 +105,36 @@ final class Sessions implements SessionStore {
         }
     }
 
-    private Map<String, String> select(Handle handle, List<String> keys) {
+    private Map<String, String> select(Handle handle, Collection<String> keys) {
         Map<String, String> keysById = new HashMap<>();
         keys.forEach(key -> keysById.put(StoredText.id(key), key));
         Map<String, String> found = new HashMap<>();
-        Sql.whereIn(handle, "SELECT id, expires_ms, content FROM session_entries WHERE id", keysById.keySet())
-                .map((row, context) -> new Row(row.getString(1), row.getLong(2), row.getString(3)))
-                .forEach(entry -> {
-                    if (entry.expiresMs() > clock.millis()) {
-                        found.put(keysById.get(entry.id()), StoredText.unescape(entry.content()));
+        HotStatements.of(handle)
+                .selectIn("SELECT id, expires_ms, content FROM session_entries WHERE id", keysById.keySet(), row -> {
+                    if (row.getLong(2) > clock.millis()) {
+                        found.put(keysById.get(row.getString(1)), StoredText.unescape(row.getString(3)));
                     }
                 });
         return found;
     }
 
-    private int[] put(Handle handle, Map<String, String> entries, Duration lifetime) {
+    private int put(Handle handle, Map<String, String> entries, Duration lifetime) {
         long now = clock.millis();
-        PreparedBatch batch = handle.prepareBatch(PUT);
+        List<List<@Nullable Object>> rows = new ArrayList<>();
         entries.forEach((key, value) -> {
             String id = StoredText.id(key);
             String whole = StoredText.escape(key);
             long size = (long) ENTRY_OVERHEAD + key.length() + value.length();
             writtenSinceSweep.addAndGet(size);
-            batch.bind(0, id)
-                    .bind(1, now + lifetime.toMillis())
-                    .bind(2, now)
-                    .bind(3, size)
-                    .bind(4, id.equals(whole) ? null : whole)
-                    .bind(5, StoredText.escape(value))
-                    .add();
+            rows.add(Arrays.<@Nullable Object>asList(
+                    id,
+                    now + lifetime.toMillis(),
+                    now,
+                    size,
+                    id.equals(whole) ? null : whole,
+                    StoredText.escape(value)));
         });
-        return batch.execute();
+        HotStatements.of(handle).executeForEach(PUT, rows);
+        return rows.size();
     }
-
-    private record Row(String id, long expiresMs, String content) {}
 }

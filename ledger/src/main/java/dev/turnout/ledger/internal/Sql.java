@@ -1,10 +1,6 @@
 package dev.turnout.ledger.internal;
 
 import java.math.BigDecimal;
-import java.util.Collection;
-import java.util.Collections;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.Query;
 
 /** Statements whose text depends on their use. Names come from this package, never from outside. */
 final class Sql {
@@ -15,12 +11,6 @@ final class Sql {
     /** An amount as its column holds it. */
     static String dollars(BigDecimal amount) {
         return amount.stripTrailingZeros().toPlainString();
-    }
-
-    /** Completes a query that ends in a column's name with {@code IN (values)}. There must be a value. */
-    static Query whereIn(Handle handle, String start, Collection<String> values) {
-        String marks = String.join(",", Collections.nCopies(values.size(), "?"));
-        return handle.select(start + " IN (" + marks + ")", values.toArray());
     }
 
     /** Deletes the rows whose time is at or before the limit, a few at a time so that no turn waits long. */

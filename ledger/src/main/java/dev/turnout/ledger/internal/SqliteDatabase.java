@@ -154,9 +154,9 @@ final class SqliteDatabase implements Database {
     private <T extends @Nullable Object> T commit(Function<Handle, T> transaction) {
         // The driver's own transactions begin the next as they commit, which would take the file's lock again.
         return writer.use(handle -> {
-            handle.execute("BEGIN IMMEDIATE");
+            HotStatements.of(handle).execute("BEGIN IMMEDIATE");
             T result = transaction.apply(handle);
-            handle.execute("COMMIT");
+            HotStatements.of(handle).execute("COMMIT");
             return result;
         });
     }

@@ -2,8 +2,6 @@ package dev.turnout.ledger.internal;
 
 import static java.util.stream.Collectors.joining;
 
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -54,11 +52,14 @@ final class SumChanges {
             values.add(head.judge() ? 1 : 0);
             named.add(values);
         });
-        execute(handle, "INSERT INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", named);
+        HotStatements.of(handle)
+                .executeForEach("INSERT INTO heads VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", named);
         PERIODS.write(handle, periods);
         SESSIONS.write(handle, sessions);
-        execute(handle, "DELETE FROM incidents WHERE kind = ? AND time_ms = ? AND receipt_id = ?", oldIncidents);
-        execute(handle, "INSERT INTO incidents VALUES (?, ?, ?, ?, ?)", newIncidents);
+        HotStatements.of(handle)
+                .executeForEach(
+                        "DELETE FROM incidents WHERE kind = ? AND time_ms = ? AND receipt_id = ?", oldIncidents);
+        HotStatements.of(handle).executeForEach("INSERT INTO incidents VALUES (?, ?, ?, ?, ?)", newIncidents);
     }
 
     private void post(Posting posting, int sign) {
@@ -79,24 +80,6 @@ final class SumChanges {
 
     private long id(Head head) {
         return heads.computeIfAbsent(head, Head::id);
-    }
-
-    /** Plain JDBC, since Jdbi's binding of forty values a row would cost more than the writing. */
-    private static void execute(Handle handle, String sql, List<List<?>> rows) {
-        if (rows.isEmpty()) {
-            return;
-        }
-        try (PreparedStatement statement = handle.getConnection().prepareStatement(sql)) {
-            for (List<?> row : rows) {
-                for (int i = 0; i < row.size(); i++) {
-                    statement.setObject(i + 1, row.get(i));
-                }
-                statement.addBatch();
-            }
-            statement.executeBatch();
-        } catch (SQLException e) {
-            throw Database.unavailable(e);
-        }
     }
 
     private static final class Table {
@@ -134,8 +117,8 @@ final class SumChanges {
                     shrunk.add(key);
                 }
             });
-            execute(handle, upsert, changed);
-            execute(handle, deleteIfEmpty, shrunk);
+            HotStatements.of(handle).executeForEach(upsert, changed);
+            HotStatements.of(handle).executeForEach(deleteIfEmpty, shrunk);
         }
     }
 }

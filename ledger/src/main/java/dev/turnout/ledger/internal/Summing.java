@@ -28,7 +28,12 @@ final class Summing {
         SumChanges changes = new SumChanges();
         Set<String> ids =
                 receipts.stream().map(receipt -> StoredText.id(receipt.id())).collect(Collectors.toSet());
-        stored(Sql.whereIn(handle, STORED + "id", ids)).forEach(changes::subtract);
+        HotStatements.of(handle).selectIn(STORED + "id", ids, row -> {
+            Posting replaced = posting(row.getString(1), row.getString(2));
+            if (replaced != null) {
+                changes.subtract(replaced);
+            }
+        });
         Map<String, String> optionOfTask = storedOptions(handle, receipts);
         for (Receipt receipt : receipts) {
             if (Posting.isTask(receipt)) {
@@ -76,11 +81,11 @@ final class Summing {
                 .map(StoredText::id)
                 .collect(Collectors.toSet());
         Map<String, String> options = new HashMap<>();
-        if (!parents.isEmpty()) {
-            Sql.whereIn(handle, "SELECT id, option_name FROM receipts WHERE option_name <> '' AND id", parents)
-                    .map((row, context) -> Map.entry(row.getString(1), StoredText.unescape(row.getString(2))))
-                    .forEach(found -> options.put(found.getKey(), found.getValue()));
-        }
+        HotStatements.of(handle)
+                .selectIn(
+                        "SELECT id, option_name FROM receipts WHERE option_name <> '' AND id",
+                        parents,
+                        row -> options.put(row.getString(1), StoredText.unescape(row.getString(2))));
         return options;
     }
 

@@ -4,9 +4,8 @@ import dev.turnout.wire.internal.reply.ClientError;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeSet;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The endpoints by method and path. A path's last segment, or the one before, may be {@code *} for an id. */
 public final class Endpoints {
@@ -23,14 +22,7 @@ public final class Endpoints {
     }
 
     public Endpoint find(Visit visit) throws Refusal {
-        String path = visit.path();
-        int last = Math.max(0, path.lastIndexOf('/'));
-        Map<String, Endpoint> methods = Stream.of(
-                        path, wildcard(path), wildcard(path.substring(0, last)) + path.substring(last))
-                .map(byPath::get)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
+        Map<String, Endpoint> methods = at(visit.path());
         if (methods == null) {
             return otherwise;
         }
@@ -57,6 +49,16 @@ public final class Endpoints {
         } catch (IllegalArgumentException e) {
             throw Refusal.invalid(400, "invalid_query", "the path is not properly percent-encoded");
         }
+    }
+
+    private @Nullable Map<String, Endpoint> at(String path) {
+        Map<String, Endpoint> exact = byPath.get(path);
+        if (exact != null) {
+            return exact;
+        }
+        int last = Math.max(0, path.lastIndexOf('/'));
+        return byPath.getOrDefault(
+                wildcard(path), byPath.get(wildcard(path.substring(0, last)) + path.substring(last)));
     }
 
     private static String wildcard(String path) {

@@ -144,7 +144,10 @@ public final class Node extends Span {
     }
 
     private @Nullable Node find(String field) {
-        List<Node> members = members();
+        if (!isObject()) {
+            return null;
+        }
+        List<Node> members = children();
         for (int i = members.size() - 1; i >= 0; i--) {
             if (field.equals(members.get(i).key)) {
                 return members.get(i);
