@@ -29,6 +29,11 @@
       </dependency>
       <dependency>
         <groupId>dev.turnout</groupId>
+        <artifactId>turnout-prefill</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.turnout</groupId>
         <artifactId>turnout-ledger</artifactId>
         <version>${project.version}</version>
       </dependency>

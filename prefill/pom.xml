@@ -17,7 +17,7 @@
     <dependency>
       <groupId>com.microsoft.onnxruntime</groupId>
       <artifactId>onnxruntime</artifactId>
-      <version>1.22.0</version>
+      <version>1.23.2</version>
     </dependency>
     <dependency>
       <groupId>ai.djl.huggingface</groupId>

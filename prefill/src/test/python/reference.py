@@ -19,22 +19,44 @@ PROMPTS = [
 ]
 
 
-def main(name: str, pooling: str, max_length: int, stride: int, layers: list[int]) -> None:
+def main(
+    name: str, pooling: str, max_length: int, stride: int, layers: list[int]
+) -> None:
     tokenizer = AutoTokenizer.from_pretrained(name)
     model = AutoModel.from_pretrained(name, dtype=torch.float32).eval()
     # Turnout keeps the end of a chat template when it cuts a prompt, and Transformers does not.
     for text, times in PROMPTS[:-1] if tokenizer.chat_template else PROMPTS:
         if tokenizer.chat_template:
-            ids = tokenizer.apply_chat_template([{"role": "user", "content": text}], add_generation_prompt=True)
+            ids = tokenizer.apply_chat_template(
+                [{"role": "user", "content": text}], add_generation_prompt=True
+            )
         else:
             ids = tokenizer.encode(text * times, truncation=True, max_length=max_length)
         with torch.no_grad():
             states = model(torch.tensor([ids]), output_hidden_states=True).hidden_states
-        pooled = [states[layer][0].mean(0) if pooling == "mean" else states[layer][0][-1] for layer in layers]
-        sampled = [[round(value, 6) for value in vector[::stride].tolist()] for vector in pooled]
-        line = {"text": text, "times": times, "max_length": max_length, "layers": layers, "stride": stride}
+        pooled = [
+            states[layer][0].mean(0) if pooling == "mean" else states[layer][0][-1]
+            for layer in layers
+        ]
+        sampled = [
+            [round(value, 6) for value in vector[::stride].tolist()]
+            for vector in pooled
+        ]
+        line = {
+            "text": text,
+            "times": times,
+            "max_length": max_length,
+            "layers": layers,
+            "stride": stride,
+        }
         print(json.dumps(line | {"activations": sampled}))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2], int(sys.argv[3]), int(sys.argv[4]), [int(layer) for layer in sys.argv[5:]])
+    main(
+        sys.argv[1],
+        sys.argv[2],
+        int(sys.argv[3]),
+        int(sys.argv[4]),
+        [int(layer) for layer in sys.argv[5:]],
+    )

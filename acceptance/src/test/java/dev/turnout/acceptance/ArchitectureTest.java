@@ -48,6 +48,16 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 
+    /** DJL's own tokenizer and engine report each use to Amazon; its binding alone does not. */
+    @Test
+    void onlyTheBindingOfDjlIsUsed() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("ai\\.djl\\.(?!huggingface\\.tokenizers\\.jni\\.).*")
+                .check(PRODUCT);
+    }
+
     @Test
     void builtInRoutersUseNothingOfTheHost() {
         noClasses()

@@ -2,9 +2,9 @@ package dev.turnout.prefill.internal.encoder;
 
 import java.util.function.Consumer;
 
-/** Progress as one line for each step's start and each fifth of it, which suits a terminal and a log alike. */
+/** Progress as one line for each step's start and each tenth of it, which suits a terminal and a log alike. */
 public final class ProgressLines implements Progress {
-    private static final int STRIDE = 20;
+    private static final int STRIDE = 10;
 
     private final Consumer<String> lines;
     private String current = "";

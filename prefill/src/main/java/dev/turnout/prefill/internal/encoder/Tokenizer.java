@@ -3,6 +3,8 @@ package dev.turnout.prefill.internal.encoder;
 import ai.djl.huggingface.tokenizers.jni.LibUtils;
 import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
 import java.util.Arrays;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /**
  * Hugging Face's tokenizer, through DJL's binding alone. DJL's own {@code HuggingFaceTokenizer} is avoided on purpose:
@@ -10,6 +12,7 @@ import java.util.Arrays;
  */
 final class Tokenizer implements AutoCloseable {
     private static final TokenizersLibrary NATIVE = TokenizersLibrary.LIB;
+    private static final Logger DJL_LOG = Logger.getLogger("ai.djl");
 
     /** No token is near this long on average, so the rest of a huge prompt need not be read. */
     private static final int CHARS_PER_TOKEN = 16;
@@ -22,6 +25,7 @@ final class Tokenizer implements AutoCloseable {
     Tokenizer(String json, Template template, int maxLength) {
         // Beside a GPU, DJL would download another build of the library that its jar already holds.
         System.getProperties().putIfAbsent("RUST_FLAVOR", "cpu");
+        DJL_LOG.setLevel(Level.SEVERE);
         LibUtils.checkStatus();
         this.handle = NATIVE.createTokenizerFromString(json);
         this.template = template;
