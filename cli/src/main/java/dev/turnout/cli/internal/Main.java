@@ -26,9 +26,14 @@ import dev.turnout.routing.internal.recording.RecordingException;
 import dev.turnout.routing.internal.store.StoreException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** The entry point, and the list of commands. */
 @Command(
@@ -38,40 +43,77 @@ import picocli.CommandLine.Command;
         versionProvider = Main.Version.class,
         scope = CommandLine.ScopeType.INHERIT)
 public final class Main {
+    private static final List<Subcommand> COMMANDS = List.of(
+            new Subcommand(DemoCommand.class, surroundings -> new DemoCommand()),
+            new Subcommand(InitCommand.class, InitCommand::new),
+            new Subcommand(DoctorCommand.class, DoctorCommand::new),
+            new Subcommand(ServeCommand.class, ServeCommand::new),
+            new Subcommand(LaunchCommand.class, LaunchCommand::in),
+            new Subcommand(DelegateCommand.class, DelegateCommand::new),
+            new Subcommand(McpCommand.class, McpCommand::new),
+            new Subcommand(ChatCommand.class, ChatCommand::new),
+            new Subcommand(ReportCommand.class, ReportCommand::new),
+            new Subcommand(ReceiptsCommand.class, ReceiptsCommand::new),
+            new Subcommand(BreakEvenCommand.class, BreakEvenCommand::new),
+            new Subcommand(ReplayCommand.class, ReplayCommand::new),
+            new Subcommand(KeysCommand.class, KeysCommand::new),
+            new Subcommand(UsageCommand.class, UsageCommand::new),
+            new Subcommand(DelegationCommand.class, surroundings -> DelegationCommand.create(surroundings, System.in)),
+            new Subcommand(ConfigCommand.class, ConfigCommand::new),
+            new Subcommand(ProfileCommand.class, ProfileCommand::new),
+            new Subcommand(PluginsCommand.class, PluginsCommand::new),
+            new Subcommand(TrainCommand.class, TrainCommand::new),
+            new Subcommand(PredictCommand.class, PredictCommand::new),
+            new Subcommand(CompletionCommand.class, surroundings -> new CompletionCommand()));
+
+    private record Subcommand(Class<?> type, Function<Surroundings, Object> make) {
+        String name() {
+            return type.getAnnotation(Command.class).name();
+        }
+
+        /** Enough for the list of commands. */
+        Object heading() {
+            CommandSpec heading = CommandSpec.create().name(name());
+            heading.usageMessage().description(type.getAnnotation(Command.class).description());
+            return heading;
+        }
+    }
+
     private Main() {}
 
     public static void main(String[] arguments) {
         System.setProperty("java.util.logging.SimpleFormatter.format", "%1$tT %4$s %5$s%6$s%n");
+        // Spares picocli the search for Groovy and for JDBC's types.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java\\.sql\\..*");
         // Unlike picocli's own writer, this one can tell that a pipe has closed or a disk is full.
         PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
-        System.exit(commandLine(new Surroundings(System.getenv())).setOut(out).execute(arguments));
+        System.exit(commandLine(new Surroundings(System.getenv()), List.of(arguments))
+                .setOut(out)
+                .execute(arguments));
     }
 
     /** The command as it would run in these surroundings. */
     public static CommandLine commandLine(Surroundings surroundings) {
-        return new CommandLine(new Main())
-                .addSubcommand(new DemoCommand())
-                .addSubcommand(new InitCommand(surroundings))
-                .addSubcommand(new DoctorCommand(surroundings))
-                .addSubcommand(new ServeCommand(surroundings))
-                .addSubcommand(LaunchCommand.in(surroundings))
-                .addSubcommand(new DelegateCommand(surroundings))
-                .addSubcommand(new McpCommand(surroundings))
-                .addSubcommand(new ChatCommand(surroundings))
-                .addSubcommand(new ReportCommand(surroundings))
-                .addSubcommand(new ReceiptsCommand(surroundings))
-                .addSubcommand(new BreakEvenCommand(surroundings))
-                .addSubcommand(new ReplayCommand(surroundings))
-                .addSubcommand(new KeysCommand(surroundings))
-                .addSubcommand(new UsageCommand(surroundings))
-                .addSubcommand(DelegationCommand.create(surroundings, System.in))
-                .addSubcommand(new ConfigCommand(surroundings))
-                .addSubcommand(new ProfileCommand(surroundings))
-                .addSubcommand(new PluginsCommand(surroundings))
-                .addSubcommand(new TrainCommand(surroundings))
-                .addSubcommand(new PredictCommand(surroundings))
-                .addSubcommand(new CompletionCommand())
-                .setCaseInsensitiveEnumValuesAllowed(true)
+        return commandLine(COMMANDS.stream().map(each -> each.make().apply(surroundings)));
+    }
+
+    /** As much of it as these arguments need, since picocli takes a good part of a second to read every command. */
+    static CommandLine commandLine(Surroundings surroundings, List<String> arguments) {
+        if (Set.of("--help", "-h", "--version", "-V").containsAll(arguments)) {
+            return commandLine(COMMANDS.stream().map(Subcommand::heading));
+        }
+        return COMMANDS.stream()
+                .filter(each -> each.name().equals(arguments.getFirst()) && each.type() != CompletionCommand.class)
+                .findFirst()
+                .map(named -> commandLine(Stream.of(named.make().apply(surroundings))))
+                .orElseGet(() -> commandLine(surroundings));
+    }
+
+    private static CommandLine commandLine(Stream<Object> subcommands) {
+        CommandLine turnout = new CommandLine(new Main());
+        subcommands.forEach(turnout::addSubcommand);
+        return turnout.setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler(Main::explain);
     }
