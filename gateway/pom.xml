@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>turnout-gateway</artifactId>
-  <description>The HTTP endpoints, authentication and metrics.</description>
+  <description>The HTTP endpoints, authentication, metrics and the dashboard.</description>
 
   <properties>
     <prometheus.version>1.10.0</prometheus.version>
@@ -17,6 +17,29 @@
     <dependency>
       <groupId>dev.turnout</groupId>
       <artifactId>turnout-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.turnout</groupId>
+      <artifactId>turnout-lab</artifactId>
+    </dependency>
+    <!-- The dashboard's libraries. PageFiles names these versions too. -->
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>preact</artifactId>
+      <version>10.28.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mvnpm</groupId>
+      <artifactId>htm</artifactId>
+      <version>3.1.1</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.prometheus</groupId>

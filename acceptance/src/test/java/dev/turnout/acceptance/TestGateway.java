@@ -1,5 +1,6 @@
 package dev.turnout.acceptance;
 
+import dev.turnout.delegation.internal.settings.Home;
 import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.gateway.internal.Gateway;
 import dev.turnout.gateway.internal.ServerOptions;
@@ -56,6 +57,7 @@ public final class TestGateway implements AutoCloseable {
                 clock);
         gateway = new Gateway(file.load(), ledger, clock, options);
         gateway.engine().observe(report -> finished.add(report.receipt()));
+        gateway.addDashboard(new Home(folder, environment));
         origin = gateway.listen();
         client = new TestClient(origin);
     }

@@ -26,7 +26,8 @@ import java.util.concurrent.locks.LockSupport;
  * first, with the traffic of 20 keys on 3 routes; a full one is only read.
  */
 public final class MillionReceipts {
-    private static final Instant END = Instant.parse("2026-10-01T00:00:00Z");
+    /** When the traffic ends. */
+    public static final Instant END = Instant.parse("2026-10-01T00:00:00Z");
 
     private MillionReceipts() {}
 
@@ -45,6 +46,15 @@ public final class MillionReceipts {
             time(ledger, "the last third", new Totals.Scope(since, null, null, null), Grouping.ROUTE);
             time(ledger, "one route and key", new Totals.Scope(since, null, "route-1", "key-7"), Grouping.ROUTE);
             time(ledger, "the same, by session", new Totals.Scope(since, null, "route-1", "key-7"), Grouping.SESSION);
+        }
+    }
+
+    /** Gives an empty store the usual million. */
+    public static void fillIfEmpty(String store) {
+        try (Ledger ledger = Ledger.open(store, InstantSource.system())) {
+            if (ledger.receipts().end() == 0) {
+                fill(ledger, 1_000_000, Duration.ofDays(90), 10);
+            }
         }
     }
 

@@ -21,6 +21,7 @@ import dev.turnout.cli.internal.settings.ConfigCommand;
 import dev.turnout.cli.internal.settings.DelegationCommand;
 import dev.turnout.cli.internal.settings.PluginsCommand;
 import dev.turnout.cli.internal.settings.ProfileCommand;
+import dev.turnout.cli.internal.ui.UiCommand;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.recording.RecordingException;
 import dev.turnout.routing.internal.store.StoreException;
@@ -52,6 +53,7 @@ public final class Main {
             new Subcommand(DelegateCommand.class, DelegateCommand::new),
             new Subcommand(McpCommand.class, McpCommand::new),
             new Subcommand(ChatCommand.class, ChatCommand::new),
+            new Subcommand(UiCommand.class, UiCommand::new),
             new Subcommand(ReportCommand.class, ReportCommand::new),
             new Subcommand(ReceiptsCommand.class, ReceiptsCommand::new),
             new Subcommand(BreakEvenCommand.class, BreakEvenCommand::new),

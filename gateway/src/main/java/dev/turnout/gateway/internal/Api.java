@@ -42,6 +42,17 @@ final class Api {
                 .add("DELETE", "/v1/sessions/*", forOwners(records::forgetSession));
     }
 
+    /** What the dashboard needs beside its own endpoints. */
+    static Endpoints withoutTurns(Engine engine) {
+        return new Endpoints(Api::dashboardOnly)
+                .add("PATCH", UpstreamPlans.SWITCH, new BillingEndpoints(engine)::keepGoing);
+    }
+
+    private static void dashboardOnly(Visit visit, Caller caller) throws Refusal {
+        throw Refusal.notFound(
+                "endpoint_not_found", "only the dashboard is here, at /ui; `turnout serve` runs a gateway");
+    }
+
     /** Codex tries a WebSocket first. On 426 it falls back at once; on 404 only after seven attempts. */
     private static void noWebSocket(Visit visit, Caller caller) throws Refusal {
         throw Refusal.invalid(426, "websocket_unsupported", "WebSockets are not offered; use POST");

@@ -6,14 +6,20 @@ import dev.turnout.gateway.internal.http.Caller;
 import dev.turnout.gateway.internal.http.Endpoints;
 import dev.turnout.gateway.internal.http.Refusal;
 import dev.turnout.gateway.internal.http.Visit;
+import dev.turnout.gateway.internal.ui.Dashboard;
 import dev.turnout.routing.internal.store.StoreException;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.WireException;
 import io.vertx.core.Context;
 import io.vertx.core.http.HttpServerRequest;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each request a virtual thread, checks who sent it, and hands it to its endpoint. */
-record Dispatcher(BrowserGuard guard, Access access, Endpoints endpoints) {
+record Dispatcher(
+        BrowserGuard guard,
+        Access access,
+        Endpoints endpoints,
+        @Nullable Dashboard dashboard) {
     private static final System.Logger LOG = System.getLogger(Dispatcher.class.getName());
 
     void accept(HttpServerRequest request, Context context) {
@@ -28,8 +34,12 @@ record Dispatcher(BrowserGuard guard, Access access, Endpoints endpoints) {
                 visit.json(Json.object().put("status", "ok"));
                 return;
             }
+            if (dashboard != null && dashboard.sendFile(visit)) {
+                return;
+            }
             Caller caller = access.admit(visit);
-            endpoints.find(visit).handle(visit, caller);
+            Endpoints list = dashboard != null && dashboard.answers(visit) ? dashboard.endpoints() : endpoints;
+            list.find(visit).handle(visit, caller);
         } catch (Refusal refusal) {
             visit.refuse(refusal);
         } catch (WireException e) {

@@ -1,11 +1,14 @@
 package dev.turnout.gateway.internal;
 
+import dev.turnout.delegation.internal.settings.Home;
 import dev.turnout.engine.internal.Engine;
 import dev.turnout.engine.internal.config.Config;
 import dev.turnout.gateway.internal.http.Access;
 import dev.turnout.gateway.internal.http.BrowserGuard;
+import dev.turnout.gateway.internal.http.Endpoints;
 import dev.turnout.gateway.internal.recorder.Recorder;
 import dev.turnout.gateway.internal.stats.Statistics;
+import dev.turnout.gateway.internal.ui.Dashboard;
 import dev.turnout.ledger.internal.Ledger;
 import dev.turnout.routing.ConfigException;
 import io.vertx.core.Context;
@@ -26,6 +29,7 @@ import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** The HTTP server around an {@link Engine}. Its ledger is the caller's to close, after this. */
 public final class Gateway implements AutoCloseable {
@@ -43,6 +47,7 @@ public final class Gateway implements AutoCloseable {
     private final Monitoring monitoring;
     private final List<HttpServer> servers = new CopyOnWriteArrayList<>();
     private final AtomicBoolean closing = new AtomicBoolean();
+    private @Nullable Dashboard dashboard;
 
     /** A gateway that is not yet listening, so that observers can be added first. */
     public Gateway(Config config, Ledger ledger, InstantSource clock, ServerOptions options) {
@@ -74,13 +79,26 @@ public final class Gateway implements AutoCloseable {
 
     /** Starts listening and returns the gateway's origin, or throws a {@link ConfigException} with the remedy. */
     public URI listen() {
+        return listen(Api.of(engine, options.pacing(), monitoring));
+    }
+
+    /** Offers the dashboard too, which edits the settings in this home. Call this before listening. */
+    public void addDashboard(Home home) {
+        dashboard = new Dashboard(engine, home);
+    }
+
+    /** As {@link #listen}, but for the dashboard alone: no turn is taken. */
+    public URI listenForDashboard() {
+        return listen(Api.withoutTurns(engine));
+    }
+
+    private URI listen(Endpoints endpoints) {
         boolean loopback = BrowserGuard.isLoopback(options.host());
         if (!loopback && !access.needsKey() && !options.allowUnauthenticated()) {
             throw new ConfigException("anyone who can reach " + options.host() + " could spend your provider keys;"
                     + " make a key with `turnout keys create`, or pass --allow-unauthenticated");
         }
-        Dispatcher dispatcher =
-                new Dispatcher(new BrowserGuard(loopback), access, Api.of(engine, options.pacing(), monitoring));
+        Dispatcher dispatcher = new Dispatcher(new BrowserGuard(loopback), access, endpoints, dashboard);
         try {
             await(vertx.deployVerticle(
                     () -> context -> listen(context, dispatcher), new DeploymentOptions().setInstances(loops)));

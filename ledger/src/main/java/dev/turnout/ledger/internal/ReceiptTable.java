@@ -19,6 +19,12 @@ final class ReceiptTable {
                 key_name = excluded.key_name, route_id = excluded.route_id, session = excluded.session,
                 parent_id = excluded.parent_id, body = excluded.body, option_name = excluded.option_name""";
 
+    private static final String LATER_IN_ITS_SESSION = """
+            SELECT 1 FROM receipts later
+                WHERE later.session = receipts.session AND later.time_ms >= receipts.time_ms
+                AND (later.time_ms > receipts.time_ms OR later.id > receipts.id)
+                AND coalesce(later.key_name, '') = coalesce(receipts.key_name, '')""";
+
     private final Database database;
     private final InstantSource clock;
 
@@ -61,7 +67,18 @@ final class ReceiptTable {
     }
 
     List<Receipt> newest(ReceiptFilter filter, @Nullable Receipt olderThan, int limit) {
-        Where where = Where.of(filter);
+        return newest(Where.of(filter), olderThan, limit);
+    }
+
+    List<Receipt> lastOfEachSession(ReceiptFilter filter, @Nullable Receipt olderThan, int limit) {
+        // As in Where.of, the expression keeps SQLite on the index of sessions.
+        String sameRoute = filter.route() == null ? "" : " AND later.route_id || '' = receipts.route_id";
+        // Unlike NOT EXISTS, this is never planned as a join of the whole table.
+        String last = "(" + LATER_IN_ITS_SESSION + sameRoute + " LIMIT 1) IS NULL";
+        return newest(Where.of(filter).and(last), olderThan, limit);
+    }
+
+    private List<Receipt> newest(Where where, @Nullable Receipt olderThan, int limit) {
         if (olderThan != null) {
             where.and("(time_ms, id) < (?, ?)", olderThan.time().toEpochMilli(), StoredText.id(olderThan.id()));
         }

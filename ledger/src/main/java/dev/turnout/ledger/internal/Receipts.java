@@ -69,6 +69,12 @@ public final class Receipts {
         return table.newest(filter, olderThan, limit);
     }
 
+    /** As {@link #newest}, with only the last receipt of each key's session. One without a session stands for itself. */
+    public List<Receipt> lastOfEachSession(ReceiptFilter filter, @Nullable Receipt olderThan, int limit) {
+        flush();
+        return table.lastOfEachSession(filter, olderThan, limit);
+    }
+
     /**
      * What any process stored after a cursor, which is 0 for the beginning. None is skipped; one that was replaced
      * comes again.

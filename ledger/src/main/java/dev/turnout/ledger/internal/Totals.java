@@ -75,6 +75,14 @@ public final class Totals {
         return rows(select, (row, context) -> Map.entry(StoredText.unescape(row.getString(1)), Sums.read(row, 2)));
     }
 
+    /** One session of one key, or with null of callers without a key. */
+    public Sums ofSession(@Nullable String key, String session) {
+        Select select = new Select("SELECT " + SUMS + " FROM session_sums")
+                .add(" WHERE session = ?", StoredText.id(session))
+                .heads(new Scope(null, null, null, key == null ? "" : key));
+        return rows(select, (row, context) -> Sums.read(row, 1)).getFirst();
+    }
+
     /** By the day; by the hour if the receipts lie within three days, and by the minute if within three hours. */
     public Series overTime(Scope scope) {
         long from = scope.start();

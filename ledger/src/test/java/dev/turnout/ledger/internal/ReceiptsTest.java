@@ -50,6 +50,27 @@ class ReceiptsTest extends OnBothStores {
     }
 
     @Test
+    void eachKeysSessionIsListedOnceByItsLastReceipt() {
+        Ledger ledger = open();
+        Receipts receipts = ledger.receipts();
+        Receipt otherKey = receipt("b", now.plusSeconds(1), "two", "s", true);
+        Receipt sameInstant = receipt("d", now.plusSeconds(2), "one", "s", true);
+        Receipt sessionless = Receipt.fromJson(
+                receipt("e", now.plusSeconds(3), "one", "none", true).toJson().replace("\"none\"", "null"));
+        receipts.record(receipt("a", now, "one", "s", true));
+        receipts.record(receipt("c", now.plusSeconds(2), "one", "s", true));
+        List.of(otherKey, sameInstant, sessionless).forEach(receipts::record);
+
+        assertThat(receipts.lastOfEachSession(ALL, null, 10)).containsExactly(sessionless, sameInstant, otherKey);
+        assertThat(receipts.lastOfEachSession(ALL, sameInstant, 10)).containsExactly(otherKey);
+        assertThat(receipts.lastOfEachSession(ALL.withRoute("route-one"), sessionless, 10))
+                .containsExactly(sameInstant);
+        assertThat(ledger.totals().ofSession("one", "s").count(Sums.Count.TURNS))
+                .isEqualTo(3);
+        assertThat(ledger.totals().ofSession(null, "s")).isEqualTo(Sums.NONE);
+    }
+
+    @Test
     void filtersAndPagesSelectExactly() {
         Receipts receipts = open().receipts();
         Receipt a = receipt("a", now, "one", "s", true);

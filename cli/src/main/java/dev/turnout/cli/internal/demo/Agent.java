@@ -10,7 +10,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** An agent like any other: it speaks Chat over HTTP, asks for the model "auto", and names no session. */
+/** An agent like any other: it speaks Chat over HTTP, asks for a route as its model, and names no session. */
 final class Agent {
     private static final String TOOLS = """
             [{"type": "function", "function": {"name": "shell", "description": "Runs a command.", "parameters":
@@ -18,13 +18,13 @@ final class Agent {
 
     private final HttpClient http;
     private final URI endpoint;
-    private final ObjectNode request = Json.object().put("model", "auto");
+    private final ObjectNode request = Json.object();
     private final ArrayNode messages = request.putArray("messages");
 
-    Agent(HttpClient http, URI gateway, String task) {
+    Agent(HttpClient http, URI gateway, String route, String task) {
         this.http = http;
         this.endpoint = gateway.resolve("/v1/chat/completions");
-        request.set("tools", Json.MAPPER.readTree(TOOLS));
+        request.put("model", route).set("tools", Json.MAPPER.readTree(TOOLS));
         messages.addObject().put("role", "user").put("content", task);
     }
 

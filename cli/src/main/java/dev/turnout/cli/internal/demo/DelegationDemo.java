@@ -20,6 +20,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
@@ -61,11 +62,14 @@ final class DelegationDemo implements Callable<Integer> {
         try (ctrlC;
                 Scratch scratch = Scratch.create();
                 FakeProvider provider = FakeProvider.start();
-                Host host = Host.open(furnish(scratch.folder(), provider, tree));
+                Host host = Host.open(furnish(scratch.folder(), provider, tree::say));
                 Root root = new Root(host, "demo")) {
             provider.otherwise(request -> play(request).delay(terminal ? THINKING : Duration.ZERO));
             Outcome.print(
-                    Json.MAPPER.readTree(tree.watch(host, root, arguments()).json()), tree.children(), out);
+                    Json.MAPPER.readTree(
+                            tree.watch(host, root, arguments().toString()).json()),
+                    tree.children(),
+                    out);
         }
         out.printf(
                 "%nNext: `turnout delegation config` names your own options, and `turnout delegate tasks.json` runs a batch.%n");
@@ -73,9 +77,10 @@ final class DelegationDemo implements Callable<Integer> {
         return 0;
     }
 
-    private Host.Setup furnish(Path folder, FakeProvider provider, Progress tree) throws IOException {
-        Path home = Files.createDirectory(folder.resolve("home"));
-        Path shop = Files.createDirectory(folder.resolve("shop"));
+    /** Writes the home and the shop, as they were before any child touched them. */
+    Host.Setup furnish(Path folder, FakeProvider provider, Consumer<String> warnings) throws IOException {
+        Path home = Files.createDirectories(folder.resolve("home"));
+        Path shop = Files.createDirectories(folder.resolve("shop"));
         Files.writeString(
                 home.resolve("config.yaml"),
                 Resources.text(DelegationDemo.class, "delegation.yaml").replace("BASE_URL", provider.baseUrl()));
@@ -83,20 +88,20 @@ final class DelegationDemo implements Callable<Integer> {
             Files.writeString(shop.resolve(file.getKey()), file.getValue());
         }
         Map<String, String> environment = Map.of("PATH", System.getenv().getOrDefault("PATH", "/usr/bin:/bin"));
-        return new Host.Setup(new Home(home, environment), null, null, shop, false, InstantSource.system(), tree::say);
+        return new Host.Setup(new Home(home, environment), null, null, shop, false, InstantSource.system(), warnings);
     }
 
-    private String arguments() {
+    ObjectNode arguments() {
         ObjectNode call = Json.object();
         script.errands()
                 .forEach(errand -> call.withArrayProperty("tasks")
                         .addObject()
                         .put("goal", errand.goal())
                         .put("option", errand.option()));
-        return call.toString();
+        return call;
     }
 
-    private FakeReply play(ReceivedRequest request) {
+    FakeReply play(ReceivedRequest request) {
         Errand errand = script.errands().stream()
                 .filter(each -> request.userTexts().contains(each.goal()))
                 .findFirst()

@@ -1,6 +1,7 @@
 package dev.turnout.cli.internal.demo;
 
 import dev.turnout.cli.internal.common.Resources;
+import dev.turnout.cli.internal.ui.PageOptions;
 import dev.turnout.engine.internal.config.Config;
 import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.gateway.internal.Gateway;
@@ -15,7 +16,9 @@ import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** Shows escalation on the real gateway, with scripted models behind it. */
@@ -28,8 +31,18 @@ public final class DemoCommand implements Callable<Integer> {
     @Spec
     private CommandSpec spec;
 
+    @Option(names = "--ui", description = "Fill the dashboard with two weeks of such traffic, and open it.")
+    private boolean ui;
+
+    @Mixin
+    private PageOptions page;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
+        if (ui) {
+            new Showcase(page, spec.commandLine().getOut()).run();
+            return 0;
+        }
         InstantSource clock = InstantSource.system();
         try (Scratch scratch = Scratch.create();
                 FakeProvider provider = FakeProvider.builder().start();

@@ -42,13 +42,24 @@ final class Performance {
         try (HttpClient http =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
             for (Story story : Story.all()) {
-                play(story, new Agent(http, origin, story.task()));
+                play(story, http);
             }
         }
         summarise();
     }
 
-    private void play(Story story, Agent agent) throws IOException, InterruptedException {
+    URI origin() {
+        return origin;
+    }
+
+    /** One turn outside any story. */
+    void ask(String route, String question, HttpClient http) throws IOException, InterruptedException {
+        new Agent(http, origin, route, question).takeTurn();
+        completed.take();
+    }
+
+    void play(Story story, HttpClient http) throws IOException, InterruptedException {
+        Agent agent = new Agent(http, origin, "auto", story.task());
         out.printf("%n> %s%n", story.task());
         Cast cast = new Cast(provider);
         for (Story.Scene scene : story.scenes()) {

@@ -5,12 +5,14 @@ import dev.turnout.cli.internal.common.Console;
 import dev.turnout.cli.internal.common.StopSignal;
 import dev.turnout.cli.internal.common.StoreOption;
 import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.delegation.internal.settings.Home;
 import dev.turnout.engine.internal.config.Config;
 import dev.turnout.engine.internal.config.Offering;
 import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.gateway.internal.Gateway;
 import dev.turnout.gateway.internal.ServerOptions;
 import dev.turnout.gateway.internal.recorder.Recorder;
+import dev.turnout.gateway.internal.ui.Dashboard;
 import dev.turnout.ledger.internal.Ledger;
 import java.io.PrintWriter;
 import java.net.URI;
@@ -91,11 +93,13 @@ public final class ServeCommand implements Callable<Integer> {
                 gateway.recordTo(recorder);
                 console.println("Recording the text of every conversation in " + recordings);
             }
+            gateway.addDashboard(new Home(surroundings.home(), surroundings.environment()));
             URI origin = gateway.listen();
             Announcements.of(config).forEach(console::println);
             gateway.access()
                     .settingsToken()
                     .ifPresent(token -> console.println("Settings token, until this process ends: " + token));
+            console.println("Dashboard: " + origin + Dashboard.PATH);
             console.println("Listening on " + origin);
             while (!stop.await()) {
                 reloader.look(next -> reload(gateway, next, console), err()::println);

@@ -32,6 +32,7 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -63,10 +64,20 @@ public final class Host implements AutoCloseable {
         }
 
         Routing routing() {
-            boolean exists = routes != null || Files.exists(routesPath());
+            return Routing.load(home, routesFile().orElse(null));
+        }
+
+        /** The routes file as agents read it, or a stand-in where there is none. */
+        public Config config() {
+            return routesFile().map(RoutesFile::load).orElseGet(() -> noRoutes(this));
+        }
+
+        private Optional<RoutesFile> routesFile() {
+            if (routes == null && !Files.exists(routesPath())) {
+                return Optional.empty();
+            }
             ClassLoader plugins = new Plugins(home, home.config()).loader();
-            return Routing.load(
-                    home, exists ? new RoutesFile(routesPath(), home.launcher().variables(), plugins, clock) : null);
+            return Optional.of(new RoutesFile(routesPath(), home.launcher().variables(), plugins, clock));
         }
 
         @Override

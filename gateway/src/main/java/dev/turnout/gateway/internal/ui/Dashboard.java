@@ -1,0 +1,94 @@
+package dev.turnout.gateway.internal.ui;
+
+import static dev.turnout.gateway.internal.ui.Question.forAdmins;
+import static dev.turnout.gateway.internal.ui.Question.forAnyone;
+import static dev.turnout.gateway.internal.ui.Question.forSettings;
+
+import dev.turnout.delegation.internal.settings.Home;
+import dev.turnout.engine.internal.Engine;
+import dev.turnout.gateway.internal.http.Caller;
+import dev.turnout.gateway.internal.http.Endpoint;
+import dev.turnout.gateway.internal.http.Endpoints;
+import dev.turnout.gateway.internal.http.Refusal;
+import dev.turnout.gateway.internal.http.Visit;
+import dev.turnout.wire.internal.Json;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** The page, and the endpoints behind it. Nothing of either is loaded before someone asks for it. */
+public final class Dashboard {
+    /** Where the page is. */
+    public static final String PATH = "/ui";
+
+    private final Engine engine;
+    private final Home home;
+    private @Nullable Endpoints endpoints;
+
+    public Dashboard(Engine engine, Home home) {
+        this.engine = engine;
+        this.home = home;
+    }
+
+    /** Answers a request for one of the page's files, which hold no data and need no key. False for any other. */
+    public boolean sendFile(Visit visit) throws Refusal {
+        boolean ours = visit.path().equals(PATH) || visit.path().startsWith(PATH + "/");
+        if (ours) {
+            PageFiles.send(visit, visit.path().substring(PATH.length()));
+        }
+        return ours;
+    }
+
+    /** Whether this is ours to answer, or to refuse. It must never reach the raw proxy. */
+    public boolean answers(Visit visit) {
+        return visit.path().startsWith("/api/ui/") || visit.path().startsWith("/api/delegation/");
+    }
+
+    public synchronized Endpoints endpoints() {
+        if (endpoints == null) {
+            endpoints = list();
+        }
+        return endpoints;
+    }
+
+    private Endpoints list() {
+        ReportAnswers reports = new ReportAnswers(engine, home);
+        SessionAnswers sessions = new SessionAnswers(engine);
+        TreeAnswers trees = new TreeAnswers(engine);
+        SettingsAnswers settings = new SettingsAnswers(engine, home);
+        return new Endpoints(Dashboard::unknown)
+                .add("GET", "/api/ui/caller", forAnyone(Dashboard::caller))
+                .add("GET", "/api/ui/filters", forAdmins(reports::filters))
+                .add("GET", "/api/ui/overview", forAdmins(reports::overview))
+                .add("GET", "/api/ui/options", forAdmins(reports::options))
+                .add("GET", "/api/ui/evidence", forAdmins(reports::saved))
+                .add("GET", "/api/ui/finding", forAdmins(reports::finding))
+                .add("GET", "/api/ui/sessions", forAdmins(sessions::latest))
+                .add("GET", "/api/ui/session", forAdmins(sessions::one))
+                .add("POST", "/api/ui/session/reset", forAdmins(sessions::reset))
+                .add("GET", "/api/ui/receipt", forAdmins(sessions::receipt))
+                .add("GET", "/api/ui/trees", forAdmins(trees::latest))
+                .add("POST", "/api/ui/trees/stop", forSettings(trees::stop))
+                .add("POST", "/api/ui/trees/steer", forSettings(trees::steer))
+                .add("GET", "/api/ui/usage", Endpoint.forOwners(forAnyone(new UsageAnswer(engine))))
+                .add("GET", "/api/delegation/routing", forSettings(settings::show))
+                .add("POST", "/api/delegation/preview", forSettings(settings::preview))
+                .add("PUT", "/api/delegation/backend", forSettings(settings::saveBackend))
+                .add("PUT", "/api/delegation/backends/model_map", forSettings(settings::save))
+                .add("PUT", "/api/delegation/backends/profile_routes", forSettings(settings::save))
+                .add("PUT", "/api/delegation/default_model", forSettings(settings::save))
+                .add("PUT", "/api/delegation/limits", forSettings(settings::save))
+                .add("PUT", "/api/delegation/plugin", forSettings(settings::enablePlugin));
+    }
+
+    private static JsonNode caller(Query query) {
+        Caller caller = query.caller();
+        return Json.object()
+                .put("key", caller.name())
+                .put("admin", caller.admin())
+                .put("may_change_settings", caller.mayChangeSettings());
+    }
+
+    private static void unknown(Visit visit, Caller caller) throws Refusal {
+        throw Refusal.notFound("endpoint_not_found", "the dashboard has no such endpoint; reload the page");
+    }
+}

@@ -1,0 +1,80 @@
+package dev.turnout.gateway.internal.ui;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.turnout.gateway.internal.http.Refusal;
+import dev.turnout.gateway.internal.http.Visit;
+import dev.turnout.lab.internal.present.Page;
+import dev.turnout.wire.internal.reply.ClientError;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+
+/** The page's own files, which lie beside this class, and its libraries, which lie in their jars. */
+final class PageFiles {
+    /** The one trusted type is for findings, which the server writes with every text escaped. */
+    private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+            + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
+            + " require-trusted-types-for 'script'; trusted-types finding";
+
+    private static final Pattern PAGE = Pattern.compile("(/(sessions|delegations|usage|settings|evidence))?/?");
+    private static final Pattern OWN = Pattern.compile("(/[a-z-]+){1,2}\\.(js|css|svg)");
+    private static final Map<String, String> TYPES = Map.of(
+            "html", "text/html; charset=utf-8",
+            "js", "text/javascript; charset=utf-8",
+            "css", "text/css; charset=utf-8",
+            "svg", "image/svg+xml");
+
+    /** The versions are those in this module's pom. */
+    private static final Map<String, String> LIBRARIES = Map.of(
+            "/lib/preact.js", "/META-INF/resources/webjars/preact/10.28.0/dist/preact.umd.js",
+            "/lib/hooks.js", "/META-INF/resources/webjars/preact/10.28.0/hooks/dist/hooks.umd.js",
+            "/lib/htm.js", "/META-INF/resources/_static/htm/3.1.1/dist/htm.umd.js",
+            "/lib/uplot.js", "/META-INF/resources/webjars/uplot/1.6.30/dist/uPlot.iife.min.js",
+            "/lib/uplot.css", "/META-INF/resources/webjars/uplot/1.6.30/dist/uPlot.min.css");
+
+    private PageFiles() {}
+
+    /** {@code path} is what follows {@code /ui}. */
+    static void send(Visit visit, String path) throws Refusal {
+        if (!visit.method().equals("GET") && !visit.method().equals("HEAD")) {
+            throw new Refusal(
+                    new ClientError(405, "invalid_request_error", "method_not_allowed", "use GET here"),
+                    Map.of("allow", "GET, HEAD"));
+        }
+        boolean page = PAGE.matcher(path).matches();
+        if (!page && !OWN.matcher(path).matches()) {
+            throw missing();
+        }
+        String file = page ? "/index.html" : path;
+        visit.send(
+                200,
+                Map.of(
+                        "content-type", Objects.requireNonNull(TYPES.get(file.substring(file.lastIndexOf('.') + 1))),
+                        "content-security-policy", POLICY,
+                        "cache-control", "no-cache",
+                        "cross-origin-opener-policy", "same-origin",
+                        "cross-origin-resource-policy", "same-origin",
+                        "referrer-policy", "same-origin",
+                        "x-content-type-options", "nosniff"),
+                file.equals("/lib/finding.css") ? Page.styleSheet().getBytes(UTF_8) : read(file));
+    }
+
+    private static byte[] read(String file) throws Refusal {
+        try (InputStream in = PageFiles.class.getResourceAsStream(LIBRARIES.getOrDefault(file, file.substring(1)))) {
+            if (in == null) {
+                throw missing();
+            }
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static Refusal missing() {
+        return Refusal.notFound("page_not_found", "the dashboard has no such page; it starts at /ui");
+    }
+}

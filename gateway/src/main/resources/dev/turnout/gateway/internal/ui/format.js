@@ -1,0 +1,42 @@
+// Figures as the terminal's reports write them. Every sum is made by the server, in decimals.
+
+const LOCALE = "en-US";
+const COLOURS = 7;
+const colours = new Map();
+
+/** Dollars and cents. A sum under ten cents keeps two significant digits, so that it never shows as nothing. */
+export function dollars(usd) {
+  if (usd == null) return "$?";
+  const digits = usd !== 0 && Math.abs(usd) < 0.1 ? { minimumSignificantDigits: 2, maximumSignificantDigits: 2 } : {};
+  return usd.toLocaleString(LOCALE, { style: "currency", currency: "USD", ...digits });
+}
+
+/** A sum of which some parts may be unknown. */
+export function spend(known, unpriced) {
+  if (!unpriced) return dollars(known);
+  return known === 0 ? "unknown" : `at least ${dollars(known)}`;
+}
+
+export const percent = (share) => (share == null ? "–" : `${(share * 100).toFixed(1)}%`);
+
+export const number = (count) => count.toLocaleString(LOCALE);
+
+export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const moment = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
+/** Such as "2d 3h" or "4m 12s". */
+export function duration(seconds) {
+  const [d, h, m, s] = [seconds / 86400, (seconds / 3600) % 24, (seconds / 60) % 60, seconds % 60].map(Math.floor);
+  if (d > 0) return `${d}d ${h}h`;
+  if (h > 0) return `${h}h ${m}m`;
+  if (m > 0) return s > 0 ? `${m}m ${s}s` : `${m}m`;
+  return `${s}s`;
+}
+
+/** A model's colour class, which it keeps from page to page. */
+export function colourOf(model) {
+  if (model == null) return "colour-none";
+  if (!colours.has(model)) colours.set(model, `colour-${colours.size % COLOURS}`);
+  return colours.get(model);
+}
