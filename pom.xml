@@ -26,6 +26,8 @@
     <module>lab</module>
     <module>gateway</module>
     <module>cli</module>
+    <module>integrations/langchain4j</module>
+    <module>integrations/spring-ai</module>
     <module>integrations/deepagents</module>
     <module>integrations/examples</module>
     <module>bench</module>
@@ -36,6 +38,9 @@
     <maven.compiler.release>21</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+    <langchain4j.version>1.24.0</langchain4j.version>
+    <spring-ai.version>2.0.2</spring-ai.version>
+    <spring-boot.version>4.1.2</spring-boot.version>
   </properties>
 
   <dependencyManagement>

@@ -52,6 +52,16 @@
         <artifactId>turnout-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>dev.turnout</groupId>
+        <artifactId>turnout-langchain4j</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.turnout</groupId>
+        <artifactId>turnout-spring-ai</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 </project>

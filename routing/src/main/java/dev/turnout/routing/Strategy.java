@@ -1,9 +1,7 @@
 package dev.turnout.routing;
 
-import java.util.Collections;
-import java.util.LinkedHashMap;
+import dev.turnout.routing.internal.dotted.DottedKeys;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * A route made in code: the keys of a {@code [routes.NAME]} table, other than its id. Immutable. The keys are checked
@@ -42,7 +40,7 @@ public final class Strategy {
      * @param value a string, boolean or number, or a list or map of them
      */
     public Strategy with(String key, Object value) {
-        return new Strategy(put(settings, key, Objects.requireNonNull(value, key)));
+        return new Strategy(DottedKeys.put(settings, key, value));
     }
 
     /** The keys, with a map for each table. */
@@ -53,20 +51,5 @@ public final class Strategy {
     @Override
     public String toString() {
         return settings.toString();
-    }
-
-    private static Map<String, Object> put(Map<?, ?> table, String key, Object value) {
-        Map<String, Object> copy = new LinkedHashMap<>();
-        table.forEach((name, item) -> copy.put(String.valueOf(name), item));
-        int dot = key.indexOf('.');
-        if (dot < 0) {
-            copy.put(key, value);
-        } else {
-            String head = key.substring(0, dot);
-            copy.put(
-                    head,
-                    put(copy.get(head) instanceof Map<?, ?> inner ? inner : Map.of(), key.substring(dot + 1), value));
-        }
-        return Collections.unmodifiableMap(copy);
     }
 }

@@ -5,6 +5,7 @@ import dev.turnout.gateway.internal.Gateway;
 import dev.turnout.gateway.internal.ServerOptions;
 import dev.turnout.gateway.internal.turn.Pacing;
 import dev.turnout.ledger.internal.Ledger;
+import dev.turnout.testkit.FakeError;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.FakeUsage;
@@ -22,6 +23,8 @@ import java.util.Map;
  */
 final class Rig implements AutoCloseable {
     static final String JUDGE = "judge-model";
+    static final String HARD =
+            "{\"crux\": \"a chart\", \"primary_rule\": \"none\", \"capability_boundary\": \"unmatched\", \"p_solve\": 0.1}";
 
     final FakeProvider provider = FakeProvider.builder().strict().start();
     final Path routes;
@@ -86,6 +89,9 @@ final class Rig implements AutoCloseable {
         }
         if (said.contains("outage") && model.startsWith("weak")) {
             return FakeReply.error(503, "overloaded");
+        }
+        if (said.contains("overflow") && model.startsWith("weak")) {
+            return FakeReply.error(FakeError.overflow(request.api(), 9000, 8000));
         }
         if (said.contains("in JSON")) {
             return FakeReply.text("{\"model\": \"" + model + "\"}");

@@ -9,22 +9,18 @@ import dev.turnout.delegation.internal.settings.Profile;
 import dev.turnout.delegation.internal.tools.Premises;
 import dev.turnout.delegation.internal.tools.ToolPolicy;
 import dev.turnout.delegation.internal.tools.Workshop;
+import dev.turnout.engine.internal.Embedded;
 import dev.turnout.engine.internal.Engine;
+import dev.turnout.engine.internal.allowance.Payer;
 import dev.turnout.engine.internal.config.Config;
 import dev.turnout.engine.internal.config.RoutesFile;
-import dev.turnout.ledger.internal.Ledger;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.config.Node;
 import dev.turnout.routing.internal.config.Origin;
 import dev.turnout.routing.internal.config.Table;
 import dev.turnout.routing.internal.store.StoreException;
-import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
-import io.vertx.core.file.FileSystemOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.SecureRandom;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -87,18 +83,18 @@ public final class Host implements AutoCloseable {
     }
 
     private final Setup setup;
-    private final Vertx vertx;
+    private final Embedded embedded;
     private final Engine engine;
     private final Payer payer;
     private final Workshop workshop;
     private final LoadingCache<Profile, ToolPolicy> policies;
 
-    private Host(Setup setup, Vertx vertx, Config config, Ledger ledger) {
+    private Host(Setup setup, Embedded embedded, Config config) {
         Profile launcher = setup.home().launcher();
         this.setup = setup;
-        this.vertx = vertx;
-        this.engine = new Engine(vertx, config, ledger, setup.clock(), new SecureRandom());
-        this.payer = new Payer(launcher.variables(), config, ledger, setup.clock());
+        this.embedded = embedded;
+        this.engine = embedded.engine();
+        this.payer = new Payer(launcher.variables(), config, engine.ledger(), setup.clock());
         this.workshop = new Workshop(
                 premises(setup, config), launcher.settings(setup.warnings()), launcher.variables(), setup.directory());
         this.policies = Caffeine.newBuilder()
@@ -118,15 +114,11 @@ public final class Host implements AutoCloseable {
                             "delegation.surface_child_process_notifications has no effect: a child's processes send no notices");
         }
         Config config = routing.routesFile().orElseGet(() -> noRoutes(setup));
-        Ledger ledger = Ledger.open(setup.storeUnder(config), setup.clock());
-        Vertx vertx = Vertx.vertx(new VertxOptions()
-                .setEventLoopPoolSize(2)
-                .setUseDaemonThread(true)
-                .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
+        Embedded embedded = Embedded.open(config, setup.storeUnder(config), setup.clock());
         try {
-            return new Host(setup, vertx, config, ledger);
+            return new Host(setup, embedded, config);
         } catch (RuntimeException e) {
-            close(vertx, ledger);
+            embedded.close();
             throw e;
         }
     }
@@ -173,16 +165,9 @@ public final class Host implements AutoCloseable {
 
     @Override
     public void close() {
-        engine.open().stopAll();
-        engine.open().awaitNone(Duration.ofSeconds(5));
+        embedded.stopTurns();
         workshop.close();
-        close(vertx, engine.ledger());
-    }
-
-    private static void close(Vertx vertx, Ledger ledger) {
-        // Not await(), which an interrupted thread would skip, and the ledger's last writes with it.
-        vertx.close().toCompletionStage().toCompletableFuture().join();
-        ledger.close();
+        embedded.close();
     }
 
     private static Premises premises(Setup setup, Config config) {

@@ -1,5 +1,6 @@
 package dev.turnout.delegation.internal.settings;
 
+import dev.turnout.engine.internal.config.Accounting;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.config.Spelling;
 import dev.turnout.routing.internal.judge.Prompts;
@@ -29,10 +30,7 @@ public record Home(Path folder, Map<String, String> environment, String launcher
 
     /** {@code TURNOUT_HOME}, else {@code ~/.turnout}. */
     public static Path folderIn(Map<String, String> environment) {
-        String home = environment.getOrDefault("TURNOUT_HOME", "");
-        return home.isBlank()
-                ? Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")), ".turnout")
-                : Path.of(home);
+        return Accounting.home(environment);
     }
 
     public Profile launcher() {

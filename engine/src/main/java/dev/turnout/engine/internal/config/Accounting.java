@@ -58,6 +58,14 @@ public record Accounting(
         return allKeys(ledger).stream().filter(key -> key.name().equals(name)).findFirst();
     }
 
+    /** Turnout's home, which holds the ledger unless another place is named. */
+    public static Path home(Map<String, String> environment) {
+        String home = environment.getOrDefault("TURNOUT_HOME", "");
+        return home.isBlank()
+                ? Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")), ".turnout")
+                : Path.of(home);
+    }
+
     /** The ledger's place: the one that a command was given, {@code TURNOUT_STORE}, the file's, or the home's. */
     public String location(@Nullable String given, Map<String, String> environment, Path home) {
         return Stream.of(given, environment.get("TURNOUT_STORE"), store)

@@ -27,6 +27,9 @@ public record Ask(
         Edit.@Nullable JsonSchemaOutput schema,
         List<String> changes) {
 
+    /** The change to report when a framework's request names a model. */
+    public static final String MODEL_IGNORED = "ignored the request's model: the route chooses it";
+
     static Ask of(Request request) {
         boolean original = request.source() instanceof Incoming;
         List<Message> added =
@@ -49,6 +52,11 @@ public record Ask(
             }
         }
         return new Ask(original, instructions, added, schema, changes);
+    }
+
+    /** This request with the caller's own schema, unless the router has set one. */
+    public Ask withSchema(Edit.@Nullable JsonSchemaOutput wanted) {
+        return schema == null ? new Ask(original, instructions, added, wanted, changes) : this;
     }
 
     /** This request for a model that cannot be held to a schema, and is told it instead. */

@@ -6,6 +6,9 @@ import dev.turnout.routing.CallException;
 import dev.turnout.routing.CallException.Kind;
 import dev.turnout.wire.internal.reply.ProviderError;
 import java.io.IOException;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.nio.channels.UnresolvedAddressException;
 import java.util.Objects;
 import java.util.stream.Stream;
 
@@ -43,8 +46,19 @@ public final class Failures {
         return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(MAX_CAUSES);
     }
 
+    /** Whether the request never reached the provider. */
+    static boolean unsent(Throwable thrown) {
+        return chain(thrown)
+                .anyMatch(e -> e instanceof ConnectException
+                        || e instanceof UnknownHostException
+                        || e instanceof UnresolvedAddressException);
+    }
+
     /** What is not known to be an outage changes no model: it may be a fault in the caller's own code. */
     static CallException of(Throwable thrown) {
-        return unanswered(chain(thrown).anyMatch(IOException.class::isInstance) ? Kind.TRANSPORT : Kind.REJECTED);
+        return unanswered(
+                unsent(thrown) || chain(thrown).anyMatch(IOException.class::isInstance)
+                        ? Kind.TRANSPORT
+                        : Kind.REJECTED);
     }
 }

@@ -8,8 +8,6 @@ import dev.turnout.routing.internal.price.Tariff;
 import dev.turnout.routing.internal.turn.Exchange;
 import dev.turnout.wire.Reply;
 import dev.turnout.wire.Usage;
-import java.net.ConnectException;
-import java.net.UnknownHostException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +46,7 @@ public final class ModelRun<E, R> implements Exchange {
     private final long startNanos = System.nanoTime();
     private final CompletableFuture<Closed<R>> closed = new CompletableFuture<>();
     private final CompletableFuture<Boolean> outputOrEnd = new CompletableFuture<>();
-    private final List<String> changes = new CopyOnWriteArrayList<>();
+    private final CopyOnWriteArrayList<String> changes = new CopyOnWriteArrayList<>();
     private final ReentrantLock events = new ReentrantLock();
     private final List<E> held = new ArrayList<>();
     private @Nullable Consumer<E> listener;
@@ -119,7 +117,7 @@ public final class ModelRun<E, R> implements Exchange {
 
     /** Puts something that the adapter altered on the receipt, should this call be served. */
     public void change(String change) {
-        changes.add(change);
+        changes.addIfAbsent(change);
     }
 
     public void complete(R response, Reply reply) {
@@ -135,9 +133,11 @@ public final class ModelRun<E, R> implements Exchange {
 
     /** The model threw something that carries no HTTP status. */
     public void fail(Throwable cause) {
-        boolean unsent =
-                Failures.chain(cause).anyMatch(e -> e instanceof ConnectException || e instanceof UnknownHostException);
-        close(new Failed<>(Failures.of(cause), cause), null, null, unsent ? Tariff.Charge.UNBILLED : unfinished());
+        close(
+                new Failed<>(Failures.of(cause), cause),
+                null,
+                null,
+                Failures.unsent(cause) ? Tariff.Charge.UNBILLED : unfinished());
     }
 
     public void fail(CallException.Kind kind) {

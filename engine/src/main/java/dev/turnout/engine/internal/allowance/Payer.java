@@ -1,6 +1,5 @@
-package dev.turnout.delegation.internal.host;
+package dev.turnout.engine.internal.allowance;
 
-import dev.turnout.engine.internal.allowance.KeySpending;
 import dev.turnout.engine.internal.call.Spending;
 import dev.turnout.engine.internal.config.Config;
 import dev.turnout.engine.internal.config.Offering;
@@ -17,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The key in {@code TURNOUT_KEY}. It is looked up for every turn, so that revoking it stops running agents. */
 public final class Payer {
-    static final String VARIABLE = "TURNOUT_KEY";
+    public static final String VARIABLE = "TURNOUT_KEY";
 
     private final String secret;
     private final Config config;
@@ -25,7 +24,7 @@ public final class Payer {
     private final InstantSource clock;
     private final @Nullable String name;
 
-    Payer(Map<String, String> variables, Config config, Ledger ledger, InstantSource clock) {
+    public Payer(Map<String, String> variables, Config config, Ledger ledger, InstantSource clock) {
         this.secret = variables.getOrDefault(VARIABLE, "").strip();
         this.config = config;
         this.ledger = ledger;
