@@ -19,6 +19,8 @@
       <groupId>dev.langchain4j</groupId>
       <artifactId>langchain4j-core</artifactId>
       <version>${langchain4j.version}</version>
+      <!-- The application's own version must win. -->
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>

@@ -19,6 +19,8 @@
       <groupId>org.springframework.ai</groupId>
       <artifactId>spring-ai-model</artifactId>
       <version>${spring-ai.version}</version>
+      <!-- The application's own version must win. -->
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>dev.turnout</groupId>
