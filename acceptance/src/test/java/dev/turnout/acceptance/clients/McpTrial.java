@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.turnout.acceptance.TestGateway;
 import dev.turnout.acceptance.entrances.SixAndTwo;
+import dev.turnout.testkit.FakeCall;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.ReceivedRequest;
 import java.io.BufferedReader;
@@ -22,6 +23,7 @@ record McpTrial(Trial trial, boolean http) {
 
     private static final String TOKEN = "a-dummy-token-for-this-check";
     private static final String TOOL = "delegate_task";
+    private static final String WAIT = "WaitForMcpServers";
     private static final String ANSWER = "The batch is done.";
 
     /** Longer than a client waits for a silent call. */
@@ -57,7 +59,7 @@ record McpTrial(Trial trial, boolean http) {
             scene.verify(requests.stream()
                     .flatMap(request -> request.toolResults().stream())
                     .map(ReceivedRequest.ToolResult::text)
-                    .findFirst()
+                    .reduce((earlier, later) -> later)
                     .orElseThrow(() -> new AssertionError("the client's model got no tool result")));
         } catch (AssertionError | RuntimeException e) {
             return List.of(String.valueOf(e.getMessage()));
@@ -67,10 +69,17 @@ record McpTrial(Trial trial, boolean http) {
                 : List.of("the client did not print the answer");
     }
 
+    /** Claude Code begins a turn while servers are still connecting, and offers its model a tool to wait for them. */
     private static FakeReply lead(ReceivedRequest request) {
-        return request.toolResults().isEmpty() && !request.toolNames().isEmpty()
-                ? FakeReply.calls(Agent.namespaced(TOOL, SixAndTwo.arguments(), request))
-                : FakeReply.text(ANSWER);
+        List<String> called = request.toolCalls().stream().map(FakeCall::name).toList();
+        if (request.toolNames().stream().anyMatch(name -> name.endsWith(TOOL))) {
+            return called.stream().anyMatch(name -> name.endsWith(TOOL))
+                    ? FakeReply.text(ANSWER)
+                    : FakeReply.calls(Agent.namespaced(TOOL, SixAndTwo.arguments(), request));
+        }
+        return request.toolNames().contains(WAIT) && called.size() < 3
+                ? FakeReply.call(WAIT, "{}")
+                : FakeReply.text("The tool is not offered.");
     }
 
     private Process serve(SixAndTwo scene, Map<String, String> environment) throws IOException {
@@ -158,6 +167,8 @@ record McpTrial(Trial trial, boolean http) {
                         "codex",
                         "-c",
                         "mcp_servers.turnout.default_tools_approval_mode=\"approve\"",
+                        "-c",
+                        "mcp_servers.turnout.required=true",
                         "-c",
                         "mcp_servers.turnout.startup_timeout_sec=60",
                         "-c",
