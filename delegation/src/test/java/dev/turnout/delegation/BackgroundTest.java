@@ -112,4 +112,15 @@ class BackgroundTest extends Nursery {
                     .containsExactly("unknown");
         }
     }
+
+    @Test
+    void thePartialResultsAreThereWhenAStopReturns() {
+        provider.always("main", FakeReply.text("never").stall(new Gate()));
+        for (int round = 1; round <= 20; round++) {
+            call(tasks(1), Root.Delivery.BACKGROUND);
+            provider.awaitRequests(round);
+            root.stop();
+            assertThat(root.mailbox().letters()).hasSize(round);
+        }
+    }
 }

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import tools.jackson.databind.node.ObjectNode;
@@ -27,10 +28,12 @@ public final class Mailbox {
         }
     }
 
+    private record Awaited(Unit unit, CompletableFuture<Boolean> posted) {}
+
     private static final Set<String> UNREMARKABLE = Set.of("completed", "interrupted");
 
     private final Publisher publisher;
-    private final Set<String> awaited = ConcurrentHashMap.newKeySet();
+    private final Map<String, Awaited> awaited = new ConcurrentHashMap<>();
     private final Map<String, Letter> letters = new LinkedHashMap<>();
     private volatile Runnable bell = () -> {};
 
@@ -68,10 +71,17 @@ public final class Mailbox {
         }
     }
 
+    /** Waits for the letters of children that have ended, since each is posted a moment after its last result. */
+    void settle() {
+        awaited.values().stream()
+                .filter(each -> each.unit().ended())
+                .forEach(each -> each.posted().join());
+    }
+
     List<Unit> expect(Batch batch) {
         List<Unit> units = Unit.of(batch);
         for (Unit unit : units) {
-            awaited.add(unit.id());
+            awaited.put(unit.id(), new Awaited(unit, new CompletableFuture<>()));
             publisher.changed(unit);
             // One callback at a time, so that the last child to end, and only that one, delivers the unit.
             ReentrantLock turns = new ReentrantLock();
@@ -90,14 +100,19 @@ public final class Mailbox {
     }
 
     private void ended(Unit unit, Child child, ObjectNode entry) {
-        if (!awaited.contains(unit.id())) {
+        Awaited waiting = awaited.get(unit.id());
+        if (waiting == null) {
             return;
         }
         publisher.changed(unit);
         if (unit.ended()) {
-            publisher.flush();
-            add(new Letter(unit.id(), false, unit.json()));
-            awaited.remove(unit.id());
+            try {
+                publisher.flush();
+                add(new Letter(unit.id(), false, unit.json()));
+            } finally {
+                awaited.remove(unit.id());
+                waiting.posted().complete(true);
+            }
             bell.run();
         } else if (!UNREMARKABLE.contains(entry.path("status").asString())) {
             ObjectNode notice = Json.object().put("delegation_id", unit.id()).set("result", entry);

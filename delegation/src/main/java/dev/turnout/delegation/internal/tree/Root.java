@@ -60,7 +60,7 @@ public final class Root implements AutoCloseable {
         Publisher publisher = new Publisher(
                 host, new Delegations.Root(session, conversation, host.payer().name()));
         this.mailbox = new Mailbox(publisher);
-        this.supervisor = new Supervisor(publisher);
+        this.supervisor = new Supervisor(publisher, mailbox);
         LiveLogs.prune(host);
     }
 

@@ -14,13 +14,15 @@ final class Supervisor {
     private static final Duration ROUND = Duration.ofMillis(200);
 
     private final Publisher publisher;
+    private final Mailbox mailbox;
     private final Set<Child> running = new LinkedHashSet<>();
     private final Thread rounds;
     private volatile boolean closed;
     private volatile boolean finished;
 
-    Supervisor(Publisher publisher) {
+    Supervisor(Publisher publisher, Mailbox mailbox) {
         this.publisher = publisher;
+        this.mailbox = mailbox;
         this.rounds = Thread.ofVirtual().name("turnout-supervisor").unstarted(this::doRounds);
         rounds.start();
     }
@@ -55,6 +57,7 @@ final class Supervisor {
                 forget(child);
             });
         }
+        mailbox.settle();
     }
 
     void close() {
