@@ -23,19 +23,6 @@ import tools.jackson.databind.JsonNode;
 record Suite(String name, String weak, String strong, Path runs, Path folder) {
     private static final String READING_TOOL = "(get|find|list|search|read|check|calculate).*";
 
-    private static final String TARGETS = """
-            schema_version = 1
-
-            [llm_clients.unused]
-            format = "openai_chat"
-            base_url = "https://provider.invalid/v1"
-
-            [targets]
-            weak = { id = "weak", llm_client = "unused" }
-            strong = { id = "strong", llm_client = "unused" }
-            judge = { id = "judge", llm_client = "unused", price = { input = 0.05, output = 0.4 } }
-            """;
-
     private static final String ROUTES = """
             [routes]
             auto = { id = "auto", type = "auto", TIERS }
@@ -69,7 +56,7 @@ record Suite(String name, String weak, String strong, Path runs, Path folder) {
                         Json.MAPPER.writeValueAsString(tools.get(false)));
         Files.writeString(
                 Files.createDirectories(folder).resolve(name + ".toml"),
-                TARGETS
+                targets()
                         + ROUTES.replace("TIERS", "capable_target = \"strong\", efficient_target = \"weak\"")
                                 .replace(
                                         "JUDGED",
@@ -94,18 +81,33 @@ record Suite(String name, String weak, String strong, Path runs, Path folder) {
                 weak + "," + strong,
                 "--out",
                 folder.resolve(name + "-router").toString()));
-        Path routes =
-                Files.writeString(folder.resolve(name + "-prefill.toml"), TARGETS + """
+        Path routes = Files.writeString(folder.resolve(name + "-prefill.toml"), targets() + """
                 [routes.prefill]
                 id = "prefill"
                 type = "prefill_router"
                 targets = ["weak", "strong"]
                 checkpoint = "%s-router"
-                checkpoint_models = ["%s", "%s"]
                 cache_dir = "cache"
                 encoder_timeout_ms = 120000
-                """.formatted(name, weak, strong));
+                """.formatted(name));
         return replay(unseen, routes, "prefill", "--sweep", "tolerance=0:0.4:0.1");
+    }
+
+    private String targets() {
+        String prices = runs.resolve("genai-prices.json").toAbsolutePath().toString();
+        return """
+                schema_version = 1
+                prices = %s
+
+                [llm_clients.unused]
+                format = "openai_chat"
+                base_url = "https://provider.invalid/v1"
+
+                [targets]
+                weak = { id = "%s", llm_client = "unused" }
+                strong = { id = "%s", llm_client = "unused" }
+                judge = { id = "judge", llm_client = "unused", price = { input = 0.05, output = 0.4 } }
+                """.formatted(Json.MAPPER.writeValueAsString(prices), weak, strong);
     }
 
     private Path everyOther(List<RecordedTask> tasks, int first, String use) throws IOException {
@@ -121,7 +123,6 @@ record Suite(String name, String weak, String strong, Path runs, Path folder) {
     private JsonNode replay(Path recording, Path routes, String route, String... flags) {
         List<String> arguments = new ArrayList<>(List.of("replay", recording.toString(), "--json", "--no-judge"));
         arguments.addAll(List.of("--weak", weak, "--strong", strong, "--config", routes.toString(), "--route", route));
-        arguments.addAll(List.of("--prices", runs.resolve("genai-prices.json").toString()));
         arguments.addAll(List.of(flags));
         return Json.MAPPER.readTree(turnout(arguments));
     }

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -70,14 +71,15 @@ final class TaskDecoder {
         } catch (CharacterCodingException e) {
             throw new RecordingException(
                     "this is not UTF-8. Save the file as UTF-8 or, if it is gzipped, end its name in .gz.", e);
+        } catch (StreamConstraintsException e) {
+            throw new RecordingException(
+                    "this nests more than " + Json.MAX_NESTING + " deep, or holds too long a value. Trim the task.", e);
         } catch (JacksonException e) {
             String where = e.getLocation() == null
                     ? ""
                     : " at column " + e.getLocation().getColumnNr();
             throw new RecordingException(
-                    "this is not valid JSON" + where + ", or it nests more than " + Json.MAX_NESTING
-                            + " deep. Each line must be one whole task.",
-                    e);
+                    "this is not valid JSON" + where + ". Each line must be one whole task, ended by a line feed.", e);
         }
     }
 
