@@ -5,6 +5,7 @@ import dev.turnout.cli.internal.common.Surroundings;
 import dev.turnout.cli.internal.delegate.DelegateCommand;
 import dev.turnout.cli.internal.demo.DemoCommand;
 import dev.turnout.cli.internal.doctor.DoctorCommand;
+import dev.turnout.cli.internal.eval.EvalCommand;
 import dev.turnout.cli.internal.init.InitCommand;
 import dev.turnout.cli.internal.keys.KeysCommand;
 import dev.turnout.cli.internal.keys.UsageCommand;
@@ -58,6 +59,7 @@ public final class Main {
             new Subcommand(ReceiptsCommand.class, ReceiptsCommand::new),
             new Subcommand(BreakEvenCommand.class, BreakEvenCommand::new),
             new Subcommand(ReplayCommand.class, ReplayCommand::new),
+            new Subcommand(EvalCommand.class, EvalCommand::new),
             new Subcommand(KeysCommand.class, KeysCommand::new),
             new Subcommand(UsageCommand.class, UsageCommand::new),
             new Subcommand(DelegationCommand.class, surroundings -> DelegationCommand.create(surroundings, System.in)),

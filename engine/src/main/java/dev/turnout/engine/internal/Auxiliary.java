@@ -165,7 +165,7 @@ public record Auxiliary(
     }
 
     private Keepsakes keepsakes() {
-        ForgivingStore store = new ForgivingStore(engine.ledger().sessions(), unavailable -> {});
+        ForgivingStore store = new ForgivingStore(engine.store(), unavailable -> {});
         return new Keepsakes(store, inbound.caller(), config.responseHistory());
     }
 

@@ -9,6 +9,7 @@ import dev.turnout.engine.internal.http.Transport;
 import dev.turnout.engine.internal.plan.UpstreamPlans;
 import dev.turnout.ledger.internal.Ledger;
 import dev.turnout.routing.internal.session.Sessions;
+import dev.turnout.routing.internal.store.SessionStore;
 import dev.turnout.routing.internal.store.StoreException;
 import dev.turnout.routing.internal.turn.TurnRunner;
 import io.vertx.core.Vertx;
@@ -26,6 +27,7 @@ public final class Engine {
 
     private final Vertx vertx;
     private final Ledger ledger;
+    private final SessionStore store;
     private final TurnRunner runner;
     private final CallScope.Services services;
     private final List<Consumer<TurnReport>> observers = new CopyOnWriteArrayList<>();
@@ -35,10 +37,22 @@ public final class Engine {
 
     /** The generator names receipts and sessions, and is used from many threads. */
     public Engine(Vertx vertx, Config config, Ledger ledger, InstantSource clock, RandomGenerator random) {
+        this(vertx, config, ledger, ledger.sessions(), clock, random);
+    }
+
+    /** An engine whose sessions are kept apart from the ledger's. */
+    public Engine(
+            Vertx vertx,
+            Config config,
+            Ledger ledger,
+            SessionStore store,
+            InstantSource clock,
+            RandomGenerator random) {
+        this.store = store;
         this.vertx = vertx;
         this.config = config;
         this.ledger = ledger;
-        this.runner = new TurnRunner(ledger.sessions(), clock, random);
+        this.runner = new TurnRunner(store, clock, random);
         Transport transport = new Transport(vertx);
         UpstreamPlans plans = new UpstreamPlans(vertx, transport, ledger.sessions(), clock);
         config.accounting().applyTo(ledger);
@@ -116,6 +130,10 @@ public final class Engine {
         Job job = new Job(this, under, offering, inbound);
         open.add(job);
         return job;
+    }
+
+    SessionStore store() {
+        return store;
     }
 
     TurnRunner runner() {

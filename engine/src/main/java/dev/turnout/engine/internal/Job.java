@@ -66,7 +66,7 @@ public final class Job {
         this.historyLifetime = config.responseHistory();
         this.identity = inbound.identity();
         // Without its history a continuation is refused or passed on whole, so an outage here is never silent.
-        ForgivingStore store = new ForgivingStore(engine.ledger().sessions(), unavailable -> {});
+        ForgivingStore store = new ForgivingStore(engine.store(), unavailable -> {});
         this.request = switch (inbound) {
             case Inbound client ->
                 Request.from(new Keepsakes(store, inbound.caller(), historyLifetime).resume(client.request()));

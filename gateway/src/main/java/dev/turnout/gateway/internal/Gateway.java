@@ -11,6 +11,7 @@ import dev.turnout.gateway.internal.stats.Statistics;
 import dev.turnout.gateway.internal.ui.Dashboard;
 import dev.turnout.ledger.internal.Ledger;
 import dev.turnout.routing.ConfigException;
+import dev.turnout.routing.internal.store.SessionStore;
 import io.vertx.core.Context;
 import io.vertx.core.DeploymentOptions;
 import io.vertx.core.Future;
@@ -51,11 +52,16 @@ public final class Gateway implements AutoCloseable {
 
     /** A gateway that is not yet listening, so that observers can be added first. */
     public Gateway(Config config, Ledger ledger, InstantSource clock, ServerOptions options) {
+        this(config, ledger, ledger.sessions(), clock, options);
+    }
+
+    /** The same, with sessions that are kept apart from the ledger's. */
+    public Gateway(Config config, Ledger ledger, SessionStore sessions, InstantSource clock, ServerOptions options) {
         this.options = options;
         this.vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(loops)
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
-        this.engine = new Engine(vertx, config, ledger, clock, new SecureRandom());
+        this.engine = new Engine(vertx, config, ledger, sessions, clock, new SecureRandom());
         this.access = new Access(engine);
         this.monitoring = new Monitoring(engine);
     }

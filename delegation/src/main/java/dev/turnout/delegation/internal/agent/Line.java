@@ -36,7 +36,8 @@ public record Line(
         @Nullable Consumer<String> onText,
         Consumer<LocalTurn> onTurn) {
 
-    Reply ask(Conversation conversation, Halt halt) throws CallException {
+    /** One turn. */
+    public Reply ask(Conversation conversation, Halt halt) throws CallException {
         return run(conversation, false, halt);
     }
 

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * are far above real costs, and refusing it would stop children that the budget can well afford.
  */
 public final class Budget {
-    static final String SPENT = "max_cost_usd";
+    /** The code of its refusals. */
+    public static final String SPENT = "max_cost_usd";
 
     private static final int SHORTEST_REPLY = 1024;
 
@@ -35,7 +36,7 @@ public final class Budget {
     }
 
     /** Holds a turn to this budget first, and then to its key's allowance. */
-    Spending over(Spending allowance, Halt halt) {
+    public Spending over(Spending allowance, Halt halt) {
         return new Spending() {
             @Override
             public Reservation reserve(Claim claim) throws CallException {

@@ -7,7 +7,7 @@ import dev.turnout.routing.CallException;
 import org.jspecify.annotations.Nullable;
 
 /** Where a client would be told to try again because siblings have reserved the allowance, a child waits for them. */
-record PatientSpending(Spending allowance, Halt halt) implements Spending {
+public record PatientSpending(Spending allowance, Halt halt) implements Spending {
     @Override
     public Reservation reserve(Claim claim) throws CallException {
         while (true) {

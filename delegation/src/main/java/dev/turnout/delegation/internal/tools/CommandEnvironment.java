@@ -24,6 +24,9 @@ final class CommandEnvironment {
 
     private static final String USUAL_PATH = "/usr/local/bin:/usr/bin:/bin";
 
+    /** A shorter value is a placeholder, and may well be that of some harmless variable too. */
+    private static final int SHORTEST_KEY = 8;
+
     private CommandEnvironment() {}
 
     static Map<String, String> base(Premises premises) {
@@ -35,6 +38,22 @@ final class CommandEnvironment {
             }
         });
         return base;
+    }
+
+    /** For the user's own commands. A copy of a key under another name is left out too. */
+    static Map<String, String> allButKeys(Premises premises) {
+        Map<String, String> environment = new HashMap<>(premises.environment());
+        premises.environment().forEach((name, key) -> {
+            if (holdsKey(name, premises)) {
+                environment.remove(name);
+                environment
+                        .values()
+                        .removeIf(value -> key.strip().length() >= SHORTEST_KEY
+                                && value.strip().equals(key.strip()));
+            }
+        });
+        environment.putIfAbsent("PATH", USUAL_PATH);
+        return environment;
     }
 
     static boolean holdsKey(String name, Premises premises) {

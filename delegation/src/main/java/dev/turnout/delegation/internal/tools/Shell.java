@@ -56,17 +56,23 @@ final class Shell implements AutoCloseable {
 
     /** What a command printed. Any exit code but 0 is a {@link ToolFailure}. */
     String run(String command, Path directory, int seconds) throws InterruptedException {
+        Exit exit = execute(command, directory, seconds);
+        int code = exit.code().orElseThrow();
+        if (code != 0) {
+            throw new ToolFailure("Process exited with code " + code + "\n" + exit.printed());
+        }
+        return exit.printed().isEmpty() ? "[no output]" : exit.printed();
+    }
+
+    /** A command that does not end by itself is a {@link ToolFailure}. */
+    Exit execute(String command, Path directory, int seconds) throws InterruptedException {
         send(directory + "\0" + command + "\0");
         try {
             OptionalInt code = output.awaitExit(seconds);
             if (code.isEmpty()) {
                 throw abandon("the terminal ended before the command did");
             }
-            String printed = output.take();
-            if (code.getAsInt() != 0) {
-                throw new ToolFailure("Process exited with code " + code.getAsInt() + "\n" + printed);
-            }
-            return printed.isEmpty() ? "[no output]" : printed;
+            return new Exit(code, output.take());
         } catch (TimeoutException e) {
             throw abandon("the command timed out after " + seconds + " s");
         } catch (InterruptedException e) {

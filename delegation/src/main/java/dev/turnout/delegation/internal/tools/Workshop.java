@@ -1,10 +1,13 @@
 package dev.turnout.delegation.internal.tools;
 
 import dev.turnout.routing.Settings;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 
 /** Hands each child its {@link Toolbox}, and owns what all of them share: the connections to MCP servers. */
 public final class Workshop implements AutoCloseable {
@@ -54,6 +57,23 @@ public final class Workshop implements AutoCloseable {
             instruments.addAll(servers.instruments());
         }
         return new Toolbox(instruments, terminal);
+    }
+
+    /**
+     * Runs a command that the user wrote, and so under no policy: in their environment less its keys, and with these
+     * variables. Whatever it started is killed when it ends.
+     */
+    public Exit runForUser(String command, Path directory, Map<String, String> variables, int seconds)
+            throws InterruptedException {
+        Map<String, String> environment = CommandEnvironment.allButKeys(premises);
+        environment.putAll(variables);
+        try (Shell shell = Shell.local(environment, premises)) {
+            return shell.execute(command, directory, seconds);
+        } catch (ToolFailure unfinished) {
+            return new Exit(OptionalInt.empty(), String.valueOf(unfinished.getMessage()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Disconnects from the MCP servers, and ends those that were started here. */

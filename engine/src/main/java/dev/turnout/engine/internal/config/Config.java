@@ -21,4 +21,19 @@ public record Config(
         Accounting accounting,
         Keyring keyring,
         Secrets secrets,
-        List<String> warnings) {}
+        List<String> warnings) {
+
+    /** This config with one route in place of its own, and no raw proxy. */
+    public Config only(Offering offering) {
+        return new Config(
+                clients,
+                targets,
+                new RouteNames(List.of(offering)),
+                null,
+                responseHistory,
+                accounting,
+                keyring,
+                secrets,
+                warnings);
+    }
+}

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,15 +33,14 @@ public final class Access {
 
     private final Engine engine;
     private final @Nullable String token;
+    private volatile @Nullable Guest guest;
 
     public Access(Engine engine) {
         this.engine = engine;
-        byte[] random = new byte[TOKEN_BYTES];
-        new SecureRandom().nextBytes(random);
         // The token is printed, and so logged. Where an admin has a key, there is no need for that risk.
         boolean hasAdmin =
                 engine.config().accounting().allKeys(engine.ledger()).stream().anyMatch(Key::admin);
-        this.token = hasAdmin ? null : "tnt_" + HexFormat.of().formatHex(random);
+        this.token = hasAdmin ? null : newToken();
     }
 
     /** Whether every call needs a key. */
@@ -53,6 +53,18 @@ public final class Access {
         return Optional.ofNullable(token);
     }
 
+    /**
+     * From now on lets in nobody but the holder of the secret that this returns, who can only call models.
+     *
+     * @param name the key that its receipts name
+     * @param spending gives each request its own
+     */
+    public String admitOnlyGuest(@Nullable String name, Supplier<Spending> spending) {
+        String secret = newToken();
+        guest = new Guest(secret, name, spending, all -> without(secret, all));
+        return secret;
+    }
+
     /** Runs on the request's own thread, before its body is read. */
     public Caller admit(Visit visit) throws Refusal {
         Map<String, String> headers = visit.headers();
@@ -62,6 +74,10 @@ public final class Access {
                 .filter(Objects::nonNull)
                 .map(Access::secretIn)
                 .toList();
+        Guest only = guest;
+        if (only != null) {
+            return only.admit(offered);
+        }
         for (String secret : offered) {
             Key key = find(secret).orElse(null);
             if (key != null) {
@@ -99,6 +115,12 @@ public final class Access {
 
     private boolean isOurs(String secret) {
         return Keys.looksIssued(secret) || isToken(secret) || find(secret).isPresent();
+    }
+
+    private static String newToken() {
+        byte[] random = new byte[TOKEN_BYTES];
+        new SecureRandom().nextBytes(random);
+        return "tnt_" + HexFormat.of().formatHex(random);
     }
 
     private static String secretIn(String header) {

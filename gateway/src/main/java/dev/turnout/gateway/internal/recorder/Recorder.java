@@ -1,6 +1,7 @@
 package dev.turnout.gateway.internal.recorder;
 
 import dev.turnout.engine.internal.AnsweredTurn;
+import dev.turnout.engine.internal.Minutes;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.recording.RecordedTask;
 import dev.turnout.routing.internal.recording.RecordingException;
@@ -114,7 +115,8 @@ public final class Recorder implements Consumer<AnsweredTurn>, AutoCloseable {
         List<Change> changes = take(subject);
         Path file = folder.resolve(subject.fileName());
         try {
-            Minutes minutes = Files.exists(file) ? read(file) : new Minutes(subject);
+            Minutes minutes =
+                    Files.exists(file) ? read(file) : new Minutes(subject.id(), subject.suite(), subject.route());
             changes.forEach(change -> change.action().accept(minutes));
             replace(file, minutes.task());
         } catch (IOException | RuntimeException e) {

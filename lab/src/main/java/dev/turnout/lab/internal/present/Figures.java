@@ -22,6 +22,31 @@ public final class Figures {
         return String.format(Locale.ROOT, "%s$%,." + decimals + "f", usd.signum() < 0 ? "-" : "", rounded);
     }
 
+    /** Three digits, for costs that may be a few percent apart. */
+    public static String fineDollars(BigDecimal usd) {
+        return "$" + fine(usd);
+    }
+
+    public static String fine(BigDecimal usd) {
+        int decimals = usd.signum() == 0 ? 2 : Math.clamp(usd.scale() - usd.precision() + 3L, 2, 12);
+        return usd.setScale(decimals, RoundingMode.HALF_UP).toPlainString();
+    }
+
+    /** A score from 0 to 1, in points out of 100. */
+    public static String points(@Nullable Double score) {
+        return score == null ? NONE : decimal(score * 100, 1);
+    }
+
+    public static String signedPoints(double difference) {
+        String points = points(difference);
+        return points.startsWith("-") ? points : "+" + points;
+    }
+
+    /** "26% of", "4.2 times". */
+    public static String ratio(double ratio) {
+        return ratio < 1.5 ? decimal(ratio * 100, 0) + "% of" : decimal(ratio, 1) + " times";
+    }
+
     /** A fraction in percent, to one decimal. */
     public static String percent(@Nullable Double share) {
         return share == null ? NONE : decimal(share * 100, 1) + "%";

@@ -2,7 +2,6 @@ package dev.turnout.lab.internal.replay;
 
 import dev.turnout.lab.internal.present.Figures;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /** How a replay writes its figures. Scores are in points out of 100. */
@@ -17,7 +16,7 @@ final class Wording {
     }
 
     static String points(@Nullable Double score) {
-        return score == null ? Figures.NONE : Figures.decimal(score * 100, 1);
+        return Figures.points(score);
     }
 
     static String points(Policy.@Nullable Range range) {
@@ -26,27 +25,29 @@ final class Wording {
 
     /** Such as "+2.3 (-1.0 to 5.6)". */
     static String gap(Policy.@Nullable Gap gap) {
-        return gap == null ? Figures.NONE : signed(gap.difference()) + " (" + points(gap.interval()) + ")";
+        return gap == null
+                ? Figures.NONE
+                : Figures.signedPoints(gap.difference()) + " (" + points(gap.interval()) + ")";
     }
 
     /** Such as "+2.3 points, 95% interval -1.0 to 5.6". */
     static String gapInWords(Policy.Gap gap) {
-        return signed(gap.difference()) + " points, 95% interval " + points(gap.interval());
+        return Figures.signedPoints(gap.difference()) + " points, 95% interval " + points(gap.interval());
     }
 
     static String cost(Policy policy) {
         return (policy.costEstimated() ? "~" : "") + dollars(policy.costUsdPerTask());
     }
 
-    /** Three digits, since policies are often a few percent apart. */
     static String dollars(@Nullable BigDecimal usd) {
-        return usd == null ? Figures.dollars(null) : "$" + digits(usd);
+        return usd == null ? Figures.dollars(null) : Figures.fineDollars(usd);
     }
 
     static String dollars(Policy.@Nullable Range range) {
         return range == null
                 ? Figures.NONE
-                : digits(BigDecimal.valueOf(range.low())) + " to " + digits(BigDecimal.valueOf(range.high()));
+                : Figures.fine(BigDecimal.valueOf(range.low())) + " to "
+                        + Figures.fine(BigDecimal.valueOf(range.high()));
     }
 
     /** Such as ", at 4.2 times its cost", or nothing where that is not known. */
@@ -58,17 +59,7 @@ final class Wording {
         }
         double ratio = own.doubleValue() / others.doubleValue();
         return ", at " + (policy.costEstimated() || other.costEstimated() ? "an estimated " : "")
-                + (ratio < 1.5 ? Figures.decimal(ratio * 100, 0) + "% of" : Figures.decimal(ratio, 1) + " times")
+                + Figures.ratio(ratio)
                 + " its cost";
-    }
-
-    private static String signed(double difference) {
-        String points = points(difference);
-        return points.startsWith("-") ? points : "+" + points;
-    }
-
-    private static String digits(BigDecimal usd) {
-        int decimals = usd.signum() == 0 ? 2 : Math.clamp(usd.scale() - usd.precision() + 3L, 2, 12);
-        return usd.setScale(decimals, RoundingMode.HALF_UP).toPlainString();
     }
 }

@@ -1,6 +1,5 @@
-package dev.turnout.gateway.internal.recorder;
+package dev.turnout.engine.internal;
 
-import dev.turnout.engine.internal.AnsweredTurn;
 import dev.turnout.engine.internal.config.Secrets;
 import dev.turnout.routing.Receipt;
 import dev.turnout.routing.internal.recording.RecordedMessage;
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * results. So a request continues the recording if it holds the same replies, and only what follows them is new. Any
  * other, such as a summary or a retry, is added whole as a restart. Nothing recorded is ever changed.
  */
-final class Minutes {
+public final class Minutes {
     /** Adjacent assistant messages, which a client may have split or joined, and the index after them. */
     private record Answer(String digest, int end) {}
 
@@ -38,16 +37,12 @@ final class Minutes {
     private @Nullable Double score;
     private @Nullable BigDecimal costUsd;
 
-    Minutes(Subject subject) {
+    public Minutes(String id, @Nullable String suite, String route) {
         this(new RecordedTask(
-                subject.id(),
-                subject.suite(),
-                List.of(),
-                List.of(),
-                List.of(new RecordedRun(subject.route(), null, BigDecimal.ZERO, List.of()))));
+                id, suite, List.of(), List.of(), List.of(new RecordedRun(route, null, BigDecimal.ZERO, List.of()))));
     }
 
-    Minutes(RecordedTask task) {
+    public Minutes(RecordedTask task) {
         RecordedRun run = task.runs().getFirst();
         id = task.id();
         suite = task.suite();
@@ -58,12 +53,12 @@ final class Minutes {
         costUsd = run.costUsd();
     }
 
-    RecordedTask task() {
+    public RecordedTask task() {
         RecordedRun run = new RecordedRun(route, score, costUsd, messages);
         return new RecordedTask(id, suite, List.copyOf(tools.values()), List.of(), List.of(run));
     }
 
-    void add(AnsweredTurn turn) {
+    public void add(AnsweredTurn turn) {
         Secrets secrets = turn.secrets();
         for (Tool tool : turn.asked().tools()) {
             String description = tool.description() == null ? null : secrets.redact(tool.description());
@@ -89,11 +84,11 @@ final class Minutes {
     }
 
     /** One unknown cost makes the total unknown for good. */
-    void charge(@Nullable BigDecimal usd) {
+    public void charge(@Nullable BigDecimal usd) {
         costUsd = costUsd == null || usd == null ? null : costUsd.add(usd);
     }
 
-    void score(double outcome) {
+    public void score(double outcome) {
         score = outcome;
     }
 

@@ -1,0 +1,218 @@
+package dev.turnout.lab.internal.eval;
+
+import dev.turnout.delegation.internal.agent.Agent;
+import dev.turnout.delegation.internal.agent.Halt;
+import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.tools.Exit;
+import dev.turnout.engine.internal.Engine;
+import dev.turnout.engine.internal.call.Spending;
+import dev.turnout.engine.internal.config.Offering;
+import dev.turnout.routing.CallException;
+import dev.turnout.routing.internal.recording.RecordedTask;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** One run from start to end: a fresh folder, the agent or the command, and the marking. */
+final class Trial {
+    private static final int LONGEST_QUOTE = 200;
+
+    /**
+     * What all runs share.
+     *
+     * @param origin the folder of the task file
+     * @param hidden real paths that are not copied with a workspace
+     * @param interruption stops every run
+     */
+    record Bench(
+            Host host,
+            Offering route,
+            Method method,
+            OwnAgent agent,
+            Gateways gateways,
+            Cap cap,
+            Path origin,
+            Set<Path> hidden,
+            Halt interruption) {}
+
+    private final Bench bench;
+    private final Slot slot;
+    private final Task task;
+    private final Meter meter;
+    private final Halt halt = new Halt();
+    private final AtomicReference<@Nullable CallException> refusal = new AtomicReference<>();
+    private final StringBuilder log = new StringBuilder();
+
+    Trial(Bench bench, Slot slot) {
+        this.bench = bench;
+        this.slot = slot;
+        this.task = slot.task();
+        this.meter = new Meter(slot);
+    }
+
+    /** Empty if the experiment was interrupted. Throws the refusal of the cap or of an allowance. */
+    Optional<Run> run() throws IOException, CallException {
+        Halt.Hook hook = bench.interruption().onPull(halt::pull);
+        try (hook;
+                Scratch scratch = new Scratch()) {
+            if (task.workspace() != null) {
+                scratch.fill(task.workspace(), bench.hidden());
+            }
+            Run run = task.command() == null ? byAgent(scratch) : byCommand(task.command(), scratch);
+            return bench.interruption().pulled() ? Optional.empty() : Optional.of(run);
+        }
+    }
+
+    RecordedTask transcript() {
+        return meter.transcript();
+    }
+
+    /** What its commands printed. */
+    String log() {
+        return log.toString();
+    }
+
+    private Run byAgent(Scratch scratch) throws IOException, CallException {
+        Agent.Ending ending = bench.agent().run(slot, scratch.work(), meter, this::spending, halt);
+        throwAnyRefusal();
+        return switch (ending) {
+            case Agent.Ending.Stopped stopped -> late();
+            case Agent.Ending.Failed failed
+            when meter.spoiled().isPresent() -> spoiled(failed.failure().getMessage());
+            default -> marked(ending.text(), scratch);
+        };
+    }
+
+    private Run byCommand(String command, Scratch scratch) throws IOException, CallException {
+        Engine own = bench.host().engine();
+        Offering offering = slot.contestant().offering();
+        Exit exit;
+        try (Gateways.Opened gateway = bench.gateways()
+                .open(
+                        own.config().only(offering),
+                        own.ledger(),
+                        bench.host().payer().name(),
+                        this::spending)) {
+            gateway.engine().recordTo(meter::heard);
+            gateway.engine().observe(turn -> meter.finished(turn.receipt()));
+            Map<String, String> variables = variables(scratch);
+            variables.put("TURNOUT_URL", gateway.origin().toString());
+            variables.put("ANTHROPIC_BASE_URL", gateway.origin().toString());
+            variables.put("OPENAI_BASE_URL", gateway.origin() + "/v1");
+            variables.put("TURNOUT_MODEL", offering.id());
+            List.of("TURNOUT_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY")
+                    .forEach(name -> variables.put(name, gateway.secret()));
+            exit = execute(command, scratch, variables);
+            if (bench.interruption().pulled()) {
+                gateway.engine().open().stopAll();
+            }
+        }
+        throwAnyRefusal();
+        Optional<String> spoiled = meter.spoiled();
+        if (spoiled.isPresent()) {
+            return spoiled(spoiled.get() + "; the command " + told(exit));
+        }
+        if (exit.code().isEmpty()) {
+            return late();
+        }
+        // An agent's output is the model's to write, so it cannot overrule the task's own check.
+        if (task.check() != null || !task.expected().isEmpty()) {
+            return marked(exit.printed(), scratch);
+        }
+        OptionalDouble score = Marking.reported(exit.printed());
+        return score.isPresent()
+                ? scored(score.getAsDouble(), "the command " + told(exit))
+                : spoiled("no line such as {\"score\": 1} gave a score from 0 to 1; the command " + told(exit));
+    }
+
+    private Run marked(String answer, Scratch scratch) throws IOException {
+        if (!task.expected().isEmpty() && task.expected().stream().noneMatch(right -> Marking.answers(answer, right))) {
+            return scored(
+                    0,
+                    "expected `" + quote(task.expected().getFirst()) + "`, and the answer ended `" + quote(answer)
+                            + "`");
+        }
+        if (task.check() == null) {
+            return task.expected().isEmpty() ? new Run(true, null, "", meter.uses()) : scored(1, "");
+        }
+        Map<String, String> variables = variables(scratch);
+        variables.put("TURNOUT_ANSWER_FILE", scratch.write("answer.txt", answer));
+        Exit exit = execute(task.check(), scratch, variables);
+        boolean passed = exit.code().orElse(1) == 0;
+        return scored(passed ? Marking.reported(exit.printed()).orElse(1) : 0, "the check " + told(exit));
+    }
+
+    /** The task's file is written only now, since it holds the answer. */
+    private Map<String, String> variables(Scratch scratch) throws IOException {
+        return new HashMap<>(Map.of(
+                "TURNOUT_TASK_ID", task.id(),
+                "TURNOUT_TASK_FILE", scratch.write("task.json", task.json()),
+                "TURNOUT_PROMPT_FILE", scratch.write("prompt.txt", task.prompt()),
+                "TURNOUT_TASKS_DIR", bench.origin().toString(),
+                "TURNOUT_RUN", String.valueOf(slot.round())));
+    }
+
+    private Exit execute(String command, Scratch scratch, Map<String, String> variables) {
+        Exit exit = bench.interruption()
+                .interrupting(() -> bench.host()
+                        .workshop()
+                        .runForUser(
+                                command,
+                                scratch.work(),
+                                variables,
+                                bench.method().seconds()))
+                .orElse(new Exit(OptionalInt.empty(), ""));
+        log.append(redacted(exit.printed()));
+        return exit;
+    }
+
+    /** The key is asked about the real route: one that may use it may also name any of its targets. */
+    private Spending spending() {
+        return bench.cap().over(bench.host().payer().spending(bench.route()), halt, refusal);
+    }
+
+    private void throwAnyRefusal() throws CallException {
+        CallException refused = refusal.get();
+        if (refused != null) {
+            throw refused;
+        }
+    }
+
+    private Run late() {
+        return scored(0, "it did not end within " + bench.method().seconds() + " s (--timeout)");
+    }
+
+    private Run scored(double score, String remark) {
+        boolean marked = task.command() != null
+                || task.check() != null
+                || !task.expected().isEmpty();
+        return new Run(true, marked ? Double.valueOf(score) : null, score < 1 ? remark : "", meter.uses());
+    }
+
+    private Run spoiled(String why) {
+        return new Run(false, null, redacted(why), meter.uses());
+    }
+
+    private String told(Exit exit) {
+        return (exit.code().isPresent() ? "exited with " + exit.code().getAsInt() : "was stopped")
+                + (exit.printed().isBlank() ? "" : " after printing `" + quote(exit.printed()) + "`");
+    }
+
+    /** The end of its last line. */
+    private String quote(String text) {
+        String bare = redacted(text).strip();
+        return bare.substring(Math.max(bare.lastIndexOf('\n') + 1, bare.length() - LONGEST_QUOTE));
+    }
+
+    private String redacted(String text) {
+        return bench.host().engine().config().secrets().withoutPlaceholders().redact(text);
+    }
+}
