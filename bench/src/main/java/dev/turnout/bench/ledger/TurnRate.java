@@ -24,8 +24,8 @@ import java.util.List;
  */
 public final class TurnRate {
     private static final int CALLERS = 64;
-    private static final Duration WARM_UP = Duration.ofSeconds(12);
-    private static final Duration SPAN = Duration.ofSeconds(6);
+    private static final int WARM_UP_TURNS = 6_000;
+    private static final Duration SPAN = Duration.ofSeconds(10);
 
     private record Load(String name, String secret, String route) {}
 
@@ -68,7 +68,10 @@ public final class TurnRate {
                             store, BigDecimal.valueOf(1_000_000), new Deployment.Conduct(Duration.ZERO, 0))) {
                 Server replica = deployment.start();
                 for (Load load : LOADS.reversed()) {
-                    drive(deployment, replica, load, WARM_UP);
+                    int turns = 0;
+                    while (turns < WARM_UP_TURNS) {
+                        turns += drive(deployment, replica, load, SPAN);
+                    }
                 }
                 for (Load load : LOADS) {
                     System.out.println(kind + ", " + load.name() + ": " + measure(store, deployment, replica, load));
