@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -112,6 +113,29 @@ class PrefillCommandsTest {
             assertThat(runs + Files.readString(out.resolve("checkpoint.json"))).doesNotContain("sk-dummy", "127.0.0.1");
         }
         assertThat(run(home, "predict", ERRANDS, "--checkpoint", out).err()).contains("--encoder-url");
+    }
+
+    private static String session(int id, String first, String second) {
+        return """
+                {"id": "s%1$d", "runs": [{"model": "split", "score": 1, "messages": [\
+                {"role": "user", "content": "Errand %1$d"}, {"role": "assistant", "content": "So.", "model": "%2$s"},\
+                {"role": "user", "content": "Go on"}, {"role": "assistant", "content": "Done.", "model": "%3$s"}]}]}""".formatted(id, first, second);
+    }
+
+    @Test
+    void aLiveSessionCountsForTheModelThatWroteAllOfIt() throws IOException {
+        Path recording = Files.write(
+                home.resolve("live.jsonl"),
+                IntStream.range(0, 25)
+                        .mapToObj(i -> session(i, i < 15 ? "small" : "large", i < 12 ? "small" : "large"))
+                        .toList());
+
+        Command train = run(home, "train", recording, "--out", home.resolve("out"), "--encoder", ENCODER);
+
+        assertThat(train.out())
+                .contains("22 tasks, 2 models; 3 more left out", "No task has scores from two models")
+                .containsPattern("`small` +. 12 ")
+                .containsPattern("`large` +. 10 ");
     }
 
     @ParameterizedTest

@@ -40,7 +40,10 @@ final class Card {
             warnings.add("Too few data: a model has only " + fewest + " scored tasks, and " + ADVISED_TASKS
                     + " or more are advised.");
         }
-        if (contest.isEmpty()) {
+        if (data.tasks().stream().allMatch(task -> task.results().size() < 2)) {
+            warnings.add("No task has scores from two models, so nothing shows that routing helps, and the chances"
+                    + " are biased unless tasks went to the models by lot. `turnout eval` gives each task to both.");
+        } else if (contest.isEmpty()) {
             warnings.add(
                     "No model is ahead of another on the tasks that both attempted, so nothing shows that routing helps.");
         }
@@ -65,7 +68,9 @@ final class Card {
         List<String> parts = new ArrayList<>(List.of("# Model card"));
         warnings().forEach(warning -> parts.add("**Warning.** " + warning));
         parts.add("- Data: " + data.tasks().size() + " tasks, " + data.models().size() + " models"
-                + (data.skipped() == 0 ? "" : "; " + data.skipped() + " more left out for want of user text or a score")
+                + (data.skipped() == 0
+                        ? ""
+                        : "; " + data.skipped() + " more left out for want of user text or of one model's score")
                 + "\n- Encoder: " + code(encoder.describe())
                 + (encoder instanceof Recipe.Onnx ? ", layers " + encoder.layers() : "")
                 + ", up to " + encoder.maxLength() + " tokens"

@@ -4,6 +4,8 @@ import dev.turnout.prefill.internal.model.Checkpoint;
 import dev.turnout.prefill.internal.model.Prompts;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.routing.internal.recording.RecordedMessage;
+import dev.turnout.routing.internal.recording.RecordedRun;
 import dev.turnout.routing.internal.recording.RecordedTask;
 import dev.turnout.routing.internal.recording.Recordings;
 import java.math.BigDecimal;
@@ -14,13 +16,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The prompts of a recording, and how each model did on them.
  *
- * @param skipped how many tasks have no user text or no score
+ * @param skipped how many tasks have no user text, or no score that is one model's
  */
 public record Dataset(List<String> models, List<Task> tasks, int skipped) {
     /** Below this, five folds within five folds leave nothing to learn from. */
@@ -77,10 +78,23 @@ public record Dataset(List<String> models, List<Task> tasks, int skipped) {
 
     private static Task task(RecordedTask task) {
         Map<String, Result> results = new LinkedHashMap<>();
-        task.runs()
-                .forEach(run -> Optional.ofNullable(run.score())
-                        .ifPresent(score -> results.put(run.model(), new Result(score, run.costUsd()))));
+        for (RecordedRun run : task.runs()) {
+            // Live traffic is one run, named after its route. Its score is a model's only if that one wrote it all.
+            List<String> writers = task.runs().size() > 1 ? List.of() : writers(run);
+            Double score = run.score();
+            if (score != null && writers.size() < 2) {
+                results.put(writers.isEmpty() ? run.model() : writers.getFirst(), new Result(score, run.costUsd()));
+            }
+        }
         return new Task(Prompts.of(task.opening()).orElse(""), results);
+    }
+
+    private static List<String> writers(RecordedRun run) {
+        return run.messages().stream()
+                .map(RecordedMessage::model)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
     }
 
     public List<String> prompts() {
