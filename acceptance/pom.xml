@@ -16,9 +16,27 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.turnout</groupId>
+      <artifactId>turnout-langchain4j</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.turnout</groupId>
+      <artifactId>turnout-spring-ai</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.github.siom79.japicmp</groupId>
+      <artifactId>japicmp</artifactId>
+      <version>0.27.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     private static final List<String> MODULES =
-            List.of("wire", "routing", "prefill", "ledger", "engine", "delegation", "gateway", "cli");
+            List.of("wire", "routing", "prefill", "ledger", "engine", "delegation", "lab", "gateway", "cli");
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(location -> !location.contains("/test-classes/"))
             .importPackages("dev.turnout");

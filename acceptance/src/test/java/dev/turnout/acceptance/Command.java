@@ -10,8 +10,8 @@ import java.util.Map;
 import picocli.CommandLine;
 
 /** What a {@code turnout} command printed and returned, run in this process. */
-record Command(int exit, String out, String err) {
-    static Command run(Path home, Map<String, String> variables, String... arguments) {
+public record Command(int exit, String out, String err) {
+    public static Command run(Path home, Map<String, String> variables, String... arguments) {
         Map<String, String> environment = new HashMap<>(variables);
         environment.put("TURNOUT_HOME", home.toString());
         StringWriter out = new StringWriter();

@@ -39,12 +39,23 @@ public final class TestGateway implements AutoCloseable {
     public final TestClient client;
     private final RoutesFile file;
     private final BlockingQueue<Receipt> finished = new LinkedBlockingQueue<>();
-    private volatile Duration skew = Duration.ZERO;
+    private volatile Duration skew;
 
     /** {@code PROVIDER_KEY} is always in the environment. The provider is closed with the gateway. */
     public TestGateway(
             Path folder, FakeProvider provider, String routes, Map<String, String> variables, ServerOptions options) {
+        this(folder, provider, routes, variables, options, Duration.ZERO);
+    }
+
+    private TestGateway(
+            Path folder,
+            FakeProvider provider,
+            String routes,
+            Map<String, String> variables,
+            ServerOptions options,
+            Duration firstSkew) {
         this.provider = provider;
+        skew = firstSkew;
         Map<String, String> environment = new HashMap<>(variables);
         environment.put("PROVIDER_KEY", PROVIDER_KEY);
         InstantSource clock = () -> Instant.now().plus(skew);
@@ -60,6 +71,17 @@ public final class TestGateway implements AutoCloseable {
         gateway.addDashboard(new Home(folder, environment));
         origin = gateway.listen();
         client = new TestClient(origin);
+    }
+
+    /** A gateway whose clock starts at this time. */
+    public static TestGateway at(Instant time, Path folder, FakeProvider provider, String routes) {
+        return new TestGateway(
+                folder,
+                provider,
+                routes,
+                Map.of(),
+                ServerOptions.local(Pacing.DEFAULT),
+                Duration.between(Instant.now(), time));
     }
 
     /** A gateway before a strict provider. */

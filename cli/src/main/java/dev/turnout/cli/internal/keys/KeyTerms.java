@@ -29,7 +29,7 @@ final class KeyTerms {
     private List<String> allowances = new ArrayList<>();
 
     @Option(
-            names = {"--route", "--routes"},
+            names = "--route",
             paramLabel = "ID",
             split = ",",
             description = "A route that the key may use. Default: all.")
