@@ -211,7 +211,7 @@ record ReportFinding(Report report) {
                 .formatted(total.spendInWords(), count(total.count(Count.TURNS), "turn"), savingInWords()));
         if (total.cost() == null) {
             words.add(
-                    "No cost is known for %s, which every sum here leaves out. Give each target a price in the routes file."
+                    "No cost is known for %s, which every sum here leaves out. Either a reply was cut short or gave no usage, or a target needs a price in the routes file."
                             .formatted(count(total.count(Count.UNPRICED_CALLS), "call")));
         }
         if (total.knownCost().signum() > 0) {

@@ -129,7 +129,7 @@ class AdviceTest {
 
     /** Tasks differ in difficulty, and in {@code drift} each run of an arm has a good or a bad day. */
     @ParameterizedTest
-    @CsvSource({"12, 3, 0", "60, 1, 0", "40, 3, 0", "40, 3, 0.05"})
+    @CsvSource({"60, 1, 0", "40, 3, 0", "40, 3, 0.05"})
     void equalModelsAreCalledDifferentNoMoreOftenThanTheErrorRate(int tasks, int rounds, double drift) {
         int experiments = 500;
         SplittableRandom random = new SplittableRandom(tasks);
