@@ -57,6 +57,10 @@ class PagesTest extends InBrowser {
 
         browser.driver.navigate().back();
         browser.seeCount("dialog", 0);
+        scene.provider.enqueue("weak-model", FakeReply.text("ok").noUsage());
+        scene.turn("auto", "new");
+        browser.choose("[name=route]", "auto");
+        browser.see("#spend", "at least $0.34", "1 call of unknown cost");
         assertThat(
                         browser.run(
                                 "return performance.getEntries().map(each => each.name).filter(name => name.startsWith('http') && !name.startsWith(origin))"))
@@ -160,7 +164,7 @@ class PagesTest extends InBrowser {
             browser.see(".tree", "completed Hand something on fast weak-model 2 turns", "$0.20");
         }
         browser.choose("[name=period]", "all");
-        browser.see("#options", "fast Lookups. 2 1");
+        browser.see("#options", "fast Lookups. 2 ", "at least $0.20 1 ");
         browser.press(".tree", "Hand something on");
         browser.see("dialog", "delegate_task (model_map)", "Latest turns and sub-tasks");
     }

@@ -14,13 +14,13 @@ const PERIODS = [
 ];
 
 /** A message of Turnout's, in which `this` is something to type. */
-export function Words({ text }) {
-  const sentence = text.replace(/^[a-z]+(?=[ ,])/, (word) => word[0].toUpperCase() + word.slice(1));
-  return sentence.split(/`([^`]+)`/).map((part, i) => (i % 2 ? html`<code>${part}</code>` : part));
-}
+export const Words = ({ text }) => text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? html`<code>${part}</code>` : part));
+
+/** The gateway's errors begin in lower case, as a terminal would show them. */
+const sentence = (text) => text.replace(/^[a-z]+(?=[ ,])/, (word) => word[0].toUpperCase() + word.slice(1));
 
 export const Problem = ({ error, children }) =>
-  error && html`<div class="alert bad" role="alert"><p><${Words} text=${error.message} /></p>${children}</div>`;
+  error && html`<div class="alert bad" role="alert"><p><${Words} text=${sentence(error.message)} /></p>${children}</div>`;
 
 /** What came of an action from useAction. */
 export const Outcome = ({ of }) =>

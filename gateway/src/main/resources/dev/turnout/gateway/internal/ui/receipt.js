@@ -13,12 +13,12 @@ const tokens = (pick) => ({ usage }) => (usage ? number(pick(usage)) : "–");
 const CALLS = [
   ["Call", (call) => html`<${Tag} tone=${TONES[call.purpose]}>${call.purpose}<//>`],
   ["Model", (call) => html`${call.model}${call.error && html`<small class="error">${call.error}</small>`}`],
+  ["Cost#", (call) => html`${dollars(call.cost_usd)}<small>${call.cost_source}</small>`],
   ["Status#", (call) => call.status ?? "–"],
   ["ms#", (call) => number(call.latency_ms)],
   ["Prompt#", tokens((usage) => usage.input + usage.cache_read + usage.cache_write + usage.cache_write_1h)],
   ["Cached#", tokens((usage) => usage.cache_read)],
   ["Output#", tokens((usage) => usage.output)],
-  ["Cost#", (call) => html`${dollars(call.cost_usd)}<small>${call.cost_source}</small>`],
 ];
 
 const PARTS = [

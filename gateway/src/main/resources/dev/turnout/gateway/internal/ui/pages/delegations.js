@@ -11,10 +11,10 @@ const TONES = { running: "info running", completed: "good", interrupted: "warn",
 const OPTIONS = [
   ["Option", (option) => html`<b>${option.name}</b><small>${option.description}</small>`],
   ["Tasks#", (option) => number(option.tasks)],
-  ["Unfinished#", (option) => number(option.tasks_unfinished)],
-  ["Turns each#", (option) => (option.turns / option.tasks).toFixed(1)],
   ["Cost each#", (option) => dollars(option.cost_usd == null ? null : option.cost_usd / option.tasks)],
   ["Spend#", (option) => spend(option.known_cost_usd, option.cost_usd == null)],
+  ["Unfinished#", (option) => number(option.tasks_unfinished)],
+  ["Turns each#", (option) => (option.turns / option.tasks).toFixed(1)],
   ["Of all spend#", (option) => percent(option.spend_share)],
 ];
 

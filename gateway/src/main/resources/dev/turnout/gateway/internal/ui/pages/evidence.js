@@ -1,8 +1,8 @@
 import { here, Link, parameter, withQuery } from "../address.js";
 import { useAnswer } from "../api.js";
 import { moment } from "../format.js";
-import { Answered, Heading, PeriodFilter, Problem, scope, TrafficFilters } from "../parts.js";
-import { html, useLayoutEffect, useRef } from "../view.js";
+import { Answered, Heading, PeriodFilter, Problem, scope, TrafficFilters, Words } from "../parts.js";
+import { html, render, useLayoutEffect, useRef } from "../view.js";
 
 // The only markup that the page takes from the server, whose writer escapes every text and can emit no script.
 const findings = window.trustedTypes?.createPolicy("finding", { createHTML: (markup) => markup });
@@ -34,6 +34,11 @@ function Finding({ markup }) {
   useLayoutEffect(() => {
     box.current.innerHTML = findings?.createHTML(markup) ?? markup;
     box.current.querySelector("h1").setAttribute("aria-level", "2");
+    for (const paragraph of box.current.querySelectorAll("p")) {
+      const text = paragraph.textContent;
+      paragraph.replaceChildren();
+      render(html`<${Words} text=${text} />`, paragraph);
+    }
   }, [markup]);
   return html`<section class="card" ref=${box} />`;
 }

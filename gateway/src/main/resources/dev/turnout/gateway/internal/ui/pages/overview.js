@@ -39,8 +39,8 @@ export function Overview() {
         </div>`
       : html`
         <${Empty} title="No turns to show">
-          Choose a longer period or fewer filters, point an agent at <code>turnout serve</code>, or
-          run <code>turnout delegate</code>. <code>turnout demo --ui</code> shows this page full.
+          Choose a longer period or fewer filters, or send some through <code>turnout serve</code>. To see
+          this page full, run <code>turnout demo --ui</code>.
         <//>`}
     <//>`;
 }
@@ -106,7 +106,7 @@ function BreakEven({ line, total }) {
   const at = (share) => `${Math.min(share ?? 1, 1) * 100}%`;
   const verdict = line.clears ? "Clears the line" : line.can_pay ? "Below the line" : "Cannot pay";
   return html`
-    <${Card} id="breakeven" title="Break-even" about="The share of work on the cheap model that pays for the judge."
+    <${Card} id="breakeven" title="Break-even" about="The offload that pays for the judge."
         aside=${html`<${Tag} tone=${line.clears ? "good" : "bad"}>${verdict}<//>`}>
       <div class="offload" aria-hidden="true">
         <span style=${{ left: at(line.offload_by_cost), translate: `-${at(line.offload_by_cost)}` }}>real ${percent(line.offload_by_cost)}</span>

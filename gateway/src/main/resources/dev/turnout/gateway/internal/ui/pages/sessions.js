@@ -101,7 +101,7 @@ function Track({ agent, turns }) {
     next?.focus();
   }
   return html`
-    <div class="track" style=${{ "--stop": `${STOP}px`, "--rail": `${RAIL}px`, "--rails": models.length }}>
+    <div class="track" style=${{ "--stop": `${STOP}px`, "--rail": `${RAIL}px`, "--rails": models.length, "--stops": turns.length }}>
       ${agent && html`<h3>Agent ${agent}</h3>`}
       <ul class="rails">${models.map((model) => html`<li title=${model}><${Model} name=${model} /></li>`)}<li>${agent ? "Session so far" : "Running cost"}</li></ul>
       <div class="line" ref=${line} onScroll=${scrolled} onKeyDown=${move}>

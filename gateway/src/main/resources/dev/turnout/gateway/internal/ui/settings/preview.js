@@ -25,7 +25,7 @@ export function Preview({ path, view, drafts }) {
   const choices = Object.entries(tool.parameters.properties.tasks.items.properties).filter(([, field]) => field.enum);
   return html`
     <${Card} id="preview" title="What the model sees" aside=${html`<${Tag} tone=${next && "warn"}>${next ? "with your edits" : "as saved"}<//>`}>
-      ${error && html`<p class="alert warn">Your edits would not run yet. <${Words} text=${error.message} /></p>`}
+      ${error && html`<p class="alert warn">Your edits would not run yet: <${Words} text=${error.message} /></p>`}
       ${choices.map(([name, field]) => html`
         <section><h3>Each task's <code>${name}</code></h3><pre class="menu">${field.description}</pre></section>`)}
       <section><h3>The tool <code>${tool.name}</code></h3><pre>${tool.description}</pre></section>
