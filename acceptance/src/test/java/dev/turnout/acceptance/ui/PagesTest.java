@@ -233,7 +233,7 @@ class PagesTest extends InBrowser {
         assertThat(browser.count(".finding svg")).isGreaterThan(2);
         browser.press(".evidence", "Replay of");
         seeAsText(".finding", "Replay of " + MARKUP, "It pays.");
-        assertThat(browser.count(".finding svg rect")).isOne();
+        assertThat(browser.find(".finding svg rect").getCssValue("fill")).isNotEqualTo("rgb(0, 0, 0)");
     }
 
     private void seeAsText(String selector, String... texts) {

@@ -1,14 +1,13 @@
 package dev.turnout.gateway.internal.ui;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.turnout.gateway.internal.http.Refusal;
 import dev.turnout.gateway.internal.http.Visit;
-import dev.turnout.lab.internal.present.Page;
 import dev.turnout.wire.internal.reply.ClientError;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
@@ -28,13 +27,20 @@ final class PageFiles {
             "css", "text/css; charset=utf-8",
             "svg", "image/svg+xml");
 
-    /** The versions are those in this module's pom. */
-    private static final Map<String, String> LIBRARIES = Map.of(
-            "/lib/preact.js", "/META-INF/resources/webjars/preact/10.28.0/dist/preact.umd.js",
-            "/lib/hooks.js", "/META-INF/resources/webjars/preact/10.28.0/hooks/dist/hooks.umd.js",
-            "/lib/htm.js", "/META-INF/resources/_static/htm/3.1.1/dist/htm.umd.js",
-            "/lib/uplot.js", "/META-INF/resources/webjars/uplot/1.6.30/dist/uPlot.iife.min.js",
-            "/lib/uplot.css", "/META-INF/resources/webjars/uplot/1.6.30/dist/uPlot.min.css");
+    /** Files that are sent as one, since each request costs a browser time. The versions are those in the pom. */
+    private static final Map<String, List<String>> JOINED = Map.of(
+            "/libraries.js",
+            List.of(
+                    "/META-INF/resources/webjars/preact/10.28.0/dist/preact.umd.js",
+                    "/META-INF/resources/webjars/preact/10.28.0/hooks/dist/hooks.umd.js",
+                    "/META-INF/resources/_static/htm/3.1.1/dist/htm.umd.js",
+                    "/META-INF/resources/webjars/uplot/1.6.30/dist/uPlot.iife.min.js"),
+            "/style/all.css",
+            List.of(
+                    "/META-INF/resources/webjars/uplot/1.6.30/dist/uPlot.min.css",
+                    "/dev/turnout/lab/internal/present/finding.css",
+                    "style/base.css",
+                    "style/pages.css"));
 
     private PageFiles() {}
 
@@ -60,18 +66,23 @@ final class PageFiles {
                         "cross-origin-resource-policy", "same-origin",
                         "referrer-policy", "same-origin",
                         "x-content-type-options", "nosniff"),
-                file.equals("/lib/finding.css") ? Page.styleSheet().getBytes(UTF_8) : read(file));
+                read(file));
     }
 
     private static byte[] read(String file) throws Refusal {
-        try (InputStream in = PageFiles.class.getResourceAsStream(LIBRARIES.getOrDefault(file, file.substring(1)))) {
-            if (in == null) {
-                throw missing();
+        ByteArrayOutputStream whole = new ByteArrayOutputStream();
+        for (String resource : JOINED.getOrDefault(file, List.of(file.substring(1)))) {
+            try (InputStream in = PageFiles.class.getResourceAsStream(resource)) {
+                if (in == null) {
+                    throw missing();
+                }
+                in.transferTo(whole);
+                whole.write('\n');
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
-            return in.readAllBytes();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
+        return whole.toByteArray();
     }
 
     private static Refusal missing() {

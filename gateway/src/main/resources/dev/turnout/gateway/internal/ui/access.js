@@ -2,7 +2,7 @@
 
 import { heldKey, holdKey, looksLikeKey, request, useAction } from "./api.js";
 import { Dialog, Problem } from "./parts.js";
-import { createContext, html, useContext, useEffect, useState } from "./view.js";
+import { createContext, html, useContext, useLayoutEffect, useState } from "./view.js";
 
 const STRANGER = { stranger: true };
 const Access = createContext();
@@ -34,7 +34,7 @@ export function WithAccess({ children }) {
       else setError(failure);
     }
   }
-  useEffect(() => {
+  useLayoutEffect(() => {
     identify();
     addEventListener("turned-away", identify);
     addEventListener("hashchange", identify);

@@ -1,6 +1,6 @@
 // The address bar holds the page, its filters and the open receipt, so that each can be linked to.
 
-import { html, useEffect, useState } from "./view.js";
+import { html, useLayoutEffect, useState } from "./view.js";
 
 export const parameter = (name) => new URLSearchParams(location.search).get(name) ?? "";
 
@@ -28,7 +28,7 @@ export function go(address) {
 /** Draws the component again whenever the address changes. */
 export function useAddress() {
   const [, setAddress] = useState(location.href);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const follow = () => setAddress(location.href);
     addEventListener("popstate", follow);
     return () => removeEventListener("popstate", follow);

@@ -1,6 +1,6 @@
 // Requests to the gateway. The key stays in this tab, and travels in a header, which no other site can make us send.
 
-import { useEffect, useState } from "./view.js";
+import { useLayoutEffect, useState } from "./view.js";
 
 const KEY = "turnout-key";
 
@@ -39,7 +39,7 @@ export async function request(method, path, body, headers = {}) {
 export function useAnswer(path, seconds = 0) {
   const [state, setState] = useState({});
   const [round, setRound] = useState(0);
-  useEffect(() => {
+  useLayoutEffect(() => {
     let timer;
     let wanted = path != null;
     async function ask() {

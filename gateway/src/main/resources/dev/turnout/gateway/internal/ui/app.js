@@ -2,34 +2,44 @@
 
 import { KeyForm, useAccess, WithAccess } from "./access.js";
 import { Link, parameter, useAddress, withQuery } from "./address.js";
-import { Delegations } from "./pages/delegations.js";
-import { Evidence } from "./pages/evidence.js";
-import { Overview } from "./pages/overview.js";
-import { Sessions } from "./pages/sessions.js";
-import { Usage } from "./pages/usage.js";
 import { Card, Heading } from "./parts.js";
 import { Receipt } from "./receipt.js";
-import { Settings } from "./settings/page.js";
-import { html, render, useEffect, useRef } from "./view.js";
+import { html, render, useLayoutEffect, useRef, useState } from "./view.js";
 
 const PAGES = [
-  { path: "/ui", title: "Overview", view: Overview, needs: "admin", icon: "M4 16V9m6 7V4m6 12v-4" },
-  { path: "/ui/sessions", title: "Sessions", view: Sessions, needs: "admin", icon: "M2 14h16M5 14c5 0 4-8 9-8h4" },
-  { path: "/ui/delegations", title: "Delegations", view: Delegations, needs: "admin", icon: "M3 4h8M6 4v12h11M6 10h11" },
-  { path: "/ui/usage", title: "Usage", view: Usage, icon: "M4.2 16a7.5 7.5 0 1 1 11.6 0M10 12l3-4" },
-  { path: "/ui/evidence", title: "Evidence", view: Evidence, needs: "admin", icon: "M3 3v14h14M6.5 13l3-4 3 2 4-6" },
-  { path: "/ui/settings", title: "Delegation settings", view: Settings, needs: "may_change_settings", icon: "M3 6h14M3 14h14M7 3.5v5m6 3v5" },
+  { path: "/ui", title: "Overview", module: "./pages/overview.js", needs: "admin", icon: "M4 16V9m6 7V4m6 12v-4" },
+  { path: "/ui/sessions", title: "Sessions", module: "./pages/sessions.js", needs: "admin", icon: "M2 14h16M5 14c5 0 4-8 9-8h4" },
+  { path: "/ui/delegations", title: "Delegations", module: "./pages/delegations.js", needs: "admin", icon: "M3 4h8M6 4v12h11M6 10h11" },
+  { path: "/ui/usage", title: "Usage", module: "./pages/usage.js", icon: "M4.2 16a7.5 7.5 0 1 1 11.6 0M10 12l3-4" },
+  { path: "/ui/evidence", title: "Evidence", module: "./pages/evidence.js", needs: "admin", icon: "M3 3v14h14M6.5 13l3-4 3 2 4-6" },
+  { path: "/ui/settings", title: "Delegation settings", module: "./settings/page.js", needs: "may_change_settings", icon: "M3 6h14M3 14h14M7 3.5v5m6 3v5" },
 ];
 
+/** Loads the page that the address names. The one before stays until then. */
 function App() {
   useAddress();
+  const asked = PAGES.find(({ path }) => path === location.pathname.replace(/\/$/, ""));
+  const [loaded, setLoaded] = useState();
+  useLayoutEffect(() => {
+    let wanted = true;
+    import(asked.module)
+      .then((module) => module.default, () => Unreachable)
+      .then((View) => wanted && setLoaded({ page: asked, View }));
+    return () => (wanted = false);
+  }, [asked]);
+  return html`<${WithAccess}>${loaded && html`<${Frame} ...${loaded} />`}<//>`;
+}
+
+const Unreachable = () =>
+  html`<${Heading} title="Turnout does not answer" about="Start it again, and reload this page." />`;
+
+function Frame({ page, View }) {
   const { caller, signedIn, signOut } = useAccess();
-  const page = PAGES.find(({ path }) => path === location.pathname.replace(/\/$/, ""));
   const needs = page.needs ?? (caller.stranger || caller.key ? null : "admin");
   const admitted = !caller.stranger && (!needs || caller[needs]);
   const shown = useRef(page);
   const toContent = () => document.querySelector("main h1").focus();
-  useEffect(() => {
+  useLayoutEffect(() => {
     document.title = `${page.title} · Turnout`;
     if (shown.current !== page) toContent();
     shown.current = page;
@@ -50,7 +60,7 @@ function App() {
     </aside>
     <main class="stack">
       ${admitted
-        ? html`<${page.view} />`
+        ? html`<${View} />`
         : html`
           <${Heading} title=${page.title} />
           <${Card} id="locked" title="This page is locked"><${KeyForm} needs=${needs} /><//>`}
@@ -58,4 +68,4 @@ function App() {
     ${caller.admin && parameter("receipt") && html`<${Receipt} id=${parameter("receipt")} />`}`;
 }
 
-render(html`<${WithAccess}><${App} /><//>`, document.getElementById("app"));
+render(html`<${App} />`, document.getElementById("app"));

@@ -1,14 +1,17 @@
 // Figures as the terminal's reports write them. Every sum is made by the server, in decimals.
 
-const LOCALE = "en-US";
+const USD = { style: "currency", currency: "USD" };
+const CENTS = new Intl.NumberFormat("en-US", USD);
+const SMALL = new Intl.NumberFormat("en-US", { ...USD, minimumSignificantDigits: 2, maximumSignificantDigits: 2 });
+const WHOLE = new Intl.NumberFormat("en-US");
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 const COLOURS = 7;
 const colours = new Map();
 
 /** Dollars and cents. A sum under ten cents keeps two significant digits, so that it never shows as nothing. */
 export function dollars(usd) {
   if (usd == null) return "$?";
-  const digits = usd !== 0 && Math.abs(usd) < 0.1 ? { minimumSignificantDigits: 2, maximumSignificantDigits: 2 } : {};
-  return usd.toLocaleString(LOCALE, { style: "currency", currency: "USD", ...digits });
+  return (usd !== 0 && Math.abs(usd) < 0.1 ? SMALL : CENTS).format(usd);
 }
 
 /** A sum of which some parts may be unknown. */
@@ -19,11 +22,11 @@ export function spend(known, unpriced) {
 
 export const percent = (share) => (share == null ? "–" : `${(share * 100).toFixed(1)}%`);
 
-export const number = (count) => count.toLocaleString(LOCALE);
+export const number = (count) => WHOLE.format(count);
 
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-export const moment = (time) => new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" });
+export const moment = (time) => MOMENT.format(new Date(time));
 
 /** Such as "2d 3h" or "4m 12s". */
 export function duration(seconds) {

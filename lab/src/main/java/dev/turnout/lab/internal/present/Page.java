@@ -27,7 +27,7 @@ public final class Page {
             """.formatted(new Markup().element("title", finding.title()), styleSheet(), article(finding));
     }
 
-    /** An element for another page, which must load {@link #styleSheet()}. */
+    /** An element for another page, which must load {@code finding.css}. */
     public static String article(Finding finding) {
         Markup out = new Markup().open("article", "class", "finding").element("h1", finding.title());
         if (!finding.conclusion().isEmpty()) {
@@ -46,7 +46,7 @@ public final class Page {
         return out.close().toString();
     }
 
-    public static String styleSheet() {
+    private static String styleSheet() {
         try (InputStream in = Objects.requireNonNull(Page.class.getResourceAsStream("finding.css"))) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {

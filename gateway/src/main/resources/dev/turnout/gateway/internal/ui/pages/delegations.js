@@ -18,7 +18,7 @@ const OPTIONS = [
   ["Of all spend#", (option) => percent(option.spend_share)],
 ];
 
-export function Delegations() {
+export default function Delegations() {
   const [count, setCount] = useState(MORE_TREES);
   const answer = useAnswer(withQuery("/api/ui/trees", { trees: count }), 1);
   const costs = useAnswer(withQuery("/api/ui/options", { period: scope().period }), 5);

@@ -7,7 +7,7 @@ import { html, render, useLayoutEffect, useRef } from "../view.js";
 // The only markup that the page takes from the server, whose writer escapes every text and can emit no script.
 const findings = window.trustedTypes?.createPolicy("finding", { createHTML: (markup) => markup });
 
-export function Evidence() {
+export default function Evidence() {
   const id = parameter("result");
   const saved = useAnswer("/api/ui/evidence", 15);
   const finding = useAnswer(withQuery("/api/ui/finding", id ? { id } : scope()));

@@ -22,7 +22,7 @@ const ROUTES = [
   ["Saving#", (route) => (route.saving.usd == null ? "–" : dollars(route.saving.usd))],
 ];
 
-export function Overview() {
+export default function Overview() {
   const answer = useAnswer(withQuery("/api/ui/overview", scope()), 5);
   return html`
     <${Heading} title="Overview" about="Where the calls and the money went."><${PeriodFilter} /><${TrafficFilters} /><//>

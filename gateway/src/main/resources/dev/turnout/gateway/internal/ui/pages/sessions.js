@@ -19,7 +19,7 @@ const NOTES = {
   failure: ["Error", "bad"],
 };
 
-export function Sessions() {
+export default function Sessions() {
   const before = parameter("before");
   const filters = { route: parameter("route"), key: parameter("key") };
   const answer = useAnswer(withQuery("/api/ui/sessions", { ...filters, before }), 2);

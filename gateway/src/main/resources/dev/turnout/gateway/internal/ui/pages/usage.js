@@ -14,7 +14,7 @@ const MODELS = [
   ["Routes", (model) => model.routes.join(", ")],
 ];
 
-export function Usage() {
+export default function Usage() {
   const answer = useAnswer("/api/ui/usage", 5);
   return html`
     <${Heading} title="Usage" about="How much of each key's allowance, and of each provider's plan, is used." />

@@ -18,7 +18,7 @@ const PATHS = {
 
 const api = (path) => withQuery(`/api/delegation/${path}`, { profile: parameter("profile") });
 
-export function Settings() {
+export default function Settings() {
   const answer = useAnswer(api("routing"));
   const view = answer.data;
   return html`
