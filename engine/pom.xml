@@ -14,6 +14,15 @@
       <groupId>dev.turnout</groupId>
       <artifactId>turnout-ledger</artifactId>
     </dependency>
+    <!-- Named here, or a project that uses this module would get the older Jackson that Vert.x asks for. -->
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
     <dependency>
       <groupId>io.vertx</groupId>
       <artifactId>vertx-core</artifactId>

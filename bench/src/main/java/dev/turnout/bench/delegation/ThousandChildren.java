@@ -1,5 +1,6 @@
 package dev.turnout.bench.delegation;
 
+import dev.turnout.engine.internal.Folders;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.FakeUsage;
@@ -11,10 +12,8 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -74,11 +73,7 @@ public final class ThousandChildren {
                 parent.destroyForcibly().waitFor();
             }
         } finally {
-            try (Stream<Path> paths = Files.walk(folder)) {
-                for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.delete(path);
-                }
-            }
+            Folders.delete(folder);
         }
     }
 

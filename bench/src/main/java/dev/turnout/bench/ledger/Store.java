@@ -2,10 +2,10 @@ package dev.turnout.bench.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.turnout.engine.internal.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -40,7 +40,7 @@ sealed interface Store extends AutoCloseable {
 
         @Override
         public void close() throws IOException {
-            delete(folder);
+            Folders.delete(folder);
         }
     }
 
@@ -64,7 +64,7 @@ sealed interface Store extends AutoCloseable {
         @Override
         public void close() throws IOException {
             crash();
-            delete(folder);
+            Folders.delete(folder);
         }
 
         private static String script(String verb, Path folder) throws IOException {
@@ -77,14 +77,6 @@ sealed interface Store extends AutoCloseable {
                 throw new IOException("scripts/postgres " + verb + " failed");
             }
             return printed.strip();
-        }
-    }
-
-    private static void delete(Path folder) throws IOException {
-        try (Stream<Path> paths = Files.walk(folder)) {
-            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(path);
-            }
         }
     }
 }

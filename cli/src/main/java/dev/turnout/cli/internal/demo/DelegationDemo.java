@@ -1,12 +1,12 @@
 package dev.turnout.cli.internal.demo;
 
-import dev.turnout.cli.internal.common.Resources;
 import dev.turnout.cli.internal.delegate.Interruption;
 import dev.turnout.cli.internal.delegate.Outcome;
 import dev.turnout.cli.internal.delegate.Progress;
 import dev.turnout.delegation.internal.host.Host;
 import dev.turnout.delegation.internal.settings.Home;
 import dev.turnout.delegation.internal.tree.Root;
+import dev.turnout.routing.internal.config.Resources;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.ReceivedRequest;

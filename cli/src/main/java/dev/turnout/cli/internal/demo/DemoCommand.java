@@ -1,6 +1,5 @@
 package dev.turnout.cli.internal.demo;
 
-import dev.turnout.cli.internal.common.Resources;
 import dev.turnout.cli.internal.ui.PageOptions;
 import dev.turnout.engine.internal.config.Config;
 import dev.turnout.engine.internal.config.RoutesFile;
@@ -8,6 +7,7 @@ import dev.turnout.gateway.internal.Gateway;
 import dev.turnout.gateway.internal.ServerOptions;
 import dev.turnout.gateway.internal.turn.Pacing;
 import dev.turnout.ledger.internal.Ledger;
+import dev.turnout.routing.internal.config.Resources;
 import dev.turnout.testkit.FakeProvider;
 import java.io.IOException;
 import java.nio.file.Files;

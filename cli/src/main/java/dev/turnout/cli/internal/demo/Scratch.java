@@ -1,10 +1,9 @@
 package dev.turnout.cli.internal.demo;
 
+import dev.turnout.engine.internal.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
 
 /** A temporary folder, so that a demo leaves nothing in the user's own ledger. */
 record Scratch(Path folder) implements AutoCloseable {
@@ -14,10 +13,6 @@ record Scratch(Path folder) implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        try (Stream<Path> paths = Files.walk(folder)) {
-            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(path);
-            }
-        }
+        Folders.delete(folder);
     }
 }

@@ -1,6 +1,5 @@
 package dev.turnout.cli.internal.demo;
 
-import dev.turnout.cli.internal.common.Resources;
 import dev.turnout.cli.internal.common.StopSignal;
 import dev.turnout.cli.internal.ui.PageOptions;
 import dev.turnout.delegation.internal.host.Host;
@@ -11,6 +10,7 @@ import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.gateway.internal.Gateway;
 import dev.turnout.gateway.internal.ServerOptions;
 import dev.turnout.ledger.internal.Ledger;
+import dev.turnout.routing.internal.config.Resources;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.turnout.cli.internal.demo;
 
-import dev.turnout.cli.internal.common.Resources;
+import dev.turnout.routing.internal.config.Resources;
 import dev.turnout.wire.internal.Json;
 import java.util.List;
 import java.util.Objects;

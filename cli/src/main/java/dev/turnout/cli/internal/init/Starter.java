@@ -1,7 +1,7 @@
 package dev.turnout.cli.internal.init;
 
-import dev.turnout.cli.internal.common.Resources;
 import dev.turnout.routing.ConfigException;
+import dev.turnout.routing.internal.config.Resources;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

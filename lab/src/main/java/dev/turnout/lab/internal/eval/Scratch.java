@@ -2,6 +2,7 @@ package dev.turnout.lab.internal.eval;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.turnout.engine.internal.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
@@ -11,9 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.Comparator;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** A temporary folder for one run: {@code work}, in which it happens, and beside that the files that commands are given. */
 final class Scratch implements AutoCloseable {
@@ -66,10 +65,8 @@ final class Scratch implements AutoCloseable {
     /** A folder that will not go must not cost a run that has been paid for. */
     @Override
     public void close() {
-        try (Stream<Path> paths = Files.walk(root)) {
-            for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(path);
-            }
+        try {
+            Folders.delete(root);
         } catch (IOException | UncheckedIOException e) {
             LOG.log(System.Logger.Level.WARNING, "could not delete " + root + ": " + e);
         }

@@ -74,8 +74,9 @@ record Status(
                     .findFirst()
                     .ifPresent(log -> blocks.add(new Block.Note("One such command's output is in " + log)));
         }
-        blocks.add(new Block.Note("Spent so far, with any unknown cost at its worst: %s. The cap is %s. The runs are in %s"
-                .formatted(Figures.dollars(spent), Dollars.exact(cap), folder)));
+        blocks.add(
+                new Block.Note("Spent so far, with any unknown cost at its worst: %s. The cap is %s. The runs are in %s"
+                        .formatted(Figures.dollars(spent), Dollars.exact(cap), folder)));
         return blocks;
     }
 

@@ -1,12 +1,7 @@
 package dev.turnout.lab.internal.present;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.turnout.routing.internal.config.Resources;
 import java.util.List;
-import java.util.Objects;
 
 /** A finding as HTML, with its plots. It runs no script and asks for nothing from anywhere. */
 public final class Page {
@@ -24,7 +19,10 @@ public final class Page {
             :root { color-scheme: light dark; }
             %s</style></head>
             <body>%s</body></html>
-            """.formatted(new Markup().element("title", finding.title()), styleSheet(), article(finding));
+            """.formatted(
+                        new Markup().element("title", finding.title()),
+                        Resources.text(Page.class, "finding.css"),
+                        article(finding));
     }
 
     /** An element for another page, which must load {@code finding.css}. */
@@ -44,14 +42,6 @@ public final class Page {
             }
         }
         return out.close().toString();
-    }
-
-    private static String styleSheet() {
-        try (InputStream in = Objects.requireNonNull(Page.class.getResourceAsStream("finding.css"))) {
-            return new String(in.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     private static void table(Table table, Markup out) {

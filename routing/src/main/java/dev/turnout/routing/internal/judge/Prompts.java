@@ -1,22 +1,14 @@
 package dev.turnout.routing.internal.judge;
 
 import dev.turnout.routing.Settings;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
-import java.util.Objects;
+import dev.turnout.routing.internal.config.Resources;
 
 /** The built-in prompts and schemas, each a resource beside the class that uses it. */
 public final class Prompts {
     private Prompts() {}
 
     public static String load(Class<?> owner, String name) {
-        try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(name), name)) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8).strip();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Resources.text(owner, name).strip();
     }
 
     /** The user's own text where the file has one, else the built-in one. */

@@ -1,4 +1,4 @@
-package dev.turnout.cli.internal.common;
+package dev.turnout.routing.internal.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
