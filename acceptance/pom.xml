@@ -9,6 +9,11 @@
   <artifactId>turnout-acceptance</artifactId>
   <description>Tests of the whole product over real sockets. Nothing here is shipped.</description>
 
+  <properties>
+    <!-- This module is last and longest, so it has the machine to itself. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.turnout</groupId>
