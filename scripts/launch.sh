@@ -7,20 +7,22 @@ options="$options -Xlog:disable -XX:+DisplayVMOutputToStderr"
 case " ${TURNOUT_JAVA_OPTS:-} ${JDK_JAVA_OPTIONS:-} ${JAVA_TOOL_OPTIONS:-} " in
     *-XX:+Use*GC\ *) ;;
     # Little outlives a turn, so the simplest collector pauses briefly, and needs the least CPU and memory.
-    *) options="$options -XX:+UseSerialGC" ;;
+    # It fills whatever heap it starts with, which by default grows with the machine.
+    *) options="$options -XX:+UseSerialGC -XX:InitialRAMPercentage=0 -XX:NewSize=32m" ;;
 esac
 
 if [ "$jdk_major" -lt 25 ]; then
     write_cache=-XX:ArchiveClassesAtExit read_cache=-XX:SharedArchiveFile
 else
-    write_cache=-XX:AOTCacheOutput read_cache=-XX:AOTCache
+    # Recorded profiles would set the optimising compiler to work at once, which delays the first answer.
+    write_cache="-XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining -XX:AOTCacheOutput" read_cache=-XX:AOTCache
 fi
 
 # Keeps the classes that a rehearsal loads, ready to be mapped. An empty cache marks a JVM that could make none.
 prepare() {
     echo "Preparing for quick starts; this happens once." >&2
     # shellcheck disable=SC2086
-    "$JAVA_HOME/bin/java" $options "$write_cache=$cache.$$" -cp "$libraries" dev.turnout.cli.internal.Rehearsal \
+    "$JAVA_HOME/bin/java" $options $write_cache="$cache.$$" -cp "$libraries" dev.turnout.cli.internal.Rehearsal \
         </dev/null >/dev/null 2>&1 && [ -e "$cache.$$" ] || : >"$cache.$$"
     mv -f "$cache.$$" "$cache"
 }
@@ -32,6 +34,8 @@ launch() {
     cache=$1/start-${identity%% *}.cache
     [ -e "$cache" ] || [ ! -w "$1" ] || prepare
     shift
+    # The help and the version are over before the optimising compiler could pay.
+    case ${1:--} in -*) options="$options -XX:TieredStopAtLevel=1" ;; esac
     set -- -cp "$libraries" dev.turnout.cli.internal.Main "$@"
     [ ! -s "$cache" ] || set -- "$read_cache=$cache" "$@"
     # shellcheck disable=SC2086 # Both variables hold several options.

@@ -110,12 +110,12 @@ public final class Gateway implements AutoCloseable {
                     () -> context -> listen(context, dispatcher), new DeploymentOptions().setInstances(loops)));
         } catch (CompletionException e) {
             throw new ConfigException(
-                    "cannot listen on %s port %d: %s; check --host, --port%s"
+                    "cannot listen on %s port %d: %s; choose another address or port%s"
                             .formatted(
                                     options.host(),
                                     options.port(),
                                     e.getCause() == null ? e : e.getCause().getMessage(),
-                                    options.tls() == null ? "" : ", --tls-cert and --tls-key"),
+                                    options.tls() == null ? "" : ", or check --tls-cert and --tls-key"),
                     e);
         }
         String host = options.host().contains(":") ? "[" + options.host() + "]" : options.host();

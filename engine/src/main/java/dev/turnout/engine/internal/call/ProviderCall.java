@@ -46,6 +46,9 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
     private volatile String serviceTier = "normal";
     private volatile boolean awaitedWhole;
 
+    /** What a retry would send. Output rules retries out, so an open stream does not hold this second copy. */
+    private volatile @Nullable UpstreamRequest pending;
+
     ProviderCall(ModelTarget target, Request request, Purpose purpose, CallScope scope) {
         super(target);
         this.target = target;
@@ -105,14 +108,14 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
 
     @Override
     Ending.Completed run() throws CallException {
-        UpstreamRequest body = build(scope.seals());
+        pending = build(scope.seals());
         Duration timeout = target.client().patience().deadline();
         Persistence persistence =
                 new Persistence(target, scope.services(), timeout == null && judge ? JUDGE_DEADLINE : timeout);
         Duration wait = persistence.beforeFirstAttempt();
         while (true) {
             pause(wait);
-            Attempt attempt = attempt(body, persistence);
+            Attempt attempt = attempt(Objects.requireNonNull(pending), persistence);
             Attempt.Result result = attempt.await();
             if (result.completed() != null) {
                 return result.completed();
@@ -121,11 +124,12 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
             if (attempt.announced()) {
                 throw setback.failure();
             }
+            UpstreamRequest body = Objects.requireNonNull(pending);
             UpstreamRequest unsealed = setback.remedy() == Setback.Remedy.DROP_SEALS ? build(Seals.NONE) : body;
             wait = Arrays.equals(unsealed.body(), body.body())
                     ? persistence.after(setback).orElseThrow(setback::failure)
                     : Duration.ZERO;
-            body = unsealed;
+            pending = unsealed;
         }
     }
 
@@ -135,8 +139,7 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
         long start = System.nanoTime();
         ReplyShape shape = new ReplyShape(
                 scope.client().format(), streams(), scope.client().includeUsage(), body.tools());
-        Attempt attempt =
-                new Attempt(target, scope, shape, body.serviceTier(), begun -> output.complete(Optional.of(begun)));
+        Attempt attempt = new Attempt(target, scope, shape, body.serviceTier(), this::begun);
         onCancel(scope.services().transport().send(scope.context(), outgoing(body, persistence), attempt)::cancel);
         Attempt.Result result = attempt.await();
         serviceTier = result.serviceTier();
@@ -149,6 +152,11 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
         settle(reservation, start, new Bill(result.status(), result.usage(), result.charge(), failure));
         scope.services().plans().saw(target.client(), persistence.key(), attempt.headers());
         return attempt;
+    }
+
+    private void begun(Feed feed) {
+        pending = null;
+        output.complete(Optional.of(feed));
     }
 
     private UpstreamRequest build(Seals seals) throws CallException {
