@@ -11,6 +11,7 @@ import io.vertx.core.http.PoolOptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends Chat requests to a loopback port. Any answer that is not whole and right ends the benchmark. */
 final class Load implements AutoCloseable {
+    /** What every request carries. LiteLLM alone checks it, and does not start without one. */
+    static final String KEY = "sk-" + UUID.randomUUID();
+
     private static final int LANES = 16;
 
     private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
@@ -96,7 +100,7 @@ final class Load implements AutoCloseable {
     private Future<Void> exchange(int port, Buffer body, String session, Consumer<String> watcher) {
         return http.request(HttpMethod.POST, port, "127.0.0.1", "/v1/chat/completions")
                 .compose(request -> request.putHeader("content-type", "application/json")
-                        .putHeader("authorization", "Bearer dummy-key")
+                        .putHeader("authorization", "Bearer " + KEY)
                         .putHeader("x-switchyard-session-id", session)
                         .send(body))
                 .compose(response -> {

@@ -12,12 +12,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletionException;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** CPU per request and added latency, for each peer in turn, round after round. */
 final class Overhead {
     private static final Duration SLICE = Duration.ofMillis(700);
+    private static final Duration FIRST_WARM_UP = Duration.ofSeconds(30);
     private static final Duration WARM_UP = Duration.ofSeconds(4);
 
     /** Fewer requests than this say nothing about the 99th percentile. */
@@ -67,15 +69,8 @@ final class Overhead {
 
     private void run(List<Case> cases, int rounds) {
         System.err.println("Warming up");
-        for (Case each : cases) {
-            Buffer body = Workload.request(each.model(), each.bytes(), each.stream());
-            servers.forEach((peer, server) -> {
-                if (peer.offers(each.model())) {
-                    Duration time = peer == Peer.TURNOUT ? WARM_UP.multipliedBy(Math.max(1, 8 / cases.size())) : SLICE;
-                    double unused = load.cpuMicros(server, body, time);
-                }
-            });
-        }
+        warmUp(cases.getFirst(), FIRST_WARM_UP);
+        cases.forEach(each -> warmUp(each, WARM_UP));
         for (int round = 1; round <= rounds; round++) {
             System.err.println("Round " + round + " of " + rounds);
             cases.forEach(this::measure);
@@ -90,16 +85,33 @@ final class Overhead {
                 true);
     }
 
+    /** Also finds out which peers can answer this request. Only Turnout has a compiler to wait for. */
+    private void warmUp(Case each, Duration time) {
+        Buffer body = Workload.request(each.model(), each.bytes(), each.stream());
+        Map<Peer, Figures> able = new EnumMap<>(Peer.class);
+        servers.forEach((peer, server) -> {
+            try {
+                if (peer.offers(each.model())) {
+                    double unused = load.cpuMicros(server, body, peer == Peer.TURNOUT ? time : SLICE);
+                    able.put(peer, new Figures(new Sample(), new Sample()));
+                }
+            } catch (CompletionException e) {
+                if (peer == Peer.TURNOUT) {
+                    throw e;
+                }
+                System.err.printf("%s failed on %s: %.200s%n", peer.title, each.title(), e.getCause());
+            }
+        });
+        figures.put(each, able);
+    }
+
     private void measure(Case each) {
         Buffer body = Workload.request(each.model(), each.bytes(), each.stream());
         direct.computeIfAbsent(each, unused -> new Sample()).addAll(load.latencies(provider.port(), body, SLICE));
-        servers.forEach((peer, server) -> {
-            if (peer.offers(each.model())) {
-                Figures its = figures.computeIfAbsent(each, unused -> new EnumMap<>(Peer.class))
-                        .computeIfAbsent(peer, unused -> new Figures(new Sample(), new Sample()));
-                its.cpu().add(load.cpuMicros(server, body, SLICE));
-                its.latency().addAll(load.latencies(server.port, body, SLICE));
-            }
+        Objects.requireNonNull(figures.get(each)).forEach((peer, its) -> {
+            Server server = Objects.requireNonNull(servers.get(peer));
+            its.cpu().add(load.cpuMicros(server, body, SLICE));
+            its.latency().addAll(load.latencies(server.port, body, SLICE));
         });
     }
 

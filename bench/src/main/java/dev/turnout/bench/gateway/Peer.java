@@ -24,6 +24,7 @@ enum Peer {
             "PROVIDER_KEY", "dummy-key",
             "RUST_LOG", "warn",
             "OTEL_SDK_DISABLED", "true",
+            "LITELLM_MASTER_KEY", Load.KEY,
             "LITELLM_LOG", "ERROR",
             "LITELLM_LOCAL_MODEL_COST_MAP", "True",
             "LITELLM_TELEMETRY", "False");
