@@ -13,15 +13,17 @@ import dev.turnout.routing.Strategy;
 import dev.turnout.springai.DelegateTaskTool;
 import dev.turnout.springai.TurnoutChatModel;
 import dev.turnout.testkit.FakeReply;
+import dev.turnout.testkit.Gate;
 import dev.turnout.wire.Usage;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationHandler;
 import io.micrometer.observation.ObservationRegistry;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -42,6 +44,7 @@ import org.springframework.ai.openai.OpenAiChatOptions;
 import org.springframework.ai.tool.annotation.Tool;
 import org.springframework.core.io.ByteArrayResource;
 import org.springframework.util.MimeTypeUtils;
+import reactor.core.publisher.Flux;
 
 class SpringAiTest extends Rigged {
     record Author(String model) {}
@@ -164,15 +167,39 @@ class SpringAiTest extends Rigged {
                 .containsExactly("OK");
     }
 
+    /** The subscription is watched, not the socket: Spring AI's model often leaves that open, even without a router. */
     @Test
-    void aHealthyTurnStreamsLiveAndCancellingStopsTheModel() throws InterruptedException {
-        rig.provider.enqueue("weak-model", FakeReply.repeat("a", 100_000).pace(Duration.ofMillis(5)));
+    void aHealthyTurnStreamsLiveAndCancellingReachesTheModel() throws InterruptedException {
+        Gate rest = new Gate();
+        rig.provider.enqueue("weak-model", FakeReply.repeat("a", 50).stallAfter(20, rest));
+        CountDownLatch cancelled = new CountDownLatch(1);
+        ChatModel routed = routed(ESCALATION, name -> watched(openAi(name).build(), cancelled));
 
-        assertThat(client(ESCALATION).prompt("Hello").stream().content().blockFirst())
+        assertThat(ChatClient.create(routed).prompt("Hello").stream().content().blockFirst())
                 .isEqualTo("a");
 
+        assertThat(cancelled.await(30, TimeUnit.SECONDS)).isTrue();
         assertThat(receipts.take().outcome()).isEqualTo(Receipt.Result.CANCELLED);
-        lastRequest("weak-model").awaitDisconnect();
+        rest.open();
+    }
+
+    private static ChatModel watched(ChatModel model, CountDownLatch cancelled) {
+        return new ChatModel() {
+            @Override
+            public ChatOptions getOptions() {
+                return model.getOptions();
+            }
+
+            @Override
+            public ChatResponse call(Prompt prompt) {
+                return model.call(prompt);
+            }
+
+            @Override
+            public Flux<ChatResponse> stream(Prompt prompt) {
+                return model.stream(prompt).doOnCancel(cancelled::countDown);
+            }
+        };
     }
 
     @ParameterizedTest
