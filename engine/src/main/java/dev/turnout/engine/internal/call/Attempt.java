@@ -141,6 +141,15 @@ final class Attempt implements Transfer.Listener, Feed {
         }
     }
 
+    /** An attempt that failed before any output is dropped, and its memory with it. */
+    @Override
+    public long heapBytes() {
+        if (result.isDone() && !announced) {
+            return 0;
+        }
+        return errorBody != null ? 2L * errorBody.length() : relay().heapBytes();
+    }
+
     @Override
     public Relay relay() {
         return Objects.requireNonNull(relay);

@@ -39,7 +39,7 @@ record Setback(
         Remedy remedy = switch (breakage.cause()) {
             case CONNECTION -> Remedy.RETRY;
             case SILENCE -> Remedy.COOL_DOWN;
-            case DEADLINE, TOO_LARGE, CANCELLED -> Remedy.NONE;
+            case DEADLINE, TOO_LARGE, OVERLOADED, CANCELLED -> Remedy.NONE;
         };
         Breakage safe = new Breakage(breakage.cause(), breakage.sent(), secrets.redact(breakage.detail()));
         return new Setback(safe.of(describe(target)), remedy, null);

@@ -15,6 +15,8 @@ public record Breakage(Cause cause, boolean sent, String detail) {
         SILENCE,
         DEADLINE,
         TOO_LARGE,
+        /** This process had no memory to spare for the response. */
+        OVERLOADED,
         CANCELLED
     }
 
@@ -26,6 +28,9 @@ public record Breakage(Cause cause, boolean sent, String detail) {
             case SILENCE -> new CallException(Kind.TRANSPORT, 504, "upstream_timeout", message);
             case DEADLINE -> new CallException(Kind.TIMEOUT, 504, "upstream_timeout", message);
             case TOO_LARGE -> new CallException(Kind.BAD_REPLY, 502, "upstream_response_too_large", message);
+            // Another target's reply would need the same memory, so this does not fall back.
+            case OVERLOADED ->
+                new CallException(Kind.REJECTED, 503, MemoryBudget.ERROR_CODE, message, MemoryBudget.RETRY_AFTER);
             case CANCELLED -> new CallException(Kind.CANCELLED, 499, "cancelled", message);
         };
     }

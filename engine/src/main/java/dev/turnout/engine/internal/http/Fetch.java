@@ -1,5 +1,6 @@
 package dev.turnout.engine.internal.http;
 
+import dev.turnout.wire.internal.HeapEstimate;
 import dev.turnout.wire.internal.Json;
 import io.vertx.core.Context;
 import io.vertx.core.buffer.Buffer;
@@ -36,6 +37,7 @@ public final class Fetch {
     private static final class Collector implements Transfer.Listener {
         private final CompletableFuture<Result> result;
         private final Buffer body = Buffer.buffer();
+        private final HeapEstimate estimate = new HeapEstimate();
         private @Nullable Transfer transfer;
         private Map<String, String> headers = Map.of();
         private int status;
@@ -53,6 +55,7 @@ public final class Fetch {
 
         @Override
         public void data(Buffer bytes) {
+            estimate.add(bytes.getBytes(), 0, bytes.length());
             if (body.appendBuffer(bytes).length() > Json.MAX_BYTES && transfer != null) {
                 transfer.abort(Breakage.Cause.TOO_LARGE, "the response is larger than 32 MiB");
             }
@@ -66,6 +69,11 @@ public final class Fetch {
         @Override
         public void broke(Breakage breakage) {
             result.complete(new Broken(breakage));
+        }
+
+        @Override
+        public long heapBytes() {
+            return result.getNow(null) instanceof Broken ? 0 : estimate.bytes();
         }
     }
 }

@@ -10,13 +10,19 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One request and its response in flight, with their timeouts. All but {@link #cancel} runs on one event loop. */
 public final class Transfer {
     private static final long LINGER_MILLIS = 1000;
+
+    /** So much of a response is part of what every request reserves, so a short one never asks the budget. */
+    private static final long PREPAID_BYTES = 16 * 1024;
 
     /** Hears a head, then data, then exactly one of the two endings. */
     public interface Listener {
@@ -28,17 +34,26 @@ public final class Transfer {
         void end();
 
         void broke(Breakage breakage);
+
+        /** The heap that the listener needs for what it has heard. This is asked after data, and after the ending. */
+        long heapBytes();
     }
 
     private final Context context;
-    private final Listener listener;
+    private final MemoryBudget.Reservation memory;
     private final @Nullable Duration deadline;
     private final Duration idleTimeout;
+
+    /** Dropped at the ending, so that whoever can still cancel this does not keep the response alive. */
+    private @Nullable Listener listener;
+
     private @Nullable HttpClientRequest request;
     private @Nullable HttpClientResponse response;
     private long lastHeard;
     private long idleTimer = -1;
     private long deadlineTimer = -1;
+    private long reserved;
+    private boolean awaitingMemory;
     private boolean paused;
     private boolean satisfied;
     private boolean over;
@@ -46,6 +61,7 @@ public final class Transfer {
     Transfer(Context context, Outgoing outgoing, Listener listener) {
         this.context = context;
         this.listener = listener;
+        this.memory = MemoryBudget.Reservation.retainFor(context);
         this.deadline = outgoing.deadline();
         this.idleTimeout = outgoing.idleTimeout();
     }
@@ -85,6 +101,12 @@ public final class Transfer {
     public void resume() {
         if (response != null && paused && !over) {
             paused = false;
+            readOn();
+        }
+    }
+
+    private void readOn() {
+        if (response != null && !paused && !awaitingMemory && !over) {
             lastHeard = System.nanoTime();
             response.resume();
         }
@@ -106,7 +128,7 @@ public final class Transfer {
             if (request != null) {
                 request.reset();
             }
-            listener.broke(new Breakage(cause, request != null, detail));
+            tellEnding(hearer -> hearer.broke(new Breakage(cause, request != null, detail)));
         }
     }
 
@@ -117,7 +139,7 @@ public final class Transfer {
             return Future.failedFuture("abandoned while connecting");
         }
         request = opened;
-        return (body.length == 0 ? opened.send() : opened.send(Buffer.buffer(body))).onSuccess(this::receive);
+        return (body.length == 0 ? opened.send() : opened.send(Buffers.wrap(body))).onSuccess(this::receive);
     }
 
     private void receive(HttpClientResponse received) {
@@ -126,24 +148,75 @@ public final class Transfer {
         received.exceptionHandler(this::connectionFailed);
         received.handler(bytes -> {
             lastHeard = System.nanoTime();
-            guarded(() -> listener.data(bytes));
+            guarded(hearer -> {
+                hearer.data(bytes);
+                reserve(hearer.heapBytes());
+            });
         });
         received.endHandler(unused -> {
             if (finish()) {
-                listener.end();
+                tellEnding(Listener::end);
             }
         });
         Map<String, String> headers = new LinkedHashMap<>();
         received.headers()
                 .forEach((name, value) -> headers.merge(name.toLowerCase(Locale.ROOT), value, (a, b) -> a + ", " + b));
-        guarded(() -> listener.head(this, received.statusCode(), headers));
+        guarded(hearer -> hearer.head(this, received.statusCode(), headers));
+    }
+
+    /** Reads no further until the budget covers what the listener holds. */
+    private void reserve(long heapBytes) {
+        long missing = heapBytes - PREPAID_BYTES - reserved;
+        if (missing <= 0 || over || awaitingMemory) {
+            return;
+        }
+        // A little more than is needed, so that a long stream seldom asks.
+        long step = missing + PREPAID_BYTES;
+        if (satisfied) {
+            // The response is whole and paid for, and refusing it now would not bring its memory back sooner.
+            memory.force(step);
+            reserved += step;
+            return;
+        }
+        CompletableFuture<MemoryBudget.Answer> answer = memory.growForResponse(step);
+        if (answer.isDone()) {
+            answered(answer.join(), step);
+        } else {
+            awaitingMemory = true;
+            Objects.requireNonNull(response).pause();
+            CompletableFuture<?> unused = answer.thenAccept(late -> context.runOnContext(nothing -> {
+                awaitingMemory = false;
+                answered(late, step);
+                readOn();
+            }));
+        }
+    }
+
+    private void answered(MemoryBudget.Answer answer, long step) {
+        switch (answer) {
+            case GRANTED -> reserved += step;
+            case BUSY -> abort(Cause.OVERLOADED, "Turnout has no memory to spare for the response; try again shortly");
+            case TOO_LARGE -> abort(Cause.TOO_LARGE, "the response " + MemoryBudget.NEEDS_LARGER_HEAP);
+        }
+    }
+
+    /** What the listener still holds after its ending stays reserved, for as long as the request that it serves. */
+    private void tellEnding(Consumer<Listener> ending) {
+        Listener last = Objects.requireNonNull(listener);
+        listener = null;
+        try (memory) {
+            ending.accept(last);
+            if (reserved > 0 && last.heapBytes() == 0) {
+                memory.shrink(reserved);
+            }
+        }
     }
 
     /** A fault in a listener must end the call, not leave its caller waiting for the idle timeout. */
-    private void guarded(Runnable delivery) {
+    private void guarded(Consumer<Listener> delivery) {
         try {
-            if (!over) {
-                delivery.run();
+            if (!over && listener != null) {
+                delivery.accept(listener);
             }
         } catch (RuntimeException e) {
             abort(
@@ -159,7 +232,7 @@ public final class Transfer {
     }
 
     private void watchSilence() {
-        long silent = paused ? 0 : TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastHeard);
+        long silent = paused || awaitingMemory ? 0 : TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - lastHeard);
         if (silent >= idleTimeout.toMillis()) {
             abort(Cause.SILENCE, "nothing arrived for " + idleTimeout.toMillis() + " ms; see idle_timeout_ms");
         } else {

@@ -85,6 +85,12 @@ public record RawProxy(Engine engine) implements Endpoint {
             visit.onLoop(response -> response.end());
         }
 
+        /** Each piece is passed on at once, and a full write queue pauses the provider. */
+        @Override
+        public long heapBytes() {
+            return 0;
+        }
+
         @Override
         public void broke(Breakage breakage) {
             if (source == null) {

@@ -2,6 +2,7 @@ package dev.turnout.wire.internal.reply;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.turnout.wire.internal.HeapEstimate;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.reply.event.OverLimit;
 import java.util.Arrays;
@@ -16,6 +17,7 @@ final class EventStreamParser {
     private final Bytes line = new Bytes();
     private final Bytes data = new Bytes();
     private String name = "";
+    private HeapEstimate unfinished = new HeapEstimate();
     private boolean firstLine = true;
     private boolean afterCarriageReturn;
 
@@ -53,11 +55,17 @@ final class EventStreamParser {
         }
     }
 
+    /** The heap that the event now being read needs. While the listener runs, that is the listener's event. */
+    long eventHeapBytes() {
+        return unfinished.bytes();
+    }
+
     private void extend(byte[] bytes, int from, int to) {
         if ((long) data.size() + line.size() + to - from > Json.MAX_BYTES) {
             throw new OverLimit("a stream event", Json.MAX_BYTES);
         }
         line.write(bytes, from, to - from);
+        unfinished.add(bytes, from, to);
     }
 
     private boolean endLine() {
@@ -84,7 +92,9 @@ final class EventStreamParser {
         String event = name;
         name = "";
         byte[] lines = data.take();
-        return lines.length == 0 || listener.event(event, Arrays.copyOf(lines, lines.length - 1));
+        boolean readOn = lines.length == 0 || listener.event(event, Arrays.copyOf(lines, lines.length - 1));
+        unfinished = new HeapEstimate();
+        return readOn;
     }
 
     /** Where the value begins if the line is of that field, or else -1. */

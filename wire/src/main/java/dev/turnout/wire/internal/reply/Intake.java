@@ -2,6 +2,7 @@ package dev.turnout.wire.internal.reply;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.turnout.wire.internal.HeapEstimate;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.reply.event.Dialect;
@@ -9,6 +10,7 @@ import dev.turnout.wire.internal.reply.event.JsonProgress;
 import dev.turnout.wire.internal.reply.event.Nodes;
 import dev.turnout.wire.internal.reply.event.OverLimit;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -22,6 +24,9 @@ final class Intake {
     /** Events wrap each token in a few hundred bytes, so a stream is allowed far more than its content. */
     static final long MAX_STREAM_BYTES = 8L * Json.MAX_BYTES;
 
+    /** An event that needs less heap than this is an ordinary delta, of which only the text is kept. */
+    private static final int SMALL_EVENT_HEAP_BYTES = 16 * 1024;
+
     private static final byte[] DONE = "[DONE]".getBytes(UTF_8);
     private static final Set<String> HEARTBEATS = Set.of("ping", "keepalive", "keep-alive", "heartbeat");
 
@@ -31,6 +36,9 @@ final class Intake {
     private final @Nullable EventStreamParser parser;
     private final Bytes body = new Bytes();
     private final BooleanSupplier ended;
+    private final HeapEstimate bodyEstimate = new HeapEstimate();
+    private long largeEventsHeapBytes;
+    private long allEventsHeapBytes;
     private long received;
     private boolean closed;
 
@@ -55,9 +63,18 @@ final class Intake {
         }
         if (parser == null) {
             body.writeBytes(bytes);
+            bodyEstimate.add(bytes, 0, bytes.length);
         } else {
             parser.feed(bytes);
         }
+    }
+
+    /** The heap that the unparsed bytes need, and the events that may have been kept whole. */
+    long heapBytes(boolean keepsEveryEvent) {
+        if (parser == null) {
+            return bodyEstimate.bytes();
+        }
+        return parser.eventHeapBytes() + (keepsEveryEvent ? allEventsHeapBytes : largeEventsHeapBytes);
     }
 
     /** Reads what is left. If that gives no ending, the response was cut. */
@@ -94,6 +111,9 @@ final class Intake {
             decoder.exhausted(true);
             return !ended.getAsBoolean();
         }
+        long heapBytes = Objects.requireNonNull(parser).eventHeapBytes();
+        allEventsHeapBytes += heapBytes;
+        largeEventsHeapBytes += heapBytes < SMALL_EVENT_HEAP_BYTES ? 0 : heapBytes;
         JsonNode event = parse(data);
         if (name.equals("error") && (event != null || !closed)) {
             onError.accept(event != null ? event : Json.object().put("message", new String(data, UTF_8)));

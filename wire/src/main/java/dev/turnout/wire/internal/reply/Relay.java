@@ -103,6 +103,13 @@ public final class Relay {
         return outlet.pendingBytes();
     }
 
+    /** An estimate of the most heap that this reply needs, if it ends with what has been fed so far. */
+    public long heapBytes() {
+        long input = intake == null ? 0 : intake.heapBytes(!client.stream());
+        // A buffer that doubles holds its old and its new array at once, and draining it makes a copy.
+        return Math.max(input, decoding.heapBytes()) + 3L * outlet.pendingBytes();
+    }
+
     /** How the response ended, as soon as that is known. It never changes. */
     public @Nullable Ending ending() {
         return ending;

@@ -19,6 +19,10 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Decoding {
     public static final int MAX_BLOCKS = 10_000;
     private static final int MAX_CHANGES = 32;
+    private static final int HEAP_BYTES_PER_BLOCK = 4096;
+
+    /** Text is kept by the decoder, the transcript and the encoder, each in a buffer that doubles as it grows. */
+    private static final int HEAP_BYTES_PER_CHARACTER = 16;
 
     private final Identity identity;
     private final ReplyShape client;
@@ -54,6 +58,11 @@ public final class Decoding {
 
     public boolean translating() {
         return forwarded == null;
+    }
+
+    /** The most heap that the reply's blocks and text need. */
+    public long heapBytes() {
+        return (long) pieces * HEAP_BYTES_PER_BLOCK + characters * HEAP_BYTES_PER_CHARACTER;
     }
 
     public boolean hasOutput() {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.WireException;
-import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +22,8 @@ public final class Node extends Span {
     private static final byte[] NULL = "null".getBytes(UTF_8);
     private static final byte[] OBJECT = "{}".getBytes(UTF_8);
     private static final byte[] ARRAY = "[]".getBytes(UTF_8);
+    private static final byte[] COMMA = {','};
+    private static final byte[] COLON = {':'};
 
     /** Room for the levels of the body around an embedded document. */
     private static final int EMBEDDED_NESTING = Json.MAX_NESTING - 10;
@@ -257,28 +259,36 @@ public final class Node extends Span {
         if (!edited) {
             return Arrays.copyOfRange(bytes, start, end);
         }
-        ByteArrayOutputStream out = new ByteArrayOutputStream(length() + 256);
-        write(out);
-        return out.toByteArray();
+        // Measured first, because a buffer that grows would hold a large body three times over.
+        int[] size = {0};
+        write((source, from, length) -> size[0] += length);
+        ByteBuffer out = ByteBuffer.allocate(size[0]);
+        write(out::put);
+        return out.array();
     }
 
-    private void write(ByteArrayOutputStream out) {
+    private interface Sink {
+        void write(byte[] source, int from, int length);
+    }
+
+    private void write(Sink out) {
         if (!edited) {
             out.write(bytes, start, length());
             return;
         }
-        out.write(bytes[start]);
+        out.write(bytes, start, 1);
         List<Node> all = children();
         for (int i = 0; i < all.size(); i++) {
             Node child = all.get(i);
             if (i > 0) {
-                out.write(',');
+                out.write(COMMA, 0, 1);
             }
             if (child.leadEnd > child.leadStart) {
                 out.write(bytes, child.leadStart, child.leadEnd - child.leadStart);
             } else if (child.key != null) {
-                out.writeBytes(Spelling.quote(child.key));
-                out.write(':');
+                byte[] name = Spelling.quote(child.key);
+                out.write(name, 0, name.length);
+                out.write(COLON, 0, 1);
             }
             child.write(out);
         }
