@@ -4,6 +4,8 @@ import dev.turnout.delegation.backend.Placement;
 import dev.turnout.delegation.backend.Placement.Field;
 import dev.turnout.delegation.backend.RefusedException;
 import dev.turnout.delegation.internal.editor.DelegationEditor;
+import dev.turnout.delegation.internal.editor.Edit;
+import dev.turnout.delegation.internal.editor.Mask;
 import dev.turnout.delegation.internal.host.Host;
 import dev.turnout.delegation.internal.route.ChildRoute;
 import dev.turnout.delegation.internal.route.Routing;
@@ -116,6 +118,6 @@ final class Switches {
         List.of(Field.BASE_URL, Field.API_KEY, Field.KEY_ENV, Field.API_MODE).stream()
                 .filter(field -> !whole.has(field))
                 .forEach(field -> section.remove(field.setting()));
-        return file.with(key, section);
+        return new Edit(file).setShown(key, Mask.hide(key, section)).finish();
     }
 }

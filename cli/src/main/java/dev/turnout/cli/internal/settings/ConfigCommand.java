@@ -1,6 +1,7 @@
 package dev.turnout.cli.internal.settings;
 
 import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.delegation.internal.editor.Edit;
 import dev.turnout.delegation.internal.editor.Mask;
 import dev.turnout.delegation.internal.route.Routing;
 import dev.turnout.delegation.internal.settings.ConfigFile;
@@ -50,7 +51,7 @@ public final class ConfigCommand extends SettingsCommand {
         if (value.isMissingNode()) {
             throw new ConfigException(key + " is not set in " + home().config());
         }
-        JsonNode shown = Mask.hide(path.isEmpty() ? "" : path.getLast(), value);
+        JsonNode shown = Mask.hide(path, value);
         out().println(
                         shown.isString()
                                 ? shown.stringValue()
@@ -67,7 +68,8 @@ public final class ConfigCommand extends SettingsCommand {
                     String typed) {
         List<String> path = path(key);
         ConfigFile before = home().config();
-        ConfigFile after = before.with(path, value(path.getLast(), typed));
+        ConfigFile after =
+                new Edit(before).set(path, value(path.getLast(), typed)).finish();
         Optional<String> fault = fault(after);
         // A file with two faults has to be mendable one at a time.
         if (fault.isPresent() && fault(before).isEmpty()) {

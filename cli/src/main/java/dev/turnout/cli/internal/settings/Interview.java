@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Edits the delegation settings by question and answer. Each finished step is saved at once. */
@@ -93,7 +94,9 @@ final class Interview {
         String provider = field(fields, old, "provider", "Provider (" + vendors + ", custom)");
         if (provider.equalsIgnoreCase("custom") || old.has("base_url")) {
             field(fields, old, "base_url", "Address");
-            field(fields, old, "key_env", "Variable that holds its key");
+        }
+        if (fields.containsKey("base_url") || old.has("key_env") || old.has("api_key")) {
+            askKey(fields, old);
         }
         field(fields, old, "model", "Model");
         field(
@@ -104,6 +107,18 @@ final class Interview {
                         + Arrays.stream(Effort.values()).map(Effort::word).collect(Collectors.joining(", ", "(", ")")));
         field(fields, old, "service_tier", "Tier (normal, fast, ultrafast)");
         return editor.withEntry(ModelMap.NAME, name, fields);
+    }
+
+    /** The saved key is offered again only while the provider and address are as they were. */
+    private void askKey(Map<String, String> fields, JsonNode old) throws IOException {
+        boolean moved = Stream.of("provider", "base_url")
+                .anyMatch(key ->
+                        !fields.getOrDefault(key, "").equals(old.path(key).asString("")));
+        String offered = moved ? "" : old.path("key_env").asString("");
+        String variable = ask("Variable that holds its key", offered);
+        if (moved || !variable.equals(offered)) {
+            fields.put("key_env", variable);
+        }
     }
 
     private DelegationEditor profiles(DelegationEditor start) throws IOException {

@@ -28,7 +28,10 @@ final class RouteFields {
         fields.put("base_url", value);
     }
 
-    @Option(names = "--key-env", paramLabel = "NAME", description = "The variable that holds its key.")
+    @Option(
+            names = "--key-env",
+            paramLabel = "NAME",
+            description = "The variable that holds its key. It replaces a saved key.")
     void keyEnv(String value) {
         fields.put("key_env", value);
     }

@@ -8,6 +8,7 @@ import dev.turnout.delegation.internal.route.Mode;
 import dev.turnout.delegation.internal.route.Routing;
 import dev.turnout.delegation.internal.settings.ConfigFile;
 import dev.turnout.delegation.internal.settings.Home;
+import dev.turnout.delegation.internal.settings.ListPairing;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.config.Spelling;
 import dev.turnout.wire.internal.Json;
@@ -26,19 +27,21 @@ public record DelegationEditor(Home home, ConfigFile file) {
         this(home, home.config());
     }
 
-    /** A backend's table, with its keys masked. */
+    /** A backend's table, with its keys masked and an id in each entry. */
     public ObjectNode table(String backend) {
-        return Mask.hide(backend, file.get(path(backend))) instanceof ObjectNode table ? table : Json.object();
+        JsonNode shown = Mask.hide(path(backend), file.get(path(backend)));
+        EntryIds.addTo(shown);
+        return shown instanceof ObjectNode table ? table : Json.object();
     }
 
-    /** The entries of {@code model_map} or {@code profile_routes}, with their keys masked. */
+    /** The entries of {@code model_map} or {@code profile_routes}, as {@link #table} shows them. */
     public List<JsonNode> entries(String backend) {
         return table(backend).path(listOf(backend)).valueStream().toList();
     }
 
     /** One of them, or a missing node. */
     public JsonNode entry(String backend, String name) {
-        return Mask.named(table(backend).path(listOf(backend)), name);
+        return named(table(backend).path(listOf(backend)), name);
     }
 
     /** Chooses a backend, by any name that a user may type for it. It has to be able to run. */
@@ -48,35 +51,35 @@ public record DelegationEditor(Home home, ConfigFile file) {
         return new DelegationEditor(home, file.with(key, Json.object().stringNode(backend)));
     }
 
-    /** Replaces a backend's table. A mask keeps the key that is saved. */
+    /** Replaces a backend's table. An entry that keeps its id keeps its comments, and its masks keep its keys. */
     public DelegationEditor withTable(String backend, JsonNode table) {
-        JsonNode before = file.get(path(backend));
-        JsonNode after = Mask.restore(table, before);
-        ConfigFile edited = file.with(path(backend), after);
+        ConfigFile edited = new Edit(file).setShown(path(backend), table).finish();
         Mode mode = Routing.draft(home, edited).mode(backend, unused -> {});
-        for (JsonNode entry : after.path(listOf(backend))) {
+        JsonNode before = file.get(path(backend)).path(listOf(backend));
+        for (JsonNode entry : edited.get(path(backend)).path(listOf(backend))) {
             String name = entry.path("name").asString();
-            if (!entry.equals(Mask.named(before.path(listOf(backend)), name))) {
+            if (!entry.equals(named(before, name))) {
                 check(mode, name);
             }
         }
         return new DelegationEditor(home, edited);
     }
 
-    /** Adds an entry, or changes these fields of the one of that name. A blank value removes its field. */
+    /**
+     * Adds an entry, or changes these fields of the one of that name. A blank value removes its field. A {@code key_env}
+     * among them replaces the entry's key.
+     */
     public DelegationEditor withEntry(String backend, String name, Map<String, String> fields) {
         ObjectNode table = table(backend);
         ArrayNode list = table.withArrayProperty(listOf(backend));
-        ObjectNode entry = Mask.named(list, name) instanceof ObjectNode listed
+        ObjectNode entry = named(list, name) instanceof ObjectNode listed
                 ? listed
-                : list.addObject().put("name", name);
-        fields.forEach((field, value) -> {
-            if (value.isBlank()) {
-                entry.remove(field);
-            } else {
-                entry.put(field, value.strip());
-            }
-        });
+                : list.addObject().put(ListPairing.IDENTITY, EntryIds.NEW).put("name", name);
+        fields.forEach((field, value) -> entry.put(field, value.strip()));
+        if (!fields.getOrDefault("key_env", "").isBlank()) {
+            entry.remove("api_key");
+            entry.putArray(Edit.KEY_ENTERED).add("key_env");
+        }
         return withTable(backend, table);
     }
 
@@ -132,6 +135,14 @@ public record DelegationEditor(Home home, ConfigFile file) {
         } catch (RefusedException e) {
             throw new ConfigException("`" + name + "` could not run: " + e.getMessage(), e);
         }
+    }
+
+    /** The list's item of this name, or a missing node. */
+    private static JsonNode named(JsonNode list, String name) {
+        return list.valueStream()
+                .filter(item -> item.path("name").asString("").equals(name))
+                .findFirst()
+                .orElse(Json.MAPPER.missingNode());
     }
 
     private static String listOf(String backend) {

@@ -40,9 +40,11 @@ final class Chain {
     private final ObjectNode file = Json.object().put("schema_version", 1);
     private final Map<String, String> keys = new HashMap<>();
     private final Map<String, Asked> asked = new LinkedHashMap<>();
-    private final List<String> notes = new ArrayList<>();
+    private final List<String> notes;
 
-    Chain(Seat seat, @Nullable Routes routes) {
+    /** @param notes what was asked for and has already been left out of the seat */
+    Chain(Seat seat, @Nullable Routes routes, List<String> notes) {
+        this.notes = new ArrayList<>(notes);
         this.seat = seat;
         this.routes = routes;
     }
@@ -93,7 +95,7 @@ final class Chain {
     }
 
     private void add(String name, Placement placement, Endpoint endpoint, Asked wanted) throws RefusedException {
-        List<Secret> pool = new Credentials(seat.profile()).keys(placement, endpoint);
+        List<Secret> pool = new Credentials(seat.profile(), routes).keys(placement, endpoint, seat);
         ObjectNode clients = file.withObjectProperty("llm_clients");
         String clientName = endpoint.provider() + (clients.has(endpoint.provider()) ? "-" + (asked.size() + 1) : "");
         ObjectNode client = clients.putObject(clientName);

@@ -4,7 +4,9 @@ import dev.turnout.delegation.backend.Placement;
 import dev.turnout.delegation.backend.Placement.Field;
 import dev.turnout.delegation.backend.RefusedException;
 import dev.turnout.delegation.internal.settings.Profile;
+import dev.turnout.engine.internal.config.Offering;
 import dev.turnout.engine.internal.config.Secret;
+import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,13 +14,44 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Finds an endpoint's keys among one profile's secrets, and nowhere else. */
-record Credentials(Profile owner) {
+/** Finds an endpoint's keys among one profile's secrets. A key goes only to the address that it was given for. */
+record Credentials(Profile owner, @Nullable Routes routes) {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{(\\w+)}");
 
-    /** The pool, in order. It is empty for a server of the user's own that needs no key. */
-    List<Secret> keys(Placement placement, Endpoint endpoint) throws RefusedException {
+    /**
+     * The pool, in order: the placement's own keys, else those that this agent or one above it uses at the same address,
+     * else those of the vendor whose address it is. At any other address, it is empty.
+     */
+    List<Secret> keys(Placement placement, Endpoint endpoint, Seat agent) throws RefusedException {
+        Address address = Address.of(endpoint.baseUrl());
+        List<Secret> keys = ownKeys(placement, address);
+        for (Seat above = agent; keys.isEmpty() && above != null; above = above.parent()) {
+            keys = keysUsedAt(address, above.placement());
+        }
+        Optional<Vendor> vendor = address.vendor();
+        if (!keys.isEmpty() || vendor.isEmpty()) {
+            return keys;
+        }
+        List<Secret> pool = pool(vendor.get(), address);
+        if (pool.isEmpty()) {
+            throw missing(
+                    vendor.get().variables().getFirst(),
+                    "no key for `" + vendor.get().id() + "`");
+        }
+        return pool;
+    }
+
+    /** The first vendor for which there is a key. */
+    Optional<Vendor> firstVendor() {
+        return Vendor.ALL.stream()
+                .filter(vendor -> !pool(vendor, addressOf(vendor)).isEmpty())
+                .findFirst();
+    }
+
+    /** The key that a placement holds or names, or else those of the provider that it names. */
+    private List<Secret> ownKeys(Placement placement, Address address) throws RefusedException {
         String inline = placement.get(Field.API_KEY).orElse("");
         Matcher reference = REFERENCE.matcher(inline);
         if (!inline.isEmpty()) {
@@ -27,29 +60,50 @@ record Credentials(Profile owner) {
         if (placement.has(Field.KEY_ENV)) {
             return required(placement.get(Field.KEY_ENV).orElseThrow());
         }
-        Optional<Vendor> vendor = Vendor.named(endpoint.provider());
-        List<Secret> pool = vendor.map(this::pool).orElse(List.of());
-        if (!pool.isEmpty()) {
-            return pool;
+        Vendor named = Endpoint.vendorNamedBy(placement).orElse(null);
+        if (named == null) {
+            return List.of();
         }
-        if (vendor.isPresent() && endpoint.hostedBy(endpoint.provider())) {
-            throw missing(vendor.get().variables().getFirst(), "no key for `" + endpoint.provider() + "`");
+        // A base_url beside a provider is its proxy, unless it was left behind by a switch from another vendor.
+        Vendor host = Vendor.at(URI.create(address.origin())).orElse(named);
+        if (!host.equals(named)) {
+            throw new RefusedException("the provider is `" + named.id() + "`, but base_url belongs to `" + host.id()
+                    + "`, which must not get its key; remove one of them, or name a key with key_env");
         }
-        return variable("OPENAI_API_KEY").toList();
+        return pool(named, address);
     }
 
-    /** The first vendor for which there is a key. */
-    Optional<Vendor> firstVendor() {
-        return Vendor.ALL.stream().filter(vendor -> !pool(vendor).isEmpty()).findFirst();
+    private List<Secret> keysUsedAt(Address address, Placement agent) throws RefusedException {
+        if (!agent.has(Field.ROUTE)) {
+            return Address.of(agent).equals(Optional.of(address)) ? ownKeys(agent, address) : List.of();
+        }
+        Optional<Offering> route = routes == null
+                ? Optional.empty()
+                : routes.config().routes().find(agent.get(Field.ROUTE).orElseThrow());
+        return route.stream()
+                .flatMap(offering -> offering.answerers().stream())
+                .map(target -> target.client())
+                .filter(client -> Address.of(client.baseUrl()).equals(address))
+                .map(client -> client.keys())
+                .findFirst()
+                .orElse(List.of());
     }
 
-    private List<Secret> pool(Vendor vendor) {
+    /** An entry of {@code auth.json} that has a {@code base_url} other than its vendor's is for that address alone. */
+    private List<Secret> pool(Vendor vendor, Address address) {
+        List<Secret> listed = owner.pool(
+                vendor.id(),
+                url -> Address.of(Placement.PARENT.with(Field.BASE_URL, url))
+                        .map(own -> own.equals(address) || own.equals(addressOf(vendor)))
+                        .orElse(true));
         Map<String, Secret> byValue = new LinkedHashMap<>();
-        Stream.concat(
-                        owner.pool(vendor.id()).stream(),
-                        vendor.variables().stream().flatMap(this::variable))
+        Stream.concat(listed.stream(), vendor.variables().stream().flatMap(this::variable))
                 .forEach(key -> byValue.putIfAbsent(key.value(), key));
         return List.copyOf(byValue.values());
+    }
+
+    private static Address addressOf(Vendor vendor) {
+        return Address.of(URI.create(vendor.baseUrl()));
     }
 
     private List<Secret> required(String name) throws RefusedException {

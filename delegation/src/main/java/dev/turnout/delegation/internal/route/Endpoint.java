@@ -26,9 +26,9 @@ record Endpoint(String provider, URI baseUrl, Format format, String model) {
             "codex_responses", Format.OPENAI_RESPONSES,
             "anthropic_messages", Format.ANTHROPIC_MESSAGES));
 
-    /** The endpoint of a placement that has a model, and a provider or an address. */
+    /** The endpoint of a placement that has a provider or an address. */
     static Endpoint of(Placement placement) throws RefusedException {
-        Optional<Vendor> vendor = Vendor.named(placement.get(Field.PROVIDER).orElse(Vendor.CUSTOM));
+        Optional<Vendor> vendor = vendorNamedBy(placement);
         String written =
                 placement.get(Field.BASE_URL).orElse(vendor.map(Vendor::baseUrl).orElse(""));
         if (written.isEmpty()) {
@@ -45,7 +45,22 @@ record Endpoint(String provider, URI baseUrl, Format format, String model) {
                 placement.has(Field.API_MODE)
                         ? mode(placement.get(Field.API_MODE).orElseThrow())
                         : format,
-                placement.get(Field.MODEL).orElseThrow());
+                placement.get(Field.MODEL).orElse(""));
+    }
+
+    /** Empty if the placement names no provider, or {@code custom}. */
+    static Optional<Vendor> vendorNamedBy(Placement placement) throws RefusedException {
+        return Vendor.named(placement.get(Field.PROVIDER).orElse(Vendor.CUSTOM));
+    }
+
+    /** The {@code api_mode} that a placement has or implies. */
+    static String apiMode(Placement placement) throws RefusedException {
+        Format format = of(placement).format();
+        return MODES.entrySet().stream()
+                .filter(mode -> mode.getValue() == format)
+                .findFirst()
+                .orElseThrow()
+                .getKey();
     }
 
     /** Whether the address is this vendor's own, and not a reseller's or a proxy's. */

@@ -11,8 +11,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** What a child takes from its own placement, from the section {@code delegation}, and from its parent. */
 final class Inheritance {
-    private static final List<Field> CONNECTION =
-            List.of(Field.PROVIDER, Field.BASE_URL, Field.API_KEY, Field.KEY_ENV, Field.API_MODE);
+    private static final List<Field> CONNECTION = List.of(Field.PROVIDER, Field.BASE_URL, Field.API_MODE);
+    private static final List<Field> KEY = List.of(Field.API_KEY, Field.KEY_ENV);
     static final List<Field> PINNING = List.of(Field.MODEL, Field.PROVIDER, Field.BASE_URL, Field.ROUTE);
 
     private Inheritance() {}
@@ -28,6 +28,7 @@ final class Inheritance {
         boolean sameProvider = !own.has(Field.BASE_URL)
                 && (!own.has(Field.PROVIDER) || own.get(Field.PROVIDER).equals(parent.get(Field.PROVIDER)));
         Placement child = fill(own, parent, sameProvider ? CONNECTION : List.of());
+        child = fill(child, parent, sameProvider && !PlacementKeys.hasApiKey(own) ? KEY : List.of());
         child = fill(child, shared, List.of(Field.REASONING_EFFORT));
         child = fill(child, parent, List.of(Field.MODEL, Field.REASONING_EFFORT));
         child = fill(child, parent, pinned ? List.of() : List.of(Field.SERVICE_TIER, Field.PRICE))
@@ -38,14 +39,11 @@ final class Inheritance {
                 .orElse(List.of()));
     }
 
-    /** A profile decides all but an effort or a chain that it leaves open. A key in the launcher's file stays there. */
+    /** A profile decides all but an effort or a chain that it leaves open. */
     static Placement profile(Placement own, Placement shared, Placement parent) {
-        List<Placement> launchers = shared.fallbacks().orElse(List.of()).stream()
-                .map(entry -> entry.with(Field.API_KEY, null))
-                .toList();
         List<Field> effort = List.of(Field.REASONING_EFFORT);
         return fill(fill(own, shared, effort), parent, effort)
-                .withFallbacks(own.fallbacks().orElse(launchers));
+                .withFallbacks(own.fallbacks().or(shared::fallbacks).orElse(List.of()));
     }
 
     private static Placement fill(Placement placement, Placement from, List<Field> keys) {

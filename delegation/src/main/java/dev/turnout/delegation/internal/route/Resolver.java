@@ -9,6 +9,8 @@ import dev.turnout.delegation.internal.settings.Home;
 import dev.turnout.delegation.internal.settings.Profile;
 import dev.turnout.engine.internal.config.Offering;
 import dev.turnout.routing.ConfigException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -21,10 +23,16 @@ final class Resolver {
     private final Home home;
     private final @Nullable Routes routes;
     private final Placement shared;
+    private final Placement savedModel;
     private final Cache<Question, ChildRoute> answered =
             Caffeine.newBuilder().maximumSize(256).build();
 
-    Resolver(Home home, @Nullable Routes routes, Placement shared) {
+    /**
+     * @param shared the keys of {@code delegation} that hold under every backend, and the address written beside them
+     * @param savedModel the launcher's section {@code model}, as its file has it
+     */
+    Resolver(Home home, @Nullable Routes routes, Placement shared, Placement savedModel) {
+        this.savedModel = savedModel;
         this.home = home;
         this.routes = routes;
         this.shared = shared;
@@ -39,7 +47,8 @@ final class Resolver {
                     .or(() -> placement.get(Field.PROFILE))
                     .orElse(null);
             try {
-                route = route(backend, label, seat(placement, parent));
+                List<String> notes = new ArrayList<>();
+                route = route(backend, label, seat(placement, parent, notes), notes);
             } catch (RefusedException | ConfigException e) {
                 throw new RefusedException((label == null ? "" : "`" + label + "` cannot run: ") + e.getMessage());
             } catch (JacksonException e) {
@@ -51,7 +60,7 @@ final class Resolver {
         return route;
     }
 
-    ChildRoute route(String backend, @Nullable String label, Seat seat) throws RefusedException {
+    ChildRoute route(String backend, @Nullable String label, Seat seat, List<String> notes) throws RefusedException {
         Placement placement = seat.placement();
         if (placement.has(Field.ROUTE)) {
             if (!seat.profile().name().equals(home.launcherName())) {
@@ -71,7 +80,7 @@ final class Resolver {
         if (!placement.has(Field.PROVIDER) && !placement.has(Field.BASE_URL)) {
             throw new RefusedException("no provider is set for " + placement + "; set model.provider in " + file);
         }
-        return new Chain(seat, routes).build(backend, label);
+        return new Chain(seat, routes, notes).build(backend, label);
     }
 
     /** An agent's placement, with a provider that it leaves open found from its routes or its keys. */
@@ -92,18 +101,46 @@ final class Resolver {
                 return Placement.PARENT.with(Field.ROUTE, route.get().id());
             }
         }
+        if (PlacementKeys.hasAny(open)) {
+            // A guessed provider could be sent a key that was written for another.
+            return open;
+        }
         return open.with(
                 Field.PROVIDER,
-                new Credentials(owner).firstVendor().map(Vendor::id).orElse(null));
+                new Credentials(owner, routes).firstVendor().map(Vendor::id).orElse(null));
     }
 
-    private Seat seat(Placement placement, Seat parent) throws RefusedException {
-        if (!placement.has(Field.PROFILE)) {
-            Placement inherited = parent.borrowed()
-                    ? Inheritance.child(placement, Placement.PARENT, parent.placement())
-                    : Inheritance.child(placement, shared, parent.placement());
-            return new Seat(inherited, parent.profile(), parent.borrowed());
+    private Seat seat(Placement placement, Seat parent, List<String> notes) throws RefusedException {
+        if (placement.has(Field.PROFILE)) {
+            return profileSeat(placement, parent);
         }
+        Placement own = writtenByLauncher(placement, parent.profile());
+        Optional<Address> address = Address.of(Inheritance.child(own, Placement.PARENT, parent.placement()));
+        if (address.isPresent() && PlacementKeys.hasAny(own) && !address.equals(Address.ofKeysIn(own, savedModel))) {
+            throw new RefusedException("it has a key of its own, which would go to its parent's address, "
+                    + address.get() + "; give it the base_url that the key is for");
+        }
+        Placement common = parent.borrowed() || address.isEmpty() ? Placement.PARENT : sharedAt(address.get(), notes);
+        return new Seat(
+                Inheritance.child(own, common, parent.placement()), parent.profile(), parent.borrowed(), parent);
+    }
+
+    /** What {@code delegation} gives a child at this address. Its headers may be keys, so they do not go elsewhere. */
+    private Placement sharedAt(Address address, List<String> notes) {
+        List<String> secrets = PlacementKeys.inOverrides(shared);
+        if (secrets.isEmpty() || Address.ofKeysIn(shared, savedModel).equals(Optional.of(address))) {
+            return shared;
+        }
+        notes.add("these of delegation.request_overrides may be keys, so they are not sent to " + address + ": "
+                + String.join(", ", secrets) + "; put them under each option that needs them");
+        return PlacementKeys.withoutSecretOverrides(shared);
+    }
+
+    private Placement writtenByLauncher(Placement placement, Profile user) {
+        return user.name().equals(home.launcherName()) ? placement : PlacementKeys.forAnotherProfile(placement);
+    }
+
+    private Seat profileSeat(Placement placement, Seat parent) throws RefusedException {
         String name = placement.get(Field.PROFILE).orElseThrow();
         if (parent.borrowed() && !parent.profile().name().equals(name)) {
             throw new RefusedException(
@@ -112,6 +149,7 @@ final class Resolver {
         }
         Profile profile = home.profile(name);
         Placement own = completed(profile.placement(unused -> {}), profile, name.equals(home.launcherName()));
-        return new Seat(Inheritance.profile(own, shared, parent.placement()), profile, true);
+        return new Seat(
+                Inheritance.profile(own, writtenByLauncher(shared, profile), parent.placement()), profile, true, null);
     }
 }

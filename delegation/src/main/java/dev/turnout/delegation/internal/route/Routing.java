@@ -48,8 +48,9 @@ public final class Routing {
         this.settings = DelegationSettings.read(launcher.settings(warnings::add));
         this.backends = new Backends(new Plugins(home, launcher.file()));
         this.backend = chosen == null ? settings.backend() : chosen;
-        this.resolver = new Resolver(home, routes, shared());
-        this.root = new Seat(resolver.completed(launcher.placement(warnings::add), launcher, true), launcher, false);
+        Placement savedModel = launcher.placement(warnings::add);
+        this.resolver = new Resolver(home, routes, shared(), savedModel);
+        this.root = new Seat(resolver.completed(savedModel, launcher, true), launcher, false, null);
         warnings.addAll(backends.warnings());
         warnOfInactiveKeys();
         Mode configured = null;
@@ -161,7 +162,7 @@ public final class Routing {
 
     /** The route of an agent that is no task, such as the chat's. */
     public ChildRoute route(Seat seat) throws RefusedException {
-        return resolver.route(backend, null, seat);
+        return resolver.route(backend, null, seat, List.of());
     }
 
     /** This agent's route and those that a bundled backend offers its tasks, without any that cannot run. */
@@ -224,14 +225,16 @@ public final class Routing {
 
     /** The keys of {@code delegation} that only the default backend uses. */
     private Placement pinned() {
-        return settings.global().with(Field.REASONING_EFFORT, null);
+        return settings.global().with(Field.REASONING_EFFORT, null).with(Field.REQUEST_OVERRIDES, null);
     }
 
-    /** The keys of {@code delegation} that hold under every backend. */
+    /** The keys of {@code delegation} that hold under every backend, and the address that its headers are for. */
     private Placement shared() {
         Placement global = settings.global();
-        Placement shared = Placement.PARENT.with(
-                Field.REQUEST_OVERRIDES, global.get(Field.REQUEST_OVERRIDES).orElse(null));
+        Placement shared = Placement.PARENT;
+        for (Field field : List.of(Field.REQUEST_OVERRIDES, Field.PROVIDER, Field.BASE_URL)) {
+            shared = shared.with(field, global.get(field).orElse(null));
+        }
         try {
             if (global.has(Field.REASONING_EFFORT)) {
                 shared = shared.with(

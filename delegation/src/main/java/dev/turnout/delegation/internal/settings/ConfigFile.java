@@ -50,6 +50,11 @@ public final class ConfigFile {
         return Digest.of(asRead);
     }
 
+    /** Fails if a setting that restricts is misspelt or misplaced. Reading does not, so that commands can mend one. */
+    void checkGuards() {
+        new GuardCheck(origin(unused -> {})).check(root);
+    }
+
     /** The whole file, as a new table for one thread to read. */
     public Table settings(Consumer<String> warnings) {
         return Table.of(root, origin(warnings));
@@ -74,20 +79,35 @@ public final class ConfigFile {
 
     /** A copy of the value under these keys, or a missing node. In a list, a key is a position from 0. */
     public JsonNode get(List<String> keys) {
-        JsonNode value = YamlText.json(root.plain());
-        for (String key : keys) {
-            value = child(value, key);
-        }
-        return value;
+        return at(YamlText.json(root.plain()), keys);
     }
 
-    /** The file with one value changed, or removed when it is null. Comments and all other lines stay as they are. */
+    /**
+     * The file with one value changed, or removed when it is null. Comments and all other lines stay as they are. The
+     * items of lists in the value are matched with the saved ones by {@link ListPairing}.
+     */
     public ConfigFile with(List<String> keys, @Nullable JsonNode value) {
         if (value == null && get(keys).isMissingNode()) {
             return this;
         }
-        JsonNode wanted = YamlText.json(put(get(List.of()), keys, 0, value));
-        return new ConfigFile(path, asRead, YamlSplice.rewrite(text, path.toString(), wanted));
+        String name = path.toString();
+        JsonNode wanted = YamlText.json(ListPairing.withoutIdentities(put(get(List.of()), keys, 0, value)));
+        String lines = text.isEmpty() || text.endsWith("\n") ? text : text + "\n";
+        List<String> outer = keys.subList(0, keys.size() - 1);
+        if (value != null) {
+            lines = YamlLists.arrange(lines, name, keys, get(keys), value);
+        } else if (get(outer).isArray()) {
+            lines = YamlLists.without(lines, name, outer, get(outer), Integer.parseInt(keys.getLast()));
+        }
+        return new ConfigFile(path, asRead, YamlSplice.rewrite(lines, name, wanted));
+    }
+
+    static JsonNode at(JsonNode tree, List<String> keys) {
+        JsonNode value = tree;
+        for (String key : keys) {
+            value = child(value, key);
+        }
+        return value;
     }
 
     /** A value as it would be typed in the file, such as {@code 10}, {@code true} or {@code [a, b]}; null for none. */

@@ -47,7 +47,12 @@ public final class Placements {
         } else {
             placement = placement.with(Field.MODEL, text(file.get("model")));
         }
-        return withChain(keys(section(file, "agent"), TUNING, placement), file);
+        Settings agent = section(file, "agent");
+        Settings.Value disabled = agent.get("disabled_toolsets");
+        if (disabled.present() && !disabled.json().equals("[]")) {
+            agent.warn("disabled_toolsets", "has no effect in Turnout; a task's `toolsets` narrows its tools");
+        }
+        return withChain(keys(agent, TUNING, placement), file);
     }
 
     /** The table under a key, or an empty one. */

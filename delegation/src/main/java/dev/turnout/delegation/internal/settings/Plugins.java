@@ -56,6 +56,8 @@ public final class Plugins {
 
     /** Turnout's own classes and those of the enabled plugins. */
     public ClassLoader loader() {
+        // A misspelt `plugins.disabled` must not let a plugin's code run.
+        file.checkGuards();
         List<Jar> jars = all.stream()
                 .filter(this::enabled)
                 .flatMap(plugin -> plugin.jars().stream())

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -23,6 +24,7 @@ public final class Profile {
     private final Map<String, String> variables;
 
     Profile(String name, ConfigFile file, Map<String, String> environment) {
+        file.checkGuards();
         this.name = name;
         this.file = file;
         this.dotEnv = DotEnv.read(folder().resolve(".env"));
@@ -73,8 +75,12 @@ public final class Profile {
         return Placements.agent(settings(warnings));
     }
 
-    /** A provider's API keys in {@code auth.json}, by priority. Logins and dead entries are left out. */
-    public List<Secret> pool(String provider) {
+    /**
+     * A provider's API keys in {@code auth.json}, by priority. Logins and dead entries are left out.
+     *
+     * @param baseUrl whether an entry with this {@code base_url}, which may be blank, can be used
+     */
+    public List<Secret> pool(String provider, Predicate<String> baseUrl) {
         Path auth = folder().resolve("auth.json");
         JsonNode entries;
         try {
@@ -89,6 +95,7 @@ public final class Profile {
         List<String> keys = entries.valueStream()
                 .filter(entry -> entry.path("auth_type").asString("api_key").equals("api_key"))
                 .filter(entry -> !entry.path("last_status").asString("").equals("dead"))
+                .filter(entry -> baseUrl.test(entry.path("base_url").asString("")))
                 .sorted(Comparator.comparingInt(entry -> entry.path("priority").asInt(0)))
                 .map(entry -> entry.path("access_token").asString("").strip())
                 .filter(key -> !key.isEmpty())

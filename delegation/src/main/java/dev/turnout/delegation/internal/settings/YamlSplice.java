@@ -1,16 +1,16 @@
 package dev.turnout.delegation.internal.settings;
 
+import static dev.turnout.delegation.internal.settings.YamlSource.column;
+import static dev.turnout.delegation.internal.settings.YamlSource.isBlock;
+
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.session.Digest;
+import dev.turnout.wire.internal.Json;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.snakeyaml.engine.v2.common.FlowStyle;
-import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
@@ -21,19 +21,22 @@ import tools.jackson.databind.JsonNode;
 /**
  * Changes YAML text until it means a given value, one difference at a time, and touches nothing else. Dumping a parsed
  * tree would respace and requote the user's whole file. The result is read again after every splice, so a layout that
- * cannot be edited gives an error and never a wrong file.
+ * cannot be edited gives an error and never a wrong file. The items of lists must already be in their places, which
+ * {@link YamlLists} sees to.
  */
 final class YamlSplice {
     private static final int MAX_SPLICES = 5000;
 
+    private final YamlSource source;
     private final String text;
 
     private YamlSplice(String text) {
+        this.source = new YamlSource(text);
         this.text = text;
     }
 
     static String rewrite(String original, String name, JsonNode wanted) {
-        String text = original.isEmpty() || original.endsWith("\n") ? original : original + "\n";
+        String text = original;
         Set<String> seen = new HashSet<>();
         try {
             while (seen.add(Digest.of(text)) && seen.size() < MAX_SPLICES) {
@@ -43,180 +46,120 @@ final class YamlSplice {
                 }
                 Node root = YamlText.syntax(text, name).orElse(null);
                 text = root instanceof MappingNode
-                        ? new YamlSplice(text).change(root, null, now, wanted)
+                        ? new YamlSplice(text).change(root, null, now, wanted, false)
                         : text + YamlOutput.block(wanted, 0);
             }
         } catch (ConfigException e) {
-            throw new ConfigException(cannot(name), e);
+            throw cannotEdit(name);
         }
-        throw new ConfigException(cannot(name));
+        throw cannotEdit(name);
     }
 
-    private static String cannot(String name) {
-        return name + ": this edit would disturb other values or comments, as it can with anchors or values in"
-                + " brackets; make it in an editor";
+    static ConfigException cannotEdit(String name) {
+        return new ConfigException(name + ": this edit would disturb other values or comments, as it can with anchors"
+                + " or values in brackets; make it in an editor");
     }
 
     /** The text with the first difference at or below this node removed. The key is null for a list's item. */
-    private String change(Node node, @Nullable Node key, JsonNode now, JsonNode wanted) {
-        if (node instanceof MappingNode table && isBlock(node) && wanted.isObject() && !wanted.isEmpty()) {
+    private String change(Node node, @Nullable Node key, JsonNode now, JsonNode wanted, boolean inBrackets) {
+        if (key != null && source.start(node) < source.start(key)) {
+            // An alias: the text to change would be that of its anchor, which other settings share.
+            return text;
+        }
+        if (node instanceof MappingNode table
+                && !table.getValue().isEmpty()
+                && wanted.isObject()
+                && !wanted.isEmpty()) {
             return changeTable(table, now, wanted);
         }
-        if (node instanceof SequenceNode list && isBlock(node) && wanted.isArray() && !wanted.isEmpty()) {
-            return changeList(list.getValue(), now, wanted);
+        if (node instanceof SequenceNode list && wanted.isArray() && now.size() == wanted.size()) {
+            int at = 0;
+            while (now.get(at).equals(wanted.get(at))) {
+                at++;
+            }
+            return change(list.getValue().get(at), null, now.get(at), wanted.get(at), !isBlock(list));
         }
         if (key != null && isBlock(node)) {
-            return splice(lineStart(start(node)), nextLine(end(node)), "");
+            return source.splice(source.lineStart(source.start(node)), source.nextLine(source.end(node)), "");
         }
-        if (key != null && YamlOutput.isBlock(wanted) && now.isEmpty()) {
-            int after = nextLine(end(node));
-            String rest = text.substring(end(node), after);
-            return splice(text.indexOf(':', end(key)) + 1, after, rest + YamlOutput.block(wanted, column(key) + 2));
+        if (key != null && !inBrackets && YamlOutput.isBlock(wanted) && now.isEmpty()) {
+            int after = source.nextLine(source.end(node));
+            String rest = text.substring(source.end(node), after);
+            return source.splice(
+                    text.indexOf(':', source.end(key)) + 1, after, rest + YamlOutput.block(wanted, column(key) + 2));
         }
-        return node instanceof ScalarNode && !wanted.isContainer()
-                ? replace(node, YamlOutput.inline(wanted))
-                : changeFlow(node, now, wanted);
-    }
-
-    /** Between brackets, a changed value is replaced alone; a new or removed one has its brackets written anew. */
-    private String changeFlow(Node node, JsonNode now, JsonNode wanted) {
-        if (node instanceof MappingNode table
-                && !isBlock(node)
-                && wanted.isObject()
-                && Set.copyOf(now.propertyNames()).equals(Set.copyOf(wanted.propertyNames()))) {
-            for (NodeTuple entry : table.getValue()) {
-                String name = ((ScalarNode) entry.getKeyNode()).getValue();
-                if (!now.path(name).equals(wanted.path(name))) {
-                    return changeFlow(entry.getValueNode(), now.path(name), wanted.path(name));
-                }
-            }
-        }
-        if (node instanceof SequenceNode list && !isBlock(node) && wanted.isArray() && now.size() == wanted.size()) {
-            for (int i = 0; i < now.size(); i++) {
-                if (!now.get(i).equals(wanted.get(i))) {
-                    return changeFlow(list.getValue().get(i), now.get(i), wanted.get(i));
-                }
-            }
-        }
-        return replace(node, YamlOutput.flow(wanted));
-    }
-
-    private String replace(Node node, String value) {
-        String old = text.substring(start(node), end(node));
+        String old = source.of(node);
         if (!(node instanceof ScalarNode) && !isBlock(node) && old.contains("\n") && old.contains(" #")) {
             return text;
         }
-        return splice(start(node), end(node), (old.isEmpty() ? " " : "") + value);
+        String value = inBrackets || wanted.isContainer() ? YamlOutput.flow(wanted) : YamlOutput.inline(wanted);
+        return source.splice(source.start(node), source.end(node), (old.isEmpty() ? " " : "") + value);
     }
 
     private String changeTable(MappingNode table, JsonNode now, JsonNode wanted) {
-        Map<String, NodeTuple> entries = new LinkedHashMap<>();
-        table.getValue().forEach(entry -> entries.put(((ScalarNode) entry.getKeyNode()).getValue(), entry));
+        List<NodeTuple> entries = table.getValue();
+        List<String> names = entries.stream()
+                .map(entry -> ((ScalarNode) entry.getKeyNode()).getValue())
+                .toList();
         for (Map.Entry<String, JsonNode> want : wanted.properties()) {
-            NodeTuple entry = entries.get(want.getKey());
-            if (entry == null) {
-                int indent = column(table.getValue().getFirst().getKeyNode());
-                return insert(nextLine(end(table)), YamlOutput.entry(want.getKey(), want.getValue(), indent));
+            JsonNode old = now.path(want.getKey());
+            if (want.getValue().equals(old)) {
+                continue;
             }
-            if (!want.getValue().equals(now.path(want.getKey()))) {
-                return change(entry.getValueNode(), entry.getKeyNode(), now.path(want.getKey()), want.getValue());
+            int at = names.indexOf(want.getKey());
+            return at < 0
+                    ? add(table, want.getKey(), want.getValue())
+                    : change(
+                            entries.get(at).getValueNode(),
+                            entries.get(at).getKeyNode(),
+                            old,
+                            want.getValue(),
+                            !isBlock(table));
+        }
+        for (int at = 0; at < names.size(); at++) {
+            if (now.has(names.get(at)) && !wanted.has(names.get(at))) {
+                return isBlock(table) ? remove(entries.get(at)) : removeBetweenBrackets(entries, at);
             }
         }
-        return entries.entrySet().stream()
-                .filter(entry -> now.has(entry.getKey()) && !wanted.has(entry.getKey()))
-                .findFirst()
-                .map(entry -> remove(entry.getValue()))
-                .orElse(text);
+        return text;
+    }
+
+    private String add(MappingNode table, String key, JsonNode value) {
+        NodeTuple last = table.getValue().getLast();
+        if (!isBlock(table)) {
+            String entry = YamlOutput.flow(Json.object().set(key, value));
+            return source.splice(end(last), end(last), ", " + entry.substring(1, entry.length() - 1));
+        }
+        int indent = column(last.getKeyNode());
+        int at = source.afterLinesDeeperThan(indent, source.nextLine(end(last)));
+        return source.splice(at, at, YamlOutput.entry(key, value, indent));
     }
 
     private String remove(NodeTuple entry) {
-        int from = start(entry.getKeyNode());
-        int to = nextLine(end(entry.getValueNode()));
-        // The first key of a list's item shares its line with the dash, which has to stay.
-        return text.substring(lineStart(from), from).isBlank()
-                ? splice(lineStart(from), to, "")
-                : splice(from - 1, to, "\n");
-    }
-
-    /** An item is known by its name where it has one, so that its comments stay with it when a neighbour goes. */
-    private String changeList(List<Node> items, JsonNode now, JsonNode wanted) {
-        int at = 0;
-        while (at < now.size() && now.get(at).equals(wanted.path(at))) {
-            at++;
+        int from = source.start(entry.getKeyNode());
+        int line = source.lineStart(from);
+        if (!text.substring(line, from).isBlank()) {
+            // The first key of a list's item shares its line with the dash and the item's comment, which stay.
+            return source.splice(from - 1, end(entry), "");
         }
-        int first = dash(items.getFirst());
-        int indent = first - lineStart(first);
-        if (at == now.size()) {
-            return insert(nextLine(end(items.getLast())), YamlOutput.item(wanted.get(at), indent));
+        return source.splice(
+                line, source.afterLinesDeeperThan(column(entry.getKeyNode()), source.nextLine(end(entry))), "");
+    }
+
+    /** An entry goes with the comma after it, or else with the one before it, unless a comment stands there. */
+    private String removeBetweenBrackets(List<NodeTuple> entries, int at) {
+        int start = source.start(entries.get(at).getKeyNode());
+        int end = end(entries.get(at));
+        if (at + 1 < entries.size()) {
+            int next = source.start(entries.get(at + 1).getKeyNode());
+            return source.splice(
+                    start, text.substring(end, next).contains("#") ? text.indexOf(',', end) + 1 : next, "");
         }
-        Node item = items.get(at);
-        boolean same = identity(now.get(at)).equals(identity(wanted.path(at)));
-        if (now.size() > wanted.size() && !same) {
-            return splice(lineStart(dash(item)), nextLine(end(item)), "");
-        }
-        if (now.size() < wanted.size() && !same) {
-            return insert(lineStart(dash(item)), YamlOutput.item(wanted.get(at), indent));
-        }
-        return change(item, null, now.get(at), wanted.get(at));
+        int previous = at == 0 ? start : end(entries.get(at - 1));
+        return source.splice(text.substring(previous, start).contains("#") ? start : previous, end, "");
     }
 
-    private static JsonNode identity(JsonNode item) {
-        return item.has("name") ? item.get("name") : item;
-    }
-
-    private static boolean isBlock(Node node) {
-        return (node instanceof MappingNode table && table.getFlowStyle() == FlowStyle.BLOCK)
-                || (node instanceof SequenceNode list && list.getFlowStyle() == FlowStyle.BLOCK);
-    }
-
-    private int dash(Node item) {
-        int line = lineStart(start(item));
-        while (line > 0 && !text.substring(line, nextLine(line)).strip().startsWith("-")) {
-            line = lineStart(line - 1);
-        }
-        return text.indexOf('-', line);
-    }
-
-    private int start(Node node) {
-        return offset(node.getStartMark());
-    }
-
-    /** The end of the last value in a node. The parser's own end of a block lies past the comments that follow it. */
-    private int end(Node node) {
-        if (node instanceof MappingNode table && isBlock(node)) {
-            return end(table.getValue().getLast().getValueNode());
-        }
-        if (node instanceof SequenceNode list && isBlock(node)) {
-            return end(list.getValue().getLast());
-        }
-        return start(node)
-                + text.substring(start(node), offset(node.getEndMark()))
-                        .stripTrailing()
-                        .length();
-    }
-
-    private static int column(Node node) {
-        return node.getStartMark().orElseThrow().getColumn();
-    }
-
-    private int offset(Optional<Mark> mark) {
-        return text.offsetByCodePoints(0, mark.orElseThrow().getIndex());
-    }
-
-    private int lineStart(int at) {
-        return text.lastIndexOf('\n', at - 1) + 1;
-    }
-
-    private int nextLine(int at) {
-        int end = text.indexOf('\n', at);
-        return end < 0 ? text.length() : end + 1;
-    }
-
-    private String insert(int at, String lines) {
-        return splice(at, at, lines);
-    }
-
-    private String splice(int from, int to, String replacement) {
-        return text.substring(0, from) + replacement + text.substring(to);
+    private int end(NodeTuple entry) {
+        return Math.max(source.end(entry.getKeyNode()), source.end(entry.getValueNode()));
     }
 }

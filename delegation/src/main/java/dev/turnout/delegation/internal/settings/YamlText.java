@@ -6,11 +6,10 @@ import dev.turnout.routing.internal.config.Origin;
 import dev.turnout.wire.internal.Json;
 import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.Mark;
@@ -58,12 +57,20 @@ final class YamlText {
                             LoadSettings.builder().setSchema(new CoreSchema()).build())
                     .composeString(text);
         } catch (MarkedYamlEngineException e) {
-            throw new YamlText(name).error(line(e.getProblemMark()), e.getProblem());
+            throw new YamlText(name).error(line(e.getProblemMark()), withRemedy(e.getProblem()));
         } catch (YamlEngineException e) {
             throw new YamlText(name).error(0, String.valueOf(e.getMessage()));
         } catch (StackOverflowError e) {
             throw new YamlText(name).error(0, "values are nested too deeply; flatten them");
         }
+    }
+
+    /** The parser words a wrong indent in terms of its own grammar. */
+    private static String withRemedy(String problem) {
+        if (problem.startsWith("mapping values are not allowed") || problem.startsWith("expected <block end>")) {
+            return problem + "; indent this line like the keys that it belongs with, or quote a value that holds `: `";
+        }
+        return problem.contains("TAB") ? "a tab cannot indent a line; use spaces" : problem;
     }
 
     static boolean isNull(org.snakeyaml.engine.v2.nodes.Node node) {
@@ -94,14 +101,16 @@ final class YamlText {
 
     private Node mapping(MappingNode mapping, int line, int depth) {
         Map<String, Node> entries = new LinkedHashMap<>();
-        Set<String> seen = new HashSet<>();
+        Map<String, Integer> firstLines = new HashMap<>();
         for (NodeTuple entry : mapping.getValue()) {
             int at = line(entry.getKeyNode().getStartMark());
             if (!(entry.getKeyNode() instanceof ScalarNode key)) {
                 throw error(at, "a key must be plain text; put a value that starts with { in quotes");
             }
-            if (!seen.add(key.getValue())) {
-                throw error(at, "the key `" + key.getValue() + "` appears twice; keep one");
+            Integer first = firstLines.putIfAbsent(key.getValue(), at);
+            if (first != null) {
+                throw error(
+                        at, "the key `" + key.getValue() + "` appears twice; merge it with the one on line " + first);
             }
             if (!isNull(entry.getValueNode())) {
                 entries.put(key.getValue(), convert(entry.getValueNode(), at, depth + 1));

@@ -12,6 +12,8 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.node.ObjectNode;
 
 class DelegationEditorTest {
@@ -54,8 +56,35 @@ class DelegationEditorTest {
     @Test
     void aMaskIsNeverSavedAsAKey() {
         ObjectNode table = editor.table("model_map");
-        table.withObject("/options/1").put("name", "renamed");
+        table.withObject("/options/0").put("api_key", Mask.HIDDEN);
         assertThatThrownBy(() -> editor.withTable("model_map", table)).hasMessageContaining("enter the key again");
+    }
+
+    @Test
+    void aRenamedOptionKeepsItsKeyAndItsComment() {
+        ObjectNode table = editor.table("model_map");
+        table.withObject("/options/1").put("name", "old");
+        table.withArrayProperty("options").remove(0);
+
+        assertThat(editor.withTable("model_map", table).file().save().path())
+                .hasContent(CONFIG.replaceFirst("(?s) +- name: old.*?model: a\n", "")
+                        .replace("name: kept", "name: old"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"provider, deepseek", "base_url, http://127.0.0.1:9/v1"})
+    void aMaskedKeyDoesNotFollowAChangedHost(String field, String value) {
+        ObjectNode table = editor.table("model_map");
+        ObjectNode option = table.withObject("/options/1").put(field, value);
+
+        assertThatThrownBy(() -> editor.withTable("model_map", table))
+                .hasMessageContainingAll("`kept`", "was saved for https://api.x.ai", "enter the key again")
+                .hasMessageNotContaining("sk-kept");
+        option.put("api_key", "sk-for-the-new-host");
+        assertThat(editor.withTable("model_map", table).file().save().path())
+                .content()
+                .contains("sk-for-the-new-host")
+                .doesNotContain("sk-kept");
     }
 
     @Test

@@ -197,11 +197,11 @@ class RoutingTest extends InHome {
     }
 
     @Test
-    void anEndpointTakesItsOwnKeyAndNeverItsParents() throws Exception {
+    void anEndpointElsewhereTakesOnlyItsOwnKey() throws Exception {
         String parent = "model: {default: p, base_url: 'http://127.0.0.1:8', api_key: parents}\n";
         assertThat(keys(route(load(parent + "delegation: {model: m}"), "{}"))).containsExactly("parents");
         ChildRoute other = route(load(parent + "delegation: {base_url: 'http://127.0.0.1:9/anthropic'}"), "{}");
-        assertThat(keys(other)).containsExactly("launcher-oa");
+        assertThat(keys(other)).isEmpty();
         assertThat(other.leg(null).target().client().format()).isEqualTo(Format.ANTHROPIC_MESSAGES);
         write(".env", "XAI_API_KEY=from-file");
         assertThat(keys(route(load(option("provider: zai, model: m, api_key: '${XAI_API_KEY}'")), "{}")))

@@ -52,7 +52,8 @@ class ConfigFileTest {
         String flow = "a: {b: 'x',  # why\n    c: [1, {d: w}]}\n";
         assertThat(edited(flow, "a.c.1.d", "'p, q'")).isEqualTo(flow.replace("d: w", "d: \"p, q\""));
         assertThat(edited(flow, "a.c.1.e", "z")).isEqualTo(flow.replace("d: w", "d: w, e: z"));
-        assertThatThrownBy(() -> edited(flow, "a.f", "1")).hasMessageContaining("make it in an editor");
+        assertThat(edited(flow, "a.f", "1")).isEqualTo(flow.replace("]}", "], f: 1}"));
+        assertThatThrownBy(() -> edited(flow, "a", "[1]")).hasMessageContaining("make it in an editor");
     }
 
     @Test

@@ -4,6 +4,7 @@ import dev.turnout.delegation.backend.Placement;
 import dev.turnout.delegation.backend.Placement.Field;
 import dev.turnout.delegation.backend.RefusedException;
 import dev.turnout.delegation.internal.editor.DelegationEditor;
+import dev.turnout.delegation.internal.editor.Edit;
 import dev.turnout.delegation.internal.editor.Mask;
 import dev.turnout.delegation.internal.route.Routing;
 import dev.turnout.delegation.internal.settings.ConfigFile;
@@ -61,7 +62,7 @@ enum Section {
         }
         for (String field : fields) {
             JsonNode value = editor.file().get(path(field));
-            section.set(field, blank(value) ? section.nullNode() : Mask.hide(field, value));
+            section.set(field, blank(value) ? section.nullNode() : Mask.hide(path(field), value));
         }
         return section;
     }
@@ -73,20 +74,18 @@ enum Section {
             if (!section.path(fields.getFirst()).isArray()) {
                 throw Query.invalidBody("`" + fields.getFirst() + "` must be a list, which may be empty");
             }
-            return editor.withTable(word(), withoutBlanks(section));
+            return editor.withTable(word(), section);
         }
-        ConfigFile file = editor.file();
-        ObjectNode saved = read(editor);
+        Edit edit = new Edit(editor.file());
         for (Map.Entry<String, JsonNode> field : section.properties()) {
-            JsonNode value = field.getValue();
-            JsonNode before = saved.path(field.getKey());
-            if (before.isNull() && value.asString("").equals(Mask.HIDDEN)) {
-                throw new ConfigException("a masked key stands where none is saved; enter the key again");
-            }
-            if (blank(value) ? !before.isNull() : !value.equals(before)) {
-                file = file.with(path(field.getKey()), blank(value) ? null : value);
+            List<String> path = path(field.getKey());
+            if (!blank(field.getValue())) {
+                edit.setShown(path, field.getValue());
+            } else if (!blank(editor.file().get(path))) {
+                edit.set(path, null);
             }
         }
+        ConfigFile file = edit.finish();
         Routing routing = Routing.draft(editor.home(), file);
         if (this == DEFAULT_MODEL) {
             checkModel(routing);
@@ -104,20 +103,6 @@ enum Section {
         } catch (RefusedException e) {
             throw new ConfigException("the default model could not run: " + e.getMessage(), e);
         }
-    }
-
-    /** A form sends its empty fields too. */
-    private static JsonNode withoutBlanks(JsonNode table) {
-        ObjectNode copy = (ObjectNode) table.deepCopy();
-        copy.removeIf(Section::blank);
-        for (JsonNode list : copy) {
-            for (JsonNode entry : list) {
-                if (entry instanceof ObjectNode fields) {
-                    fields.removeIf(Section::blank);
-                }
-            }
-        }
-        return copy;
     }
 
     private boolean isTable() {

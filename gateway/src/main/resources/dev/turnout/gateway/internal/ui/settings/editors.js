@@ -2,6 +2,7 @@
 
 import { Tag, Words } from "../parts.js";
 import { html } from "../view.js";
+import { newEntry } from "./entries.js";
 import { Amount, Choice, Secret, Text, Tick } from "./fields.js";
 
 const LISTS = { model_map: "options", profile_routes: "profiles" };
@@ -54,7 +55,7 @@ export function ProfileRoutes({ view, value, edit }) {
     return html`
       <li key=${name}>
         <${Tick} name=${name} checked=${Boolean(entry)}
-            onTick=${(on) => list(on ? [...listed, { name }] : listed.filter((each) => each !== entry))}>
+            onTick=${(on) => list(on ? [...listed, view.profile_routes.profiles.find((each) => each.name === name) ?? newEntry({ name })] : listed.filter((each) => each !== entry))}>
           <b>${name}</b><small>${error ?? ([model, provider].filter(Boolean).join(" at ") || "no model set")}</small>
         <//>
         ${entry && html`

@@ -19,11 +19,27 @@ export function Text({ of, name, label, edit, hints, wide, ...rest }) {
 }
 
 /** A saved key arrives masked, and the mask keeps it. Any typing drops the whole mask, which must not become a key. */
-export function Secret({ of, edit }) {
-  const typed = (next) => edit(of.api_key === MASK ? changed(of, "api_key", (next.api_key ?? "").replaceAll("*", "")) : next);
+export function Secret({ of, edit, name = "api_key", label = "API key", placeholder = "from the environment" }) {
+  const typed = (next) => edit(of[name] === MASK ? changed(of, name, (next[name] ?? "").replaceAll("*", "")) : next);
   return html`
-    <${Text} of=${of} edit=${typed} name="api_key" label="API key" type="password" autocomplete="new-password"
-        placeholder="from the environment" />`;
+    <${Text} of=${of} edit=${typed} name=${name} label=${label} type="password" autocomplete="new-password"
+        placeholder=${placeholder} />`;
+}
+
+/** An entry's key, and its variable. The server lets neither follow a changed host unless it was entered again. */
+export function KeyFields({ of, edit }) {
+  const entered = (name) => (next) => edit({ ...next, _key_entered: [...new Set([...(of._key_entered ?? []), name])] });
+  return html`
+    <${Secret} of=${of} edit=${entered("api_key")} />
+    <${Text} of=${of} edit=${entered("key_env")} name="key_env" label="Or the key's variable" />`;
+}
+
+/** The headers that are saved for an entry, which may hold keys. Emptying one removes it. */
+export function Headers({ of, edit }) {
+  const headers = of.request_overrides?.extra_headers ?? {};
+  const set = (next) => edit({ ...of, request_overrides: { ...of.request_overrides, extra_headers: next } });
+  return Object.keys(headers).map((name) => html`
+    <${Secret} of=${headers} edit=${set} name=${name} label="Header ${name}" placeholder="removed" />`);
 }
 
 export function Amount({ of, name, label, edit, ...rest }) {

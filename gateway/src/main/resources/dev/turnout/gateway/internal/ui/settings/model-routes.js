@@ -2,7 +2,8 @@
 
 import { html, useLayoutEffect, useRef } from "../view.js";
 import { DefaultEntry } from "./editors.js";
-import { Amount, Choice, Secret, Text } from "./fields.js";
+import { newEntry } from "./entries.js";
+import { Amount, Choice, Headers, KeyFields, Text } from "./fields.js";
 
 const API_MODES = ["chat_completions", "codex_responses", "anthropic_messages"];
 
@@ -14,14 +15,20 @@ export function ModelRoutes({ view, value, edit }) {
     if (added.current) list.current.querySelector("fieldset:last-child input").focus();
     added.current = false;
   });
+  // While two names are being swapped, they are briefly equal or empty, so a name alone cannot say which is the default.
+  const followed = useRef({});
+  const isFollowed = ({ _entry, name }) => _entry === followed.current.entry && name === value.default;
+  const defaultEntry = () =>
+    (options.find(isFollowed) ?? options.find(({ name }) => name != null && name === value.default))?._entry;
   /** The default follows its option through a rename, and goes with it. */
   function replace(at, next) {
-    const isDefault = value.default != null && options.findIndex(({ name }) => name === value.default) === at;
-    edit({ options: next ? options.with(at, next) : options.toSpliced(at, 1), default: isDefault ? (next?.name ?? null) : value.default });
+    const isDefault = options[at]._entry === defaultEntry();
+    followed.current = { entry: defaultEntry(), name: isDefault ? (next?.name ?? null) : value.default };
+    edit({ options: next ? options.with(at, next) : options.toSpliced(at, 1), default: followed.current.name });
   }
   function add() {
     added.current = true;
-    edit({ ...value, options: [...options, { name: null, description: null }] });
+    edit({ ...value, options: [...options, newEntry({ name: null, description: null })] });
   }
   return html`
     <div class="stack" ref=${list}>
@@ -46,8 +53,9 @@ function Option({ choices, option, edit }) {
       <details>
         <summary>${option.route ? `Route ${option.route}` : (option.base_url ?? "Address")}, key, tier, price and fallbacks</summary>
         <div class="fields">
-          <${Text} ...${field} name="base_url" label="Base URL, in place of a provider" wide />
-          <${Secret} ...${field} />
+          <${Text} ...${field} name="base_url" label="Base URL. A provider named above sends its key there" wide />
+          <${KeyFields} ...${field} />
+          <${Headers} ...${field} />
           <${Choice} ...${field} name="api_mode" label="API" none="detected" choices=${API_MODES} />
           <${Choice} ...${field} name="service_tier" label="Service tier" none="inherited" choices=${choices.service_tier} />
           <${Text} ...${field} name="route" label="Or a route of the routes file" hints=${choices.route} />
@@ -62,17 +70,19 @@ function Option({ choices, option, edit }) {
 
 function Fallbacks({ choices, option, edit }) {
   const chain = [option.fallback_providers ?? []].flat();
-  const set = (next) => edit({ ...option, fallback_providers: next.length > 0 ? next.map((each) => filled(each) ?? {}) : null });
+  const set = (next) => edit({ ...option, fallback_providers: next.length > 0 ? next : null });
   const row = (entry, at) => {
     const field = { of: entry, edit: (next) => set(chain.with(at, next)) };
     return html`
-      <div class="fields">
+      <div class="fields fallback">
         <${Text} ...${field} name="model" label="Fallback ${at + 1}: model" required />
         <${Text} ...${field} name="provider" label="Provider" hints=${choices.provider} required=${!entry.base_url} />
+        <${Text} ...${field} name="base_url" label="Base URL" />
+        <${KeyFields} ...${field} />
         <div><button type="button" onClick=${() => set(chain.toSpliced(at, 1))}>Remove fallback</button></div>
       </div>`;
   };
-  return html`${chain.map(row)}<button type="button" onClick=${() => set([...chain, {}])}>Add a fallback</button>`;
+  return html`${chain.map(row)}<button type="button" onClick=${() => set([...chain, newEntry()])}>Add a fallback</button>`;
 }
 
 /** The keys that have a value, or null if none has. */

@@ -5,6 +5,7 @@ import { request, useAction, useAnswer } from "../api.js";
 import { Answered, Card, Heading, Picker, Problem, Words } from "../parts.js";
 import { html, useEffect, useState } from "../view.js";
 import { DefaultModel, Limits, Modes, ProfileRoutes } from "./editors.js";
+import { withSavedIds } from "./entries.js";
 import { ModelRoutes } from "./model-routes.js";
 import { Preview } from "./preview.js";
 
@@ -36,7 +37,11 @@ function Editor({ first }) {
   useLeaveGuard(Object.keys(drafts).length > 0);
 
   const drop = (name) => setDrafts(({ [name]: dropped, ...rest }) => rest);
-  const put = async (path, body) => setView(await request("PUT", api(path), body, { "if-match": `"${view.version}"` }));
+  async function put(path, body) {
+    const next = await request("PUT", api(path), body, { "if-match": `"${view.version}"` });
+    setView(next);
+    return next;
+  }
   function section(name, saved = view[name]) {
     return {
       name,
@@ -46,9 +51,10 @@ function Editor({ first }) {
       discard: () => drop(name),
       async save() {
         const sent = drafts[name];
-        await put(PATHS[name], name === "backend" ? { backend: sent } : sent);
+        const next = await put(PATHS[name], name === "backend" ? { backend: sent } : sent);
         // What was typed while it was being saved stays a draft.
-        setDrafts((last) => Object.fromEntries(Object.entries(last).filter(([key, value]) => key !== name || value !== sent)));
+        setDrafts(({ [name]: draft = sent, ...rest }) =>
+          draft === sent ? rest : { ...rest, [name]: withSavedIds(draft, sent, next[name]) });
       },
       async reload() {
         setView(await request("GET", api("routing")));
@@ -69,7 +75,7 @@ function Editor({ first }) {
         <${Section} section=${mode} title="Mode" about="How a delegated task gets its model.">
           <${Modes} view=${view} ...${mode} />
           ${!view.plugin_enabled && html`
-            <div><button type="button" onClick=${() => enabling.run(() => put("plugin"))}>Enable the plugin advanced-delegation</button></div>`}
+            <div><button type="button" onClick=${() => enabling.run(async () => void (await put("plugin")))}>Enable the plugin advanced-delegation</button></div>`}
           <${Problem} error=${enabling.error} />
         <//>
         ${editor(ModelRoutes, "model_map", "Model routes", "The agent sees each name and description, and nothing else.")}
