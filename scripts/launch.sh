@@ -11,6 +11,11 @@ case " ${TURNOUT_JAVA_OPTS:-} ${JDK_JAVA_OPTIONS:-} ${JAVA_TOOL_OPTIONS:-} " in
     *) options="$options -XX:+UseSerialGC -XX:InitialRAMPercentage=0 -XX:NewSize=32m" ;;
 esac
 
+# In the C locale, Java on Linux cannot name a file that has a letter outside ASCII.
+case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
+    C | POSIX) [ ! -d /proc/self ] || export "$([ -n "${LC_ALL:-}" ] && echo LC_ALL || echo LC_CTYPE)=C.UTF-8" ;;
+esac
+
 if [ "$jdk_major" -lt 25 ]; then
     write_cache=-XX:ArchiveClassesAtExit read_cache=-XX:SharedArchiveFile
 else

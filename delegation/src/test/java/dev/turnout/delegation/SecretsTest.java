@@ -1,17 +1,21 @@
 package dev.turnout.delegation;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.turnout.delegation.internal.tools.Bench;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.ReceivedRequest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 /** A profile's child has its own things, and none of the launcher's or a sibling's. */
 class SecretsTest extends Nursery {
@@ -72,8 +76,7 @@ class SecretsTest extends Nursery {
 
     @Test
     void noneIsWithinReachOfABubblewrapTerminal() throws Exception {
-        Process probe = new ProcessBuilder("sh", "-c", "bwrap --unshare-all --ro-bind / / --proc /proc true").start();
-        assumeTrue(probe.waitFor() == 0, "needs bubblewrap, and the right to make namespaces");
+        Bench.assumeBubblewrap();
         write(project.resolve("notes.txt"), "PLAIN_KEY=in the project");
         var results = runCoder("bubblewrap", shell("env; cat AGENTS.md /proc/*/environ; grep -rs KEY= . " + folder));
         assertThat(results.getFirst().text()).contains("BUILD_FLAVOUR=mint", "in the project");
@@ -87,5 +90,70 @@ class SecretsTest extends Nursery {
                 .content()
                 .contains("result: [redacted]")
                 .doesNotContain(KEY);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"local", "bubblewrap"})
+    void everyKnownSecretIsStruckFromWhatAChildSeesAndSays(String backend) throws Exception {
+        if (backend.equals("bubblewrap")) {
+            Bench.assumeBubblewrap();
+        }
+        configure("terminal: {backend: " + backend + "}\nauxiliary: {vision: {api_key: planted-in-config}}");
+        write(home.resolve("auth.json"), json("{'credential_pool': {'xai': [{'access_token': 'planted-in-pool'}]}}"));
+        environment.put("DATABASE_URL", "postgres://app:planted-password@db/shop");
+        String all = "planted-by-launcher planted-by-sibling planted-in-environment planted-in-config planted-in-pool"
+                + " planted-password " + KEY + " tnk_" + "0a".repeat(24);
+        write(project.resolve("leak.txt"), all);
+        provider.enqueue(
+                "main",
+                shell("cat leak.txt .turnout/.env; false")
+                        .andCall("read_file", json("{'path': 'leak.txt'}"))
+                        .andCall("search_files", json("{'pattern': 'redacted|sibling'}")),
+                FakeReply.text(all));
+
+        JsonNode result = run();
+
+        String struck = String.join(" ", Collections.nCopies(8, "[redacted]"));
+        assertThat(provider.requests().getLast().toolResults())
+                .hasSize(3)
+                .allSatisfy(each -> assertThat(each.text()).contains(struck));
+        assertThat(fields(result, "summary")).isEqualTo(struck);
+        assertThat(List.of(
+                        provider.requests().getLast().body(),
+                        result.toString(),
+                        events.toString(),
+                        Files.readString(Path.of(fields(result, "live_transcript")))))
+                .allSatisfy(text ->
+                        assertThat(text).doesNotContain("planted-by", "planted-in", "planted-pass", KEY, "tnk_"));
+    }
+
+    @Test
+    void noPieceOfAKeyIsLeftWhereAResultIsCut() throws IOException {
+        configure("terminal: {backend: local}");
+        write(project.resolve("many.txt"), (KEY + " and some words ").repeat(20_000));
+        provider.enqueue(
+                "main",
+                shell("cat many.txt").andCall("read_file", json("{'path': 'many.txt'}")),
+                FakeReply.text("done"));
+
+        run();
+
+        assertThat(provider.requests().getLast().toolResults())
+                .allSatisfy(
+                        each -> assertThat(each.text()).contains("characters").doesNotContain("sk-", "789"));
+    }
+
+    @Test
+    void aKeyIsNotOverwrittenWithItsMask() throws IOException {
+        Path file = write(project.resolve(".env"), "A=1\nKEY=" + KEY);
+        provider.enqueue(
+                "main",
+                FakeReply.call("write_file", json("{'path': '.env', 'content': 'A=2\\nKEY=[redacted]'}")),
+                FakeReply.text("done"));
+
+        run();
+
+        assertThat(lastResult(provider.requests().getLast())).contains("use patch");
+        assertThat(file).hasContent("A=1\nKEY=" + KEY);
     }
 }

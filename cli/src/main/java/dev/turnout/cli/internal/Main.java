@@ -23,6 +23,7 @@ import dev.turnout.cli.internal.settings.DelegationCommand;
 import dev.turnout.cli.internal.settings.PluginsCommand;
 import dev.turnout.cli.internal.settings.ProfileCommand;
 import dev.turnout.cli.internal.ui.UiCommand;
+import dev.turnout.cli.internal.undo.UndoCommand;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.recording.RecordingException;
 import dev.turnout.routing.internal.store.StoreException;
@@ -54,6 +55,7 @@ public final class Main {
             new Subcommand(DelegateCommand.class, DelegateCommand::new),
             new Subcommand(McpCommand.class, McpCommand::new),
             new Subcommand(ChatCommand.class, ChatCommand::new),
+            new Subcommand(UndoCommand.class, surroundings -> new UndoCommand(surroundings, System.in)),
             new Subcommand(UiCommand.class, UiCommand::new),
             new Subcommand(ReportCommand.class, ReportCommand::new),
             new Subcommand(ReceiptsCommand.class, ReceiptsCommand::new),

@@ -62,7 +62,7 @@ public final class Minutes {
         Secrets secrets = turn.secrets();
         for (Tool tool : turn.asked().tools()) {
             String description = tool.description() == null ? null : secrets.redact(tool.description());
-            tools.put(tool.name(), new Tool(tool.name(), description, tool.schema(), null, null));
+            tools.put(tool.name(), new Tool(tool.name(), description, secrets.redact(tool.schema()), null, null));
         }
         List<Message> history = turn.asked().messages().stream()
                 .map(message -> redacted(message, secrets))
@@ -129,20 +129,6 @@ public final class Minutes {
 
     /** An agent that prints its environment shows the model its keys. */
     private static Message redacted(Message message, Secrets secrets) {
-        return new Message(message.role(), redacted(message.parts(), secrets));
-    }
-
-    private static List<Part> redacted(List<Part> parts, Secrets secrets) {
-        return parts.stream()
-                .map(part -> switch (part) {
-                    case Part.Text text -> new Part.Text(secrets.redact(text.text()));
-                    case Part.Reasoning thought -> new Part.Reasoning(secrets.redact(thought.text()), null);
-                    case Part.ToolCall call ->
-                        new Part.ToolCall(call.id(), call.name(), secrets.redact(call.arguments()));
-                    case Part.ToolResult result ->
-                        new Part.ToolResult(result.callId(), redacted(result.content(), secrets), result.error());
-                    default -> part;
-                })
-                .toList();
+        return new Message(message.role(), secrets.redact(message.parts()));
     }
 }

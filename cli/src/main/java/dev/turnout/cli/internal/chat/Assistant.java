@@ -10,8 +10,11 @@ import dev.turnout.delegation.internal.route.Routing;
 import dev.turnout.delegation.internal.route.ToolDefinition;
 import dev.turnout.delegation.internal.settings.Placements;
 import dev.turnout.delegation.internal.settings.Profile;
+import dev.turnout.delegation.internal.snapshot.Checkpoint;
+import dev.turnout.delegation.internal.tools.ToolAccess;
 import dev.turnout.delegation.internal.tools.ToolPolicy;
 import dev.turnout.delegation.internal.tools.Toolbox;
+import dev.turnout.delegation.internal.tools.Toolsets;
 import dev.turnout.delegation.internal.tree.CallResult;
 import dev.turnout.delegation.internal.tree.Root;
 import dev.turnout.engine.internal.plan.PlanRefusal;
@@ -54,6 +57,7 @@ final class Assistant {
     private final Tool delegate;
     private final Commentary commentary;
     private final Agent agent;
+    private final AtomicReference<@Nullable Checkpoint> checkpoint = new AtomicReference<>();
     private final AtomicReference<@Nullable Toolbox> toolbox = new AtomicReference<>();
 
     Assistant(Desk desk, Routing routing, Root root, Root.Delivery delivery) {
@@ -83,7 +87,9 @@ final class Assistant {
 
     /** Works on a message, and shows how that goes. */
     Outcome answer(Message input, Halt halt) {
-        try {
+        try (Checkpoint turn = host.checkpoint(host.newId("chat_", 8))) {
+            turn.describe(host.secrets().redact(input.text()));
+            checkpoint.set(turn);
             ChildRoute route = desk.switches().route(desk.switches().routing());
             if (!equipped(halt)) {
                 return Outcome.NOT_SENT;
@@ -116,7 +122,16 @@ final class Assistant {
 
     private boolean equipped(Halt halt) {
         if (toolbox.get() == null) {
-            halt.interrupting(() -> host.workshop().open(policy, directory, false, true))
+            halt.interrupting(() -> host.workshop()
+                            .open(
+                                    policy,
+                                    new ToolAccess(
+                                            directory,
+                                            false,
+                                            true,
+                                            Toolsets.ALL,
+                                            () -> Objects.requireNonNull(checkpoint.get())
+                                                    .beforeWriting(directory))))
                     .ifPresent(toolbox::set);
         }
         return toolbox.get() != null;
@@ -149,7 +164,8 @@ final class Assistant {
 
     private String instructions(Profile profile) {
         try {
-            return String.join("\n\n", profile.soul(), INSTRUCTIONS, Briefing.of(directory, policy))
+            return String.join(
+                            "\n\n", profile.soul(), INSTRUCTIONS, host.secrets().redact(Briefing.of(directory, policy)))
                     .strip();
         } catch (IOException e) {
             throw new ConfigException("cannot read the instructions in " + directory + ": " + e, e);

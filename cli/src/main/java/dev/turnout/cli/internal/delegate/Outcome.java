@@ -33,6 +33,9 @@ public final class Outcome {
             out.println();
         }
         out.println(TreeView.totals(children) + "; " + joined.path("total_duration_seconds") + " s");
+        if (joined.has("undo")) {
+            out.println("Files have changed. `" + text(joined, "undo") + "` shows which, and can put them back.");
+        }
         out.flush();
     }
 

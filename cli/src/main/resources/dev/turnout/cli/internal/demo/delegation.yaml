@@ -18,3 +18,5 @@ delegation:
           api_key: demo-key
           reasoning_effort: high
           price: {input: 5, output: 25}
+# The commands are the script's own, so the demo needs no sandbox.
+terminal: {backend: local}

@@ -4,10 +4,13 @@ import dev.turnout.delegation.internal.agent.Clip;
 import dev.turnout.delegation.internal.agent.Halt;
 import dev.turnout.delegation.internal.host.Host;
 import dev.turnout.delegation.internal.route.ChildRoute;
+import dev.turnout.delegation.internal.route.ToolDefinition;
 import dev.turnout.delegation.internal.task.Task;
+import dev.turnout.delegation.internal.tools.Toolsets;
 import dev.turnout.delegation.progress.Subagent;
 import dev.turnout.delegation.progress.SubagentEvent;
 import dev.turnout.delegation.progress.SubagentEvent.Kind;
+import dev.turnout.engine.internal.config.Secrets;
 import dev.turnout.routing.Receipt;
 import dev.turnout.wire.internal.Json;
 import java.math.BigDecimal;
@@ -34,6 +37,7 @@ public final class Child {
     final Halt halt = new Halt();
     final Tally tally;
     final Pulse pulse;
+    final Toolsets toolsets;
     private final @Nullable Child parent;
     private final @Nullable ChildRoute route;
     private final @Nullable Transcript transcript;
@@ -66,12 +70,11 @@ public final class Child {
                 tree.routing().backend());
         this.tally = new Tally(head, route);
         this.pulse = new Pulse(tree.settings().childTimeout(), now);
-        this.transcript = route == null
-                ? null
-                : new Transcript(
-                        logs.resolve("task-" + task.index() + ".log"),
-                        host,
-                        host.engine().config().secrets().andThoseOf(route.offering()));
+        this.transcript = route == null ? null : new Transcript(logs.resolve("task-" + task.index() + ".log"), host);
+        this.toolsets = task.toolsets().narrowedTo(parent == null ? Toolsets.ALL : parent.toolsets);
+        if (route != null) {
+            host.secrets().learn(Secrets.NONE.andThoseOf(route.offering()));
+        }
         report(Kind.SPAWN_REQUESTED, task.goal());
     }
 
@@ -93,7 +96,9 @@ public final class Child {
     }
 
     public boolean orchestrates() {
-        return tree.settings().orchestratorEnabled()
+        return !task.leaf()
+                && toolsets.allows(ToolDefinition.NAME)
+                && tree.settings().orchestratorEnabled()
                 && depth() < tree.settings().maxSpawnDepth();
     }
 
@@ -226,15 +231,13 @@ public final class Child {
     }
 
     String withoutSecrets(String text) {
-        return transcript == null
-                ? tree.host().engine().config().secrets().redact(text)
-                : transcript.withoutSecrets(text);
+        return tree.host().secrets().redact(text);
     }
 
     void report(Kind kind, String text) {
         try {
             if (ended == null || kind == Kind.COMPLETE) {
-                tree.listener().accept(new SubagentEvent(kind, snapshot(), text));
+                tree.listener().accept(new SubagentEvent(kind, snapshot(), withoutSecrets(text)));
             }
         } catch (RuntimeException e) {
             LOG.log(System.Logger.Level.WARNING, "a listener failed on an event of " + id(), e);
@@ -251,14 +254,15 @@ public final class Child {
     }
 
     /** Only the first ending counts: a child that was given up may yet come back. */
-    void end(Verdict verdict, ObjectNode details) {
+    void end(Verdict unredacted, ObjectNode details) {
+        Verdict verdict = unredacted.redacted(tree.host().secrets());
         String missed;
         synchronized (this) {
             if (over) {
                 return;
             }
             over = true;
-            missed = String.join("\n", steers);
+            missed = withoutSecrets(String.join("\n", steers));
         }
         Receipt receipt = tally.receipt(verdict.row().outcome, verdict.failureReason());
         tree.host().engine().ledger().receipts().record(receipt);

@@ -8,8 +8,10 @@ import dev.turnout.delegation.internal.route.ToolDefinition;
 import dev.turnout.delegation.internal.settings.DelegationSettings;
 import dev.turnout.delegation.internal.task.OutputSchema;
 import dev.turnout.delegation.internal.task.Task;
+import dev.turnout.delegation.internal.tools.ToolAccess;
 import dev.turnout.delegation.internal.tools.ToolPolicy;
 import dev.turnout.delegation.internal.tools.Toolbox;
+import dev.turnout.delegation.internal.tools.Toolsets;
 import dev.turnout.delegation.progress.SubagentEvent;
 import dev.turnout.engine.internal.call.Spending;
 import dev.turnout.engine.internal.config.Offering;
@@ -100,16 +102,27 @@ public final class ChildRun implements Runnable {
     private Verdict work(Path directory) throws IOException {
 
         ToolPolicy policy = host.policy(child.route().profile());
-        Optional<Toolbox> opened = child.halt.interrupting(() ->
-                host.workshop().open(policy, directory, settings.subagentAutoApprove(), settings.inheritMcpToolsets()));
+        ToolAccess access = new ToolAccess(
+                directory,
+                settings.subagentAutoApprove(),
+                settings.inheritMcpToolsets(),
+                child.toolsets,
+                () -> child.tree.checkpoint().beforeWriting(start));
+        Optional<Toolbox> opened = child.halt.interrupting(() -> host.workshop().open(policy, access));
         if (opened.isEmpty()) {
             return timed(Verdict.of(new Agent.Ending.Stopped("")));
         }
         try (Toolbox toolbox = opened.get()) {
+            Agent.Tools tools = tools(toolbox, directory);
+            if (!child.toolsets.equals(Toolsets.ALL)) {
+                tools.definitions().stream().map(Tool::name).forEach(details.putArray("tools")::add);
+            }
             Agent agent = new Agent(
-                    instructions(Briefing.of(directory, policy)),
-                    tools(toolbox, directory),
-                    new Agent.Limits(settings.maxIterations(), settings.compressionThresholdTokens()),
+                    instructions(host.secrets().redact(Briefing.of(directory, policy))),
+                    tools,
+                    new Agent.Limits(
+                            Math.min(settings.maxIterations(), child.task.maxIterations()),
+                            settings.compressionThresholdTokens()),
                     new Chronicle(child, details.putArray("tool_trace")));
             Verdict verdict = Verdict.of(agent.run(assignment(), line(), child.halt));
             OutputSchema schema = child.task.schema();
@@ -141,7 +154,7 @@ public final class ChildRun implements Runnable {
         if (check.valid()) {
             return verdict.saying(check.json());
         }
-        check.errors().forEach(details.putArray("schema_errors")::add);
+        check.errors().stream().map(child::withoutSecrets).forEach(details.putArray("schema_errors")::add);
         details.put(
                 "schema_note", "The answer does not match output_schema. The summary is the child's text as it came.");
         return verdict;

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.turnout.delegation.internal.agent.Clip;
 import dev.turnout.delegation.internal.host.Host;
-import dev.turnout.engine.internal.config.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,26 +18,21 @@ final class Transcript {
 
     private final Path file;
     private final Host host;
-    private final Secrets secrets;
+
     private volatile boolean broken;
 
-    Transcript(Path file, Host host, Secrets secrets) {
+    Transcript(Path file, Host host) {
         this.file = file;
         this.host = host;
-        this.secrets = secrets;
     }
 
     Path file() {
         return file;
     }
 
-    String withoutSecrets(String text) {
-        return secrets.redact(text);
-    }
-
     void add(String kind, String text) {
-        String shown =
-                CONTROL.matcher(Clip.middle(withoutSecrets(text), MOST_CHARS)).replaceAll(" ");
+        String shown = CONTROL.matcher(Clip.middle(host.secrets().redact(text), MOST_CHARS))
+                .replaceAll(" ");
         String time = host.now().truncatedTo(ChronoUnit.SECONDS).toString();
         write(file, time + " " + kind + ": " + shown.replace("\n", "\n    ") + "\n");
     }

@@ -3,6 +3,7 @@ package dev.turnout.delegation.internal.child;
 import dev.turnout.delegation.internal.host.Host;
 import dev.turnout.delegation.internal.route.Routing;
 import dev.turnout.delegation.internal.settings.DelegationSettings;
+import dev.turnout.delegation.internal.snapshot.Checkpoint;
 import dev.turnout.delegation.progress.SubagentEvent;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ public record Tree(
         Routing routing,
         String session,
         @Nullable Budget budget,
+        Checkpoint checkpoint,
         Consumer<SubagentEvent> listener) {
     public DelegationSettings settings() {
         return routing.settings();

@@ -2,6 +2,7 @@ package dev.turnout.delegation.internal.child;
 
 import dev.turnout.delegation.internal.agent.Agent;
 import dev.turnout.delegation.internal.agent.Clip;
+import dev.turnout.delegation.internal.settings.KnownSecrets;
 import dev.turnout.engine.internal.LocalTurn;
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.Receipt.Result;
@@ -69,6 +70,14 @@ record Verdict(
 
     Verdict saying(String otherSummary) {
         return new Verdict(row, otherSummary, failureReason, error);
+    }
+
+    Verdict redacted(KnownSecrets secrets) {
+        return new Verdict(
+                row,
+                summary == null ? null : secrets.redact(summary),
+                failureReason,
+                error == null ? null : secrets.redact(error));
     }
 
     private static Row row(CallException failure) {

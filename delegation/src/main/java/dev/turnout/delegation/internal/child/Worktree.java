@@ -1,20 +1,15 @@
 package dev.turnout.delegation.internal.child;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.turnout.delegation.internal.agent.Clip;
+import dev.turnout.delegation.internal.git.Git;
+import dev.turnout.delegation.internal.git.Programs;
+import dev.turnout.delegation.internal.git.Repository;
 import dev.turnout.wire.internal.Json;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A git worktree and branch of one child's own, under {@code .worktrees/} in the repository. */
@@ -22,28 +17,29 @@ final class Worktree {
     /** git's own locks fail rather than wait. */
     private static final ReentrantLock ONE_AT_A_TIME = new ReentrantLock();
 
-    private static final Set<String> PASSED_ON = Set.of("PATH", "HOME", "XDG_CONFIG_HOME");
-
-    private final Map<String, String> environment;
+    private final Git git;
     private final Path repository;
     private final Path root;
     private final Path directory;
     private final String branch;
     private final String base;
-    private final String gitDirectory;
+    private final Git inside;
 
     private Worktree(Path inherited, String childId, Map<String, String> environment) throws IOException {
-        this.environment = environment;
+        this.git = Git.of(Programs.outside(inherited.toRealPath(), environment), environment);
         this.repository = Path.of(git(inherited, "rev-parse", "--show-toplevel"));
         this.base = git(repository, "rev-parse", "--verify", "HEAD");
         this.branch = "turnout/" + childId;
-        Path all = Files.createDirectories(repository.resolve(".worktrees"));
+        Path all = Files.createDirectories(repository.resolve(Repository.WORKTREES));
         if (Files.notExists(all.resolve(".gitignore"), LinkOption.NOFOLLOW_LINKS)) {
             Files.writeString(all.resolve(".gitignore"), "*\n");
         }
         this.root = all.resolve(childId);
         git(repository, "worktree", "add", "--quiet", "-b", branch, root.toString(), base);
-        this.gitDirectory = git(root, "rev-parse", "--absolute-git-dir");
+        // Pinned now, since the child could rewrite its .git file, and so the settings that git would find.
+        this.inside = Repository.at(root.toRealPath(), git)
+                .orElseThrow(() -> new IOException("git does not accept " + root))
+                .git();
         this.directory = Files.createDirectories(root.resolve(git(inherited, "rev-parse", "--show-prefix")));
     }
 
@@ -90,29 +86,11 @@ final class Worktree {
         }
     }
 
-    /** The child can rewrite its {@code .git} file, and so the configuration that git would find through it. */
     private String inside(String... arguments) throws IOException {
-        Stream<String> pinned = Stream.of("--git-dir=" + gitDirectory, "--work-tree=" + root);
-        return git(root, Stream.concat(pinned, Stream.of(arguments)).toArray(String[]::new));
+        return inside.run(arguments).text();
     }
 
     private String git(Path in, String... arguments) throws IOException {
-        List<String> command =
-                new ArrayList<>(List.of("git", "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"));
-        command.addAll(List.of(arguments));
-        ProcessBuilder builder =
-                new ProcessBuilder(command).directory(in.toFile()).redirectErrorStream(true);
-        builder.environment().clear();
-        builder.environment().putAll(environment);
-        builder.environment().keySet().retainAll(PASSED_ON);
-        Process process = builder.start();
-        process.getOutputStream().close();
-        try (InputStream output = process.getInputStream()) {
-            String text = new String(output.readAllBytes(), UTF_8).strip();
-            if (process.onExit().join().exitValue() != 0) {
-                throw new IOException(Clip.line(text, 300));
-            }
-            return text;
-        }
+        return git.in(in).run(arguments).text();
     }
 }

@@ -24,6 +24,9 @@ public final class Briefing {
     /** The directory, the skills and the project's instructions. */
     public static String of(Path directory, ToolPolicy policy) throws IOException {
         StringBuilder text = new StringBuilder("Your working directory is " + directory + ".");
+        if (policy.sandboxed()) {
+            text.append(" Commands run in a sandbox: what they write outside that directory is gone when you end.");
+        }
         String skills = policy.skillSummaries();
         if (!skills.isEmpty()) {
             text.append("\n\n# Skills\nBefore work that one of these covers, read it with skill_view.\n")

@@ -3,9 +3,13 @@ package dev.turnout.delegation.internal.host;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.turnout.delegation.internal.route.Routing;
+import dev.turnout.delegation.internal.sandbox.ScratchSpace;
 import dev.turnout.delegation.internal.settings.Home;
+import dev.turnout.delegation.internal.settings.KnownSecrets;
 import dev.turnout.delegation.internal.settings.Plugins;
 import dev.turnout.delegation.internal.settings.Profile;
+import dev.turnout.delegation.internal.snapshot.Checkpoint;
+import dev.turnout.delegation.internal.snapshot.SnapshotArchive;
 import dev.turnout.delegation.internal.tools.Premises;
 import dev.turnout.delegation.internal.tools.ToolPolicy;
 import dev.turnout.delegation.internal.tools.Workshop;
@@ -19,6 +23,7 @@ import dev.turnout.routing.internal.config.Node;
 import dev.turnout.routing.internal.config.Origin;
 import dev.turnout.routing.internal.config.Table;
 import dev.turnout.routing.internal.store.StoreException;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -41,7 +46,7 @@ public final class Host implements AutoCloseable {
      *
      * @param routes a routes file that must exist; null for the home's own, if it has one
      * @param store the ledger's place; null for the usual one
-     * @param overMcp whether the caller is an MCP client, whose children get a sandboxed terminal by default
+     * @param overMcp whether the caller is an MCP client, whose images must lie in the working directory
      */
     public record Setup(
             Home home,
@@ -86,7 +91,9 @@ public final class Host implements AutoCloseable {
     private final Embedded embedded;
     private final Engine engine;
     private final Payer payer;
+    private final KnownSecrets secrets = new KnownSecrets();
     private final Workshop workshop;
+    private final SnapshotArchive snapshots;
     private final LoadingCache<Profile, ToolPolicy> policies;
 
     private Host(Setup setup, Embedded embedded, Config config) {
@@ -95,8 +102,18 @@ public final class Host implements AutoCloseable {
         this.embedded = embedded;
         this.engine = embedded.engine();
         this.payer = new Payer(launcher.variables(), config, engine.ledger(), setup.clock());
-        this.workshop = new Workshop(
-                premises(setup, config), launcher.settings(setup.warnings()), launcher.variables(), setup.directory());
+        secrets.learn(config.secrets());
+        secrets.learnFrom(setup.home());
+        Premises premises = premises(config);
+        this.snapshots = new SnapshotArchive(
+                setup.home().folder(), setup.home().environment(), premises.offLimits(), setup.clock());
+        try {
+            snapshots.prune();
+        } catch (IOException e) {
+            setup.warnings().accept("cannot delete old snapshots: " + e.getMessage());
+        }
+        this.workshop =
+                new Workshop(premises, launcher.settings(setup.warnings()), launcher.variables(), setup.directory());
         this.policies = Caffeine.newBuilder()
                 .weakKeys()
                 .maximumSize(256)
@@ -125,7 +142,14 @@ public final class Host implements AutoCloseable {
 
     /** The settings as the files have them now, or a {@link ConfigException}. */
     public Routing routing() {
-        return setup.routing();
+        Routing routing = setup.routing();
+        routing.routesFile().ifPresent(config -> secrets.learn(config.secrets()));
+        secrets.learnFrom(setup.home());
+        return routing;
+    }
+
+    public KnownSecrets secrets() {
+        return secrets;
     }
 
     public Setup setup() {
@@ -159,6 +183,11 @@ public final class Host implements AutoCloseable {
         return policy(profile).directory(setup.directory());
     }
 
+    /** What makes a call undoable. Close it when the call ends. */
+    public Checkpoint checkpoint(String id) {
+        return new Checkpoint(snapshots, id, setup.warnings());
+    }
+
     public Workshop workshop() {
         return workshop;
     }
@@ -170,7 +199,7 @@ public final class Host implements AutoCloseable {
         embedded.close();
     }
 
-    private static Premises premises(Setup setup, Config config) {
+    private Premises premises(Config config) {
         Set<String> keyNames = new HashSet<>(config.secrets().sources());
         keyNames.add(Payer.VARIABLE);
         List<Path> offLimits = new ArrayList<>(List.of(setup.home().folder(), setup.routesPath()));
@@ -179,7 +208,13 @@ public final class Host implements AutoCloseable {
             // Whoever can write to the ledger can lift an allowance.
             Stream.of("", "-wal", "-shm").forEach(suffix -> offLimits.add(Path.of(store + suffix)));
         }
-        return new Premises(setup.home().environment(), offLimits, keyNames, setup.overMcp(), setup.warnings());
+        return new Premises(
+                setup.home().environment(),
+                offLimits,
+                keyNames,
+                secrets,
+                ScratchSpace.in(setup.home().folder()),
+                setup.warnings());
     }
 
     /** The engine wants a config, and a config a route. Agents bring their own, so this one is never taken. */

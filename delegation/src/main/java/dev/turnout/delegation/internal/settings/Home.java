@@ -69,7 +69,7 @@ public record Home(Path folder, Map<String, String> environment, String launcher
         if (profileNames().stream().anyMatch(name::equalsIgnoreCase)) {
             throw new ConfigException("the profile `" + name + "` already exists; choose another name");
         }
-        Path profile = folder.resolve("profiles").resolve(name);
+        Path profile = folderOf(name);
         try {
             Files.createDirectories(profile.resolve("skills"));
             AtomicFile.write(profile.resolve("config.yaml"), Prompts.load(Home.class, "profile.yaml") + "\n");
@@ -93,16 +93,17 @@ public record Home(Path folder, Map<String, String> environment, String launcher
         }
     }
 
+    Path folderOf(String profile) {
+        return profile.equals(DEFAULT) ? folder : folder.resolve("profiles").resolve(profile);
+    }
+
     private Path configOf(String name) {
-        if (name.equals(DEFAULT)) {
-            return folder.resolve("config.yaml");
-        }
         List<String> names = profileNames();
         if (!names.contains(name)) {
             throw new ConfigException("there is no profile `" + name + "`; " + Spelling.remedy(name, names)
                     + " (`turnout profile create NAME` makes one)");
         }
-        return folder.resolve("profiles").resolve(name).resolve("config.yaml");
+        return folderOf(name).resolve("config.yaml");
     }
 
     @Override

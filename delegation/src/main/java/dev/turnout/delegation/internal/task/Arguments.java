@@ -1,6 +1,7 @@
 package dev.turnout.delegation.internal.task;
 
 import dev.turnout.delegation.internal.agent.Clip;
+import dev.turnout.delegation.internal.tools.Toolsets;
 import dev.turnout.routing.internal.config.Spelling;
 import dev.turnout.wire.internal.Json;
 import java.util.ArrayList;
@@ -21,7 +22,7 @@ public record Arguments(int mostTasks, Images images) {
     private static final String EXAMPLE = "{\"tasks\": [{\"goal\": \"...\"}]}";
     private static final int SHORTEST_GOAL = 10;
 
-    /** The last four do nothing. Prompts written for Hermes Agent may send them. */
+    /** Prompts written for Hermes Agent may send the last four. Of those, {@code background} does nothing. */
     private static final Set<String> OF_THE_CALL =
             Set.of("action", "tasks", "subagent_id", "message", "role", "background", "max_iterations", "toolsets");
 
@@ -54,7 +55,7 @@ public record Arguments(int mostTasks, Images images) {
             if (!call.hasNonNull("goal")) {
                 throw new InvalidCall("There are no tasks. Give at least one, as in " + EXAMPLE + ".");
             }
-            return List.of(task(0, rest, ""));
+            return List.of(task(0, rest, "", call));
         }
         if (!list.isArray()) {
             throw new InvalidCall("tasks must be an array, as in " + EXAMPLE + ".");
@@ -75,14 +76,14 @@ public record Arguments(int mostTasks, Images images) {
             if (!fields.isObject()) {
                 throw new InvalidCall(place + " must be an object with a goal.");
             }
-            Task task = task(tasks.size(), fields, place + ".");
+            Task task = task(tasks.size(), fields, place + ".", call);
             checkMeant(task.goal(), place + ".goal", list.size() > 1);
             tasks.add(task);
         }
         return tasks;
     }
 
-    private Task task(int index, JsonNode fields, String place) throws InvalidCall {
+    private Task task(int index, JsonNode fields, String place, JsonNode call) throws InvalidCall {
         String goal = text(fields, place, "goal");
         if (goal == null) {
             throw new InvalidCall(place + "goal is missing or blank. Say what the child is to do.");
@@ -96,7 +97,31 @@ public record Arguments(int mostTasks, Images images) {
                 given(schema) ? OutputSchema.of(schema, place + "output_schema") : null,
                 given(pictures) ? images.read(pictures, place + "images") : List.of(),
                 text(fields, place, "group"),
+                Toolsets.ALL.narrowedTo(toolsets(call, "")).narrowedTo(toolsets(fields, place)),
+                Math.min(maxIterations(call, ""), maxIterations(fields, place)),
+                "leaf".equalsIgnoreCase(text(call, "", "role")) || "leaf".equalsIgnoreCase(text(fields, place, "role")),
                 fields);
+    }
+
+    private static List<String> toolsets(JsonNode fields, String place) throws InvalidCall {
+        JsonNode value = fields.path("toolsets");
+        if (value.isString() && given(value) && !value.stringValue().strip().startsWith("[")) {
+            return List.of(value.stringValue().split(","));
+        }
+        JsonNode names = decoded(value, place + "toolsets");
+        if (given(names) && !(names.isArray() && names.valueStream().allMatch(JsonNode::isString))) {
+            throw new InvalidCall(place + "toolsets must be an array of names, such as [\"file\", \"terminal\"].");
+        }
+        return names.valueStream().map(JsonNode::stringValue).toList();
+    }
+
+    /** Models that must fill in every field send 0 for no limit. */
+    private static int maxIterations(JsonNode fields, String place) throws InvalidCall {
+        JsonNode value = decoded(fields.path("max_iterations"), place + "max_iterations");
+        if (given(value) && !(value.canConvertToInt() && value.intValue() >= 0)) {
+            throw new InvalidCall(place + "max_iterations must be a whole number, at least 1.");
+        }
+        return given(value) && value.intValue() > 0 ? value.intValue() : Integer.MAX_VALUE;
     }
 
     /** A model that drafts a batch sometimes sends the draft, and every child would be paid to guess. */

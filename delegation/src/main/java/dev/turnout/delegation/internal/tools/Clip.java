@@ -1,7 +1,6 @@
 package dev.turnout.delegation.internal.tools;
 
-import dev.turnout.wire.Part;
-import java.util.List;
+import dev.turnout.engine.internal.config.Secrets;
 
 /** Text of any length in bounded memory: its beginning and its end, which is where errors and totals stand. */
 final class Clip {
@@ -13,13 +12,19 @@ final class Clip {
 
     private static final int HALF = ROOM / 2;
 
+    /** Held beyond each half, so that a secret is struck out whole before the cut, and no piece of it is left. */
+    private static final int MARGIN = 4_000;
+
+    private static final int HELD = HALF + MARGIN;
+
     private final StringBuilder head = new StringBuilder();
     private final StringBuilder tail = new StringBuilder();
     private long length;
 
-    static List<Part> parts(String text) {
-        return List.of(new Part.Text(
-                text.length() <= LIMIT ? text : new Clip().add(text).toString()));
+    /** A tool's result as the model may see it. */
+    static String of(String text, Secrets secrets) {
+        String redacted = secrets.redact(text);
+        return redacted.length() <= LIMIT ? redacted : new Clip().add(redacted).text(Secrets.NONE);
     }
 
     /** The start of a line that is too long to show. */
@@ -40,21 +45,28 @@ final class Clip {
 
     void add(char next) {
         length++;
-        (head.length() < HALF ? head : tail).append(next);
-        if (tail.length() > 2 * HALF) {
-            tail.delete(0, HALF);
+        (head.length() < HELD ? head : tail).append(next);
+        if (tail.length() > 2 * HELD) {
+            tail.delete(0, HELD);
         }
     }
 
-    @Override
-    public String toString() {
-        if (length <= ROOM) {
-            return head.toString() + tail;
+    String text(Secrets secrets) {
+        if (length == head.length() + tail.length()) {
+            String all = secrets.redact(head.toString() + tail);
+            return all.length() <= ROOM ? all : ends(all, all, all.length());
         }
-        // Half of a surrogate pair is not text, and providers refuse it.
-        String start = head.substring(0, Character.isHighSurrogate(head.charAt(HALF - 1)) ? HALF - 1 : HALF);
-        int from = tail.length() - HALF;
-        String end = tail.substring(Character.isLowSurrogate(tail.charAt(from)) ? from + 1 : from);
-        return start + "\n[" + (length - start.length() - end.length()) + " characters left out]\n" + end;
+        String start = secrets.redact(head.toString());
+        String end = secrets.redact(tail.toString());
+        return ends(start, end, length - head.length() - tail.length() + start.length() + end.length());
+    }
+
+    /** Half of a surrogate pair is not text, and providers refuse it. */
+    private static String ends(String start, String end, long length) {
+        int to = Math.clamp(start.length() - MARGIN, 1, HALF);
+        int from = end.length() - Math.clamp(end.length() - MARGIN, 1, HALF);
+        String first = start.substring(0, Character.isHighSurrogate(start.charAt(to - 1)) ? to - 1 : to);
+        String last = end.substring(Character.isLowSurrogate(end.charAt(from)) ? from + 1 : from);
+        return first + "\n[" + (length - first.length() - last.length()) + " characters left out]\n" + last;
     }
 }

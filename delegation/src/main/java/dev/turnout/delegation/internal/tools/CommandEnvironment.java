@@ -1,13 +1,10 @@
 package dev.turnout.delegation.internal.tools;
 
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.turnout.delegation.internal.git.Programs;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The environment of commands and MCP servers. It is built up from a short list, so a new secret is out by default. */
 final class CommandEnvironment {
@@ -22,8 +19,6 @@ final class CommandEnvironment {
             "(?i)((OPENROUTER|ANTHROPIC|OPENAI|NOUS|GOOGLE|GEMINI|DEEPSEEK|XAI|GLM|KIMI|MINIMAX|DASHSCOPE)"
                     + "_(API_KEY|AUTH_TOKEN)|TURNOUT_(KEY|STORE|MCP_TOKEN)).*");
 
-    private static final String USUAL_PATH = "/usr/local/bin:/usr/bin:/bin";
-
     /** A shorter value is a placeholder, and may well be that of some harmless variable too. */
     private static final int SHORTEST_KEY = 8;
 
@@ -31,7 +26,7 @@ final class CommandEnvironment {
 
     static Map<String, String> base(Premises premises) {
         Map<String, String> base = new HashMap<>(UNATTENDED);
-        base.put("PATH", USUAL_PATH);
+        base.put("PATH", Programs.USUAL_PATH);
         premises.environment().forEach((name, value) -> {
             if (INHERITED.contains(name)) {
                 base.put(name, value);
@@ -52,20 +47,11 @@ final class CommandEnvironment {
                                 && value.strip().equals(key.strip()));
             }
         });
-        environment.putIfAbsent("PATH", USUAL_PATH);
+        environment.putIfAbsent("PATH", Programs.USUAL_PATH);
         return environment;
     }
 
     static boolean holdsKey(String name, Premises premises) {
         return PROVIDER_KEY.matcher(name).matches() || premises.keyNames().contains(name);
-    }
-
-    /** A program on the user's path. Relative entries are passed over: a child could have written to them. */
-    static Optional<String> program(String name, Premises premises) {
-        return Stream.of(premises.environment().getOrDefault("PATH", USUAL_PATH).split(":"))
-                .map(folder -> Path.of(folder, name))
-                .filter(file -> file.isAbsolute() && Files.isExecutable(file))
-                .map(Path::toString)
-                .findFirst();
     }
 }

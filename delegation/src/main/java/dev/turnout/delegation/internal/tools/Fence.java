@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.StreamSupport;
 
 /** The part of the file system that a tool may touch: one directory, less what is off limits within it. */
 final class Fence {
@@ -50,6 +51,12 @@ final class Fence {
         }
         if (isAmong(hidden(), path)) {
             throw new ToolFailure(written + " belongs to Turnout's own settings, which no tool may touch");
+        }
+        // Its settings can hold a token, and can make git run a program.
+        if (StreamSupport.stream(root.relativize(path).spliterator(), false)
+                .anyMatch(name -> name.toString().equalsIgnoreCase(".git"))) {
+            throw new ToolFailure(
+                    written + " is part of a git directory, which no tool may touch; run git in the terminal");
         }
         return path;
     }

@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.turnout.delegation.internal.settings.KnownSecrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -23,9 +24,11 @@ final class FileSearch {
     private static final int LONGEST_PATTERN = 1_000;
 
     private final Fence fence;
+    private final KnownSecrets secrets;
 
-    FileSearch(Fence fence) {
+    FileSearch(Fence fence, KnownSecrets secrets) {
         this.fence = fence;
+        this.secrets = secrets;
     }
 
     Instrument instrument() {
@@ -138,7 +141,8 @@ final class FileSearch {
                 for (int number = 1; lines.hasNext() && !more; number++) {
                     String line = lines.next();
                     if (content.matcher(line).find()) {
-                        add(root.relativize(file) + ":" + number + ":" + Clip.shorten(line, LONGEST_LINE));
+                        add(root.relativize(file) + ":" + number + ":"
+                                + Clip.shorten(secrets.redact(line), LONGEST_LINE));
                     }
                 }
             } finally {

@@ -1,5 +1,7 @@
 package dev.turnout.delegation.internal.tools;
 
+import dev.turnout.delegation.internal.settings.KnownSecrets;
+import dev.turnout.engine.internal.config.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,9 +22,14 @@ final class FileTools {
             Stream.<Lock>generate(ReentrantLock::new).limit(4).toList();
 
     private final Fence fence;
+    private final KnownSecrets secrets;
+    private final GitFileGuard gitFiles;
+    private final SeenFiles seen = new SeenFiles();
 
-    FileTools(Fence fence) {
+    FileTools(Fence fence, Premises premises) {
         this.fence = fence;
+        this.secrets = premises.secrets();
+        this.gitFiles = new GitFileGuard(premises);
     }
 
     private interface FileAction {
@@ -43,6 +50,9 @@ final class FileTools {
     private Instrument onOneFile(String name, FileAction action) {
         return Instrument.builtIn(name, arguments -> {
             Path path = fence.resolve(arguments.string("path"));
+            if (!name.equals("read_file")) {
+                gitFiles.check(fence.root(), path);
+            }
             Lock lock = lockOf(path);
             lock.lockInterruptibly();
             try {
@@ -54,7 +64,9 @@ final class FileTools {
     }
 
     private String read(Path path, Arguments arguments) throws IOException {
-        String text = TextFile.read(fence, path).text();
+        TextFile file = TextFile.read(fence, path);
+        seen.saw(path, file);
+        String text = file.text();
         int first = arguments.positiveOr("offset", 1);
         int limit = arguments.positiveOr("limit", LINES);
         long total = text.lines().count();
@@ -65,7 +77,7 @@ final class FileTools {
         int number = first;
         Iterator<String> lines = text.lines().skip(first - 1L).limit(limit).iterator();
         for (; lines.hasNext(); number++) {
-            String line = number + "|" + Clip.shorten(lines.next(), LONGEST_LINE) + "\n";
+            String line = number + "|" + Clip.shorten(secrets.redact(lines.next()), LONGEST_LINE) + "\n";
             if (page.length() + line.length() > Clip.ROOM) {
                 break;
             }
@@ -76,9 +88,20 @@ final class FileTools {
 
     private String write(Path path, Arguments arguments) throws IOException {
         String content = arguments.string("content");
-        TextFile old = Files.exists(path) ? TextFile.read(fence, path) : TextFile.EMPTY;
+        TextFile old = TextFile.EMPTY;
+        if (Files.exists(path)) {
+            old = TextFile.read(fence, path);
+            if (!seen.knows(path, old)) {
+                throw TextFile.changed(path);
+            }
+            if (content.contains(Secrets.REDACTED)
+                    && !secrets.redact(old.text()).equals(old.text())) {
+                throw new ToolFailure(path + " holds a secret, which you were shown as " + Secrets.REDACTED
+                        + ". Writing that back would destroy it; use patch on the other lines");
+            }
+        }
         Files.createDirectories(path.getParent());
-        old.overwrite(fence, path, old.withOwnLineEnds(content));
+        seen.saw(path, old.overwrite(fence, path, old.withOwnLineEnds(content)));
         return "Wrote " + arguments.string("path") + ".";
     }
 
@@ -106,7 +129,12 @@ final class FileTools {
             next.append(file.text(), kept, bounds.get(i)).append(replacement);
             kept = bounds.get(i + 1);
         }
-        file.overwrite(fence, path, next.append(file.text().substring(kept)).toString());
+        boolean known = seen.knows(path, file);
+        TextFile patched = file.overwrite(
+                fence, path, next.append(file.text().substring(kept)).toString());
+        if (known) {
+            seen.saw(path, patched);
+        }
         return "Replaced " + count + (count == 1 ? " place" : " places") + " in " + arguments.string("path") + ".";
     }
 

@@ -34,7 +34,7 @@ record Instrument(Tool definition, Action action) {
         Tool definition = Objects.requireNonNull(BUILT_IN.get(name), name);
         return new Instrument(definition, arguments -> {
             arguments.allowOnly(definition);
-            return Clip.parts(action.run(arguments));
+            return List.of(new Part.Text(action.run(arguments)));
         });
     }
 }

@@ -129,7 +129,8 @@ final class McpConnection implements AutoCloseable {
                         .onErrorComplete();
             }
         };
-        transport.setStdErrorHandler(line -> lastComplaint = Clip.shorten(entry.redact(line), 300));
+        transport.setStdErrorHandler(
+                line -> lastComplaint = Clip.shorten(premises.secrets().redact(line), 300));
         return transport;
     }
 
@@ -179,7 +180,7 @@ final class McpConnection implements AutoCloseable {
             Object structured = result.structuredContent();
             texts.add(structured == null ? "[no text]" : Json.MAPPER.writeValueAsString(structured));
         }
-        List<Part> parts = new ArrayList<>(Clip.parts(entry.redact(String.join("\n", texts))));
+        List<Part> parts = new ArrayList<>(List.of(new Part.Text(String.join("\n", texts))));
         parts.addAll(images);
         return parts;
     }
@@ -193,7 +194,7 @@ final class McpConnection implements AutoCloseable {
                 ? "no answer in time"
                 : Objects.requireNonNullElse(
                         cause.getMessage(), cause.getClass().getSimpleName());
-        return entry + " failed: " + entry.redact(problem)
+        return entry + " failed: " + premises.secrets().redact(problem)
                 + (lastComplaint.isEmpty() ? "" : " (it last printed: " + lastComplaint + ")");
     }
 

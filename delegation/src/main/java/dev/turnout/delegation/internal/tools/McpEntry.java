@@ -1,5 +1,6 @@
 package dev.turnout.delegation.internal.tools;
 
+import dev.turnout.engine.internal.config.Secrets;
 import dev.turnout.routing.Settings;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -12,16 +13,14 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** One server under {@code mcp_servers}. Its secrets are the values that must stay out of messages. */
+/** One server under {@code mcp_servers}. */
 record McpEntry(
         String name,
         Address address,
         Duration timeout,
         Duration connectTimeout,
         List<Glob> include,
-        List<Glob> exclude,
-        List<String> secrets) {
-    private static final int SHORTEST_SECRET = 8;
+        List<Glob> exclude) {
 
     sealed interface Address {}
 
@@ -43,14 +42,6 @@ record McpEntry(
         return include.isEmpty()
                 ? exclude.stream().noneMatch(glob -> glob.matches(tool))
                 : include.stream().anyMatch(glob -> glob.matches(tool));
-    }
-
-    String redact(String text) {
-        String redacted = text;
-        for (String secret : secrets) {
-            redacted = secret.length() < SHORTEST_SECRET ? redacted : redacted.replace(secret, "[redacted]");
-        }
-        return redacted;
     }
 
     @Override
@@ -83,14 +74,15 @@ record McpEntry(
                 throw value.error("needs either `command` or `url`");
             }
             Section tools = Section.of(value.table().get("tools"), "include", "exclude");
+            Address address = server.get("url").isPresent() ? endpoint(server) : program(server);
+            premises.secrets().learn(Secrets.NONE.andValues(secrets));
             return Optional.of(new McpEntry(
                     name,
-                    server.get("url").isPresent() ? endpoint(server) : program(server),
+                    address,
                     seconds(server, "timeout", 300),
                     seconds(server, "connect_timeout", 60),
                     globs(tools, "include"),
-                    globs(tools, "exclude"),
-                    List.copyOf(secrets)));
+                    globs(tools, "exclude")));
         }
 
         private Address program(Section server) {

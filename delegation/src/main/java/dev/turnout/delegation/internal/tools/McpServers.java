@@ -1,5 +1,6 @@
 package dev.turnout.delegation.internal.tools;
 
+import dev.turnout.engine.internal.Uninterrupted;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -15,7 +16,9 @@ final class McpServers implements AutoCloseable {
     private final Premises premises;
     private final Path directory;
     private final List<McpConnection> connections = new ArrayList<>();
-    private @Nullable CompletableFuture<List<Instrument>> offered;
+    private @Nullable CompletableFuture<List<Offer>> offered;
+
+    private record Offer(String server, Instrument instrument) {}
 
     McpServers(List<McpEntry> entries, Premises premises, Path directory) {
         this.entries = entries;
@@ -24,9 +27,14 @@ final class McpServers implements AutoCloseable {
     }
 
     /** None if the thread is interrupted while a server starts; the interrupt then stays pending. */
-    List<Instrument> instruments() {
+    List<Instrument> instruments(Toolsets toolsets) {
         try {
-            return entries.isEmpty() ? List.of() : connect().get();
+            return entries.stream().noneMatch(entry -> toolsets.allowsServer(entry.name()))
+                    ? List.of()
+                    : connect().get().stream()
+                            .filter(offer -> toolsets.allowsServer(offer.server()))
+                            .map(Offer::instrument)
+                            .toList();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return List.of();
@@ -35,7 +43,7 @@ final class McpServers implements AutoCloseable {
         }
     }
 
-    private synchronized CompletableFuture<List<Instrument>> connect() {
+    private synchronized CompletableFuture<List<Offer>> connect() {
         if (offered == null) {
             entries.forEach(entry -> connections.add(new McpConnection(entry, premises, directory)));
             List<CompletableFuture<List<Instrument>>> each = connections.stream()
@@ -46,16 +54,17 @@ final class McpServers implements AutoCloseable {
         return offered;
     }
 
-    private List<Instrument> gather(List<CompletableFuture<List<Instrument>>> each) {
+    private List<Offer> gather(List<CompletableFuture<List<Instrument>>> each) {
         Set<String> names = new HashSet<>();
-        List<Instrument> all = new ArrayList<>();
-        for (Instrument instrument :
-                each.stream().flatMap(server -> server.join().stream()).toList()) {
-            String name = instrument.definition().name();
-            if (names.add(name)) {
-                all.add(instrument);
-            } else {
-                premises.warnings().accept("two MCP tools are named " + name + "; the second is left out");
+        List<Offer> all = new ArrayList<>();
+        for (int i = 0; i < each.size(); i++) {
+            for (Instrument instrument : each.get(i).join()) {
+                String name = instrument.definition().name();
+                if (names.add(name)) {
+                    all.add(new Offer(entries.get(i).name(), instrument));
+                } else {
+                    premises.warnings().accept("two MCP tools are named " + name + "; the second is left out");
+                }
             }
         }
         return List.copyOf(all);

@@ -1,5 +1,8 @@
 package dev.turnout.delegation.internal.tools;
 
+import dev.turnout.delegation.internal.git.Programs;
+import dev.turnout.delegation.internal.sandbox.ScratchSpace;
+import dev.turnout.delegation.internal.settings.KnownSecrets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -12,16 +15,23 @@ import java.util.function.Consumer;
  * @param environment the process's own, of which commands see only a few harmless variables
  * @param offLimits Turnout's home and the routes file
  * @param keyNames variables that hold keys, besides the providers' usual ones; no command or MCP server gets them
- * @param overMcp whether the caller is an MCP client, whose children's terminal is bubblewrap unless one is configured
+ * @param secrets what is struck out of every result
+ * @param scratch where sandboxes keep their own files
  */
 public record Premises(
         Map<String, String> environment,
         List<Path> offLimits,
         Set<String> keyNames,
-        boolean overMcp,
+        KnownSecrets secrets,
+        ScratchSpace scratch,
         Consumer<String> warnings) {
     Path userHome() {
         return Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
+    }
+
+    /** The programs that Turnout may run for an agent that works in a directory. */
+    Programs programs(Path directory) {
+        return Programs.outside(directory, environment);
     }
 
     /** A path from the settings, where a leading {@code ~} is the user's home. */

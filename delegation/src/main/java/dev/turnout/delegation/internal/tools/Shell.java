@@ -2,6 +2,8 @@ package dev.turnout.delegation.internal.tools;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.turnout.delegation.internal.settings.KnownSecrets;
+import dev.turnout.engine.internal.Uninterrupted;
 import dev.turnout.routing.internal.judge.Prompts;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -13,6 +15,8 @@ import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * The process under which all of a child's commands run: {@code shell.sh}. It kills its process group when its input
@@ -24,11 +28,14 @@ final class Shell implements AutoCloseable {
 
     private final Process process;
     private final ShellOutput output;
+    private final KnownSecrets secrets;
     private final Runnable sweep;
+    private final Lock closing = new ReentrantLock();
     private volatile boolean closed;
 
     /** The shell inside a wrapper. The sweep kills what has left the process group. */
-    Shell(List<String> wrapper, Map<String, String> environment, Runnable sweep) throws IOException {
+    Shell(List<String> wrapper, Map<String, String> environment, KnownSecrets secrets, Runnable sweep)
+            throws IOException {
         String ending = UUID.randomUUID().toString();
         List<String> command = new ArrayList<>(wrapper);
         command.addAll(List.of("bash", "--norc", "-c", SCRIPT, "turnout", ending));
@@ -37,31 +44,22 @@ final class Shell implements AutoCloseable {
         builder.environment().putAll(environment);
         this.process = builder.start();
         this.output = ShellOutput.follow(process.getInputStream(), ending);
+        this.secrets = secrets;
         this.sweep = sweep;
     }
 
-    static Shell local(Map<String, String> environment, Premises premises) throws IOException {
+    static Shell local(Map<String, String> environment, Path directory, Premises premises) throws IOException {
         Brood brood = new Brood();
         Map<String, String> marked = new HashMap<>(environment);
         brood.mark(marked);
         // A session of its own keeps commands from the user's terminal. macOS has no such program.
         List<String> wrapper =
-                CommandEnvironment.program("setsid", premises).stream().toList();
-        return new Shell(wrapper, marked, brood::kill);
+                premises.programs(directory).find("setsid").stream().toList();
+        return new Shell(wrapper, marked, premises.secrets(), brood::kill);
     }
 
     boolean isOpen() {
         return !closed && process.isAlive();
-    }
-
-    /** What a command printed. Any exit code but 0 is a {@link ToolFailure}. */
-    String run(String command, Path directory, int seconds) throws InterruptedException {
-        Exit exit = execute(command, directory, seconds);
-        int code = exit.code().orElseThrow();
-        if (code != 0) {
-            throw new ToolFailure("Process exited with code " + code + "\n" + exit.printed());
-        }
-        return exit.printed().isEmpty() ? "[no output]" : exit.printed();
     }
 
     /** A command that does not end by itself is a {@link ToolFailure}. */
@@ -72,7 +70,7 @@ final class Shell implements AutoCloseable {
             if (code.isEmpty()) {
                 throw abandon("the terminal ended before the command did");
             }
-            return new Exit(code, output.take());
+            return new Exit(code, printed());
         } catch (TimeoutException e) {
             throw abandon("the command timed out after " + seconds + " s");
         } catch (InterruptedException e) {
@@ -92,14 +90,23 @@ final class Shell implements AutoCloseable {
 
     private ToolFailure abandon(String problem) {
         close();
-        return new ToolFailure(problem + "; all its processes, background ones too, were killed\n" + output.take());
+        return new ToolFailure(problem + "; all its processes, background ones too, were killed\n" + printed());
+    }
+
+    private String printed() {
+        return output.take().text(secrets.all());
     }
 
     @Override
     public void close() {
-        if (!closed) {
-            Uninterrupted.run(this::end);
-            closed = true;
+        closing.lock();
+        try {
+            if (!closed) {
+                Uninterrupted.run(this::end);
+                closed = true;
+            }
+        } finally {
+            closing.unlock();
         }
     }
 

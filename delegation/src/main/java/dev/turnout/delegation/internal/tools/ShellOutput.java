@@ -43,10 +43,10 @@ final class ShellOutput {
     }
 
     /** What has been printed since the last time. */
-    synchronized String take() {
-        String text = printed.toString();
+    synchronized Clip take() {
+        Clip taken = printed;
         printed = new Clip();
-        return text;
+        return taken;
     }
 
     private void drain(InputStream stream) {

@@ -1,14 +1,20 @@
 package dev.turnout.delegation.internal.tools;
 
+import dev.turnout.delegation.internal.sandbox.Bubblewrap;
+import dev.turnout.delegation.internal.sandbox.Sandbox;
 import dev.turnout.delegation.internal.tools.TerminalPolicy.Blocked;
 import dev.turnout.delegation.internal.tools.TerminalPolicy.Rules;
+import dev.turnout.engine.internal.Uninterrupted;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code terminal} tool of one child. Its shell starts with the first command, and again after a timeout. */
+/** One agent's terminal. Its shell starts with the first command, and again after a timeout. */
 final class Terminal implements AutoCloseable {
     /** Linux passes no single argument longer than 128 KiB, and a character takes up to three bytes. */
     private static final int LONGEST_COMMAND = 40_000;
@@ -19,6 +25,8 @@ final class Terminal implements AutoCloseable {
     private final boolean autoApprove;
     private final Lock lock = new ReentrantLock();
     private @Nullable Shell shell;
+    private @Nullable Sandbox sandbox;
+    private boolean warned;
     private boolean closed;
 
     Terminal(TerminalPolicy policy, Fence fence, Premises premises, boolean autoApprove) {
@@ -28,60 +36,145 @@ final class Terminal implements AutoCloseable {
         this.autoApprove = autoApprove;
     }
 
-    Instrument instrument() {
-        return Instrument.builtIn("terminal", arguments -> switch (policy) {
-            case Blocked blocked -> throw new ToolFailure(blocked.reason());
-            case Rules rules -> run(rules, arguments);
-        });
+    /** Why no command can run in this directory under this policy, if that is so. */
+    static Optional<String> objection(TerminalPolicy policy, Path directory, Premises premises) throws IOException {
+        if (policy instanceof Blocked blocked) {
+            return Optional.of(blocked.reason());
+        }
+        if (((Rules) policy).backend() == TerminalPolicy.Backend.LOCAL) {
+            return Optional.empty();
+        }
+        if (Sandbox.holdsHome(directory.toRealPath(), premises.userHome())) {
+            return Optional.of("no command will run: a sandbox may not see the user's home, and the working directory "
+                    + directory + " holds it. Start Turnout in a project's folder, or set terminal.cwd");
+        }
+        try {
+            Bubblewrap.find(premises.programs(directory.toRealPath()));
+            return Optional.empty();
+        } catch (IOException e) {
+            return Optional.of("no command will run: commands need a sandbox, and " + e.getMessage()
+                    + ", or run commands unconfined with `turnout config set terminal.backend local`");
+        }
     }
 
-    private String run(Rules rules, Arguments arguments) throws IOException, InterruptedException {
+    Instrument instrument() {
+        return Instrument.builtIn("terminal", this::run);
+    }
+
+    private String run(Arguments arguments) throws IOException, InterruptedException {
+        Rules rules = rules();
         String command = arguments.string("command");
+        String workdir = arguments.stringOr("workdir", "");
+        Path directory = fence.resolve(workdir.isEmpty() ? "." : workdir);
+        approve(command, directory);
+        int seconds = Math.min(arguments.positiveOr("timeout", rules.timeoutSeconds()), rules.timeoutSeconds());
+        Exit exit = execute(command, directory, seconds);
+        int code = exit.code().orElseThrow();
+        if (code != 0) {
+            throw new ToolFailure("Process exited with code " + code + "\n" + exit.printed());
+        }
+        return exit.printed().isEmpty() ? "[no output]" : exit.printed();
+    }
+
+    void approve(String command, Path directory) {
         if (command.length() > LONGEST_COMMAND || command.indexOf('\0') >= 0) {
             throw new ToolFailure("a command has at most " + LONGEST_COMMAND + " characters and no NUL; use a file");
         }
-        rules.approvals().objection(command, autoApprove).ifPresent(reason -> {
+        rules().approvals().objection(command, directory, autoApprove).ifPresent(reason -> {
             throw new ToolFailure("the command was not run: " + reason + ". Do not work around this; report it.");
         });
-        String workdir = arguments.stringOr("workdir", "");
-        Path directory = workdir.isEmpty() ? fence.root() : fence.resolve(workdir);
-        int seconds = Math.min(arguments.positiveOr("timeout", rules.timeoutSeconds()), rules.timeoutSeconds());
-        return shell(rules).run(command, directory, seconds);
     }
 
-    private Shell shell(Rules rules) throws IOException {
-        lock.lock();
+    /** Runs a command without asking whether it may. One that does not end by itself is a {@link ToolFailure}. */
+    Exit execute(String command, Path directory, int seconds) throws IOException, InterruptedException {
+        Shell running = prepare();
+        Exit exit;
         try {
+            exit = running.execute(command, directory, seconds);
+        } catch (ToolFailure | InterruptedException e) {
+            exclusively(this::closeShell);
+            throw e;
+        }
+        StringBuilder printed = new StringBuilder(exit.printed());
+        exclusively(() -> {
+            if (sandbox != null) {
+                sandbox.afterCommand()
+                        .forEach(note -> printed.append("\n[").append(note).append(']'));
+            }
+        });
+        return new Exit(exit.code(), printed.toString());
+    }
+
+    @Override
+    public void close() {
+        exclusively(() -> {
+            closed = true;
+            closeShell();
+        });
+    }
+
+    private Rules rules() {
+        return switch (policy) {
+            case Blocked blocked -> throw new ToolFailure(blocked.reason());
+            case Rules rules -> rules;
+        };
+    }
+
+    private Shell prepare() {
+        AtomicReference<Shell> ready = new AtomicReference<>();
+        exclusively(() -> {
             if (closed) {
                 throw new ToolFailure("the terminal is closed");
             }
             if (shell == null || !shell.isOpen()) {
                 closeShell();
-                shell = switch (rules.backend()) {
-                    case LOCAL -> Shell.local(rules.environment(), premises);
-                    case BUBBLEWRAP -> new Bubblewrap(rules, fence, premises).start();
-                };
+                shell = start(rules());
+            } else if (sandbox != null) {
+                sandbox.beforeCommand();
             }
-            return shell;
-        } finally {
-            lock.unlock();
-        }
+            ready.set(shell);
+        });
+        return Objects.requireNonNull(ready.get());
     }
 
-    @Override
-    public void close() {
-        lock.lock();
-        try {
-            closed = true;
-            closeShell();
-        } finally {
-            lock.unlock();
+    private Shell start(Rules rules) throws IOException {
+        Path root = fence.resolve(".");
+        Optional<String> objection = objection(rules, root, premises);
+        if (objection.isPresent()) {
+            if (!warned) {
+                warned = true;
+                premises.warnings().accept(objection.get());
+            }
+            throw new ToolFailure(objection.get());
         }
+        if (rules.backend() == TerminalPolicy.Backend.LOCAL) {
+            return Shell.local(rules.environment(), root, premises);
+        }
+        Sandbox.Spec spec = new Sandbox.Spec(
+                root, premises.userHome(), premises.environment(), rules.readOnly(), fence.hidden(), rules.network());
+        Sandbox made = Sandbox.create(spec, premises.scratch(), premises.warnings());
+        sandbox = made;
+        return new Shell(made.command(), made.environment(rules.environment()), premises.secrets(), () -> {});
     }
 
     private void closeShell() {
         if (shell != null) {
             shell.close();
+            shell = null;
+        }
+        if (sandbox != null) {
+            sandbox.close();
+            sandbox = null;
+        }
+    }
+
+    /** A stop must not cut short what is written to the user's repository. */
+    private void exclusively(Uninterrupted.Work work) {
+        lock.lock();
+        try {
+            Uninterrupted.run(work);
+        } finally {
+            lock.unlock();
         }
     }
 }

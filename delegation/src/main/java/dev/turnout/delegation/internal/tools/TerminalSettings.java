@@ -52,7 +52,7 @@ final class TerminalSettings {
     }
 
     private Backend backend() {
-        Backend backend = written("backend", "TERMINAL_ENV")
+        return written("backend", "TERMINAL_ENV")
                 .or(() -> variable("TERMINAL_BACKEND"))
                 .map(written -> switch (written.text().toLowerCase(Locale.ROOT)) {
                     case "local" -> Backend.LOCAL;
@@ -62,13 +62,7 @@ final class TerminalSettings {
                                 .apply("Turnout has no terminal backend `" + written.text()
                                         + "`; use local or bubblewrap");
                 })
-                .orElse(premises.overMcp() ? Backend.BUBBLEWRAP : Backend.LOCAL);
-        if (backend == Backend.BUBBLEWRAP
-                && CommandEnvironment.program("bwrap", premises).isEmpty()) {
-            throw new ConfigException("this terminal runs inside bubblewrap, and bwrap is not on the PATH; install it,"
-                    + " or run commands unconfined with `turnout config set terminal.backend local`");
-        }
-        return backend;
+                .orElse(Backend.BUBBLEWRAP);
     }
 
     private int timeoutVariable() {

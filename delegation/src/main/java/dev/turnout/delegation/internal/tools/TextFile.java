@@ -3,18 +3,20 @@ package dev.turnout.delegation.internal.tools;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.turnout.engine.internal.Uninterrupted;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /** A file's text with the line ends that it has, and the byte-order mark that stood before it, if any. */
 record TextFile(String mark, String text) {
@@ -56,18 +58,50 @@ record TextFile(String mark, String text) {
         return 2 * windowsEnds > ends ? unix(other).replace("\n", "\r\n") : unix(other);
     }
 
-    /** Writes in place, so that the file keeps its permissions and its owner. */
-    void overwrite(Fence fence, Path path, String next) throws IOException {
-        byte[] bytes = (next.startsWith(MARK) ? next : mark + next).getBytes(UTF_8);
+    /**
+     * Puts other text in the place of this, unless another process has changed the file meanwhile. Writes in place, so
+     * that the file keeps its permissions and its owner.
+     */
+    TextFile overwrite(Fence fence, Path path, String next) {
+        TextFile written = next.startsWith(MARK) ? new TextFile(MARK, next.substring(1)) : new TextFile(mark, next);
+        byte[] bytes = written.bytes();
         if (bytes.length > MAX_BYTES) {
             throw new ToolFailure(path + " would be larger than 8 MiB; write it with the terminal");
         }
-        // A stream on a channel gives up at an interrupt, which would leave the file cut short.
+        // A channel gives up at an interrupt, which would leave the file half written.
         Uninterrupted.run(() -> {
-            try (OutputStream out = Channels.newOutputStream(fence.open(path, WRITE, CREATE, TRUNCATE_EXISTING))) {
-                out.write(bytes);
+            try (SeekableByteChannel file = fence.open(path, READ, WRITE, CREATE)) {
+                if (file instanceof FileChannel lockable) {
+                    lock(lockable, path);
+                }
+                if (!Arrays.equals(Channels.newInputStream(file).readNBytes(MAX_BYTES + 1), bytes())) {
+                    throw changed(path);
+                }
+                Channels.newOutputStream(file.position(0)).write(bytes);
+                file.truncate(bytes.length);
             }
         });
+        return written;
+    }
+
+    static ToolFailure changed(Path path) {
+        return new ToolFailure(path + " has changed since you last read it, so nothing was written."
+                + " Read it with read_file and redo your edit, or use patch.");
+    }
+
+    /** Against another Turnout process. It does not wait, since a command could hold a lock for ever. */
+    private static void lock(FileChannel file, Path path) {
+        try {
+            if (file.tryLock() == null) {
+                throw changed(path);
+            }
+        } catch (IOException unsupported) {
+            // Some network file systems have no locks. The comparison then has to do alone.
+        }
+    }
+
+    private byte[] bytes() {
+        return (mark + text).getBytes(UTF_8);
     }
 
     static String unix(String text) {

@@ -24,6 +24,10 @@ public final class ToolPolicy {
         return skills.summaries();
     }
 
+    public boolean sandboxed() {
+        return terminal instanceof TerminalPolicy.Rules rules && rules.backend() == TerminalPolicy.Backend.BUBBLEWRAP;
+    }
+
     TerminalPolicy terminal() {
         return terminal;
     }

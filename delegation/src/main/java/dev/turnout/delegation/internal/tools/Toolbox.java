@@ -1,5 +1,7 @@
 package dev.turnout.delegation.internal.tools;
 
+import dev.turnout.delegation.internal.settings.KnownSecrets;
+import dev.turnout.engine.internal.Uninterrupted;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.Tool;
 import java.io.IOException;
@@ -9,16 +11,27 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** One child's tools. One thread runs them; any thread may close them. */
 public final class Toolbox implements AutoCloseable {
+    private static final Set<String> ONLY_READING = Set.of("read_file", "search_files", "skills_list", "skill_view");
+
     private final List<Instrument> instruments;
     private final Terminal terminal;
+    private final KnownSecrets secrets;
+    private final ToolAccess.BeforeWriting beforeWriting;
 
-    Toolbox(List<Instrument> instruments, Terminal terminal) {
+    Toolbox(
+            List<Instrument> instruments,
+            Terminal terminal,
+            KnownSecrets secrets,
+            ToolAccess.BeforeWriting beforeWriting) {
         this.instruments = instruments;
         this.terminal = terminal;
+        this.secrets = secrets;
+        this.beforeWriting = beforeWriting;
     }
 
     public List<Tool> definitions() {
@@ -32,7 +45,11 @@ public final class Toolbox implements AutoCloseable {
      */
     public Part.ToolResult run(Part.ToolCall call) throws InterruptedException {
         try {
-            return new Part.ToolResult(call.id(), named(call.name()).action().run(Arguments.of(call)), false);
+            Instrument instrument = named(call.name());
+            if (!ONLY_READING.contains(call.name())) {
+                Uninterrupted.run(beforeWriting::run);
+            }
+            return result(call, instrument.action().run(Arguments.of(call)), false);
         } catch (ToolFailure | InvalidPathException e) {
             return failed(call, String.valueOf(e.getMessage()));
         } catch (UncheckedIOException e) {
@@ -55,15 +72,25 @@ public final class Toolbox implements AutoCloseable {
             }
         }
         String names = definitions().stream().map(Tool::name).collect(Collectors.joining(", "));
-        throw new ToolFailure("there is no tool `" + name + "`; use one of " + names);
+        throw new ToolFailure(
+                "there is no tool `" + name + "`; " + (names.isEmpty() ? "you have none" : "use one of " + names));
     }
 
-    private static Part.ToolResult failed(Part.ToolCall call, String problem) throws InterruptedException {
+    /** Every result passes here, so that none holds a secret or is too long. */
+    private Part.ToolResult result(Part.ToolCall call, List<Part> content, boolean error) {
+        List<Part> shown = content.stream()
+                .map(part ->
+                        part instanceof Part.Text(String text) ? new Part.Text(Clip.of(text, secrets.all())) : part)
+                .toList();
+        return new Part.ToolResult(call.id(), shown, error);
+    }
+
+    private Part.ToolResult failed(Part.ToolCall call, String problem) throws InterruptedException {
         // An interrupt shows as a closed channel when it falls during a read or a write.
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        return new Part.ToolResult(call.id(), Clip.parts("Error: " + problem), true);
+        return result(call, List.of(new Part.Text("Error: " + problem)), true);
     }
 
     private static String describe(IOException failure) {

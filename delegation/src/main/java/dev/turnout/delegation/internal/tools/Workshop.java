@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Hands each child its {@link Toolbox}, and owns what all of them share: the connections to MCP servers. */
@@ -39,24 +40,56 @@ public final class Workshop implements AutoCloseable {
                 new Skills(folder.resolve("skills"), premises.warnings()));
     }
 
-    /**
-     * The tools of one child. Starts no process of its own before the first command.
-     *
-     * @param directory the child's working directory: {@link ToolPolicy#directory}, or a worktree of it
-     * @param autoApprove {@code delegation.subagent_auto_approve}
-     * @param mcp {@code delegation.inherit_mcp_toolsets}
-     */
-    public Toolbox open(ToolPolicy policy, Path directory, boolean autoApprove, boolean mcp) {
-        Fence fence = new Fence(directory, premises.offLimits());
-        Terminal terminal = new Terminal(policy.terminal(), fence, premises, autoApprove);
-        List<Instrument> instruments = new ArrayList<>(new FileTools(fence).instruments());
-        instruments.add(new FileSearch(fence).instrument());
+    /** The tools of one agent. Starts no process of its own before the first command. */
+    public Toolbox open(ToolPolicy policy, ToolAccess access) {
+        Fence fence = new Fence(access.directory(), premises.offLimits());
+        Terminal terminal = new Terminal(policy.terminal(), fence, premises, access.autoApprove());
+        List<Instrument> instruments = new ArrayList<>(new FileTools(fence, premises).instruments());
+        instruments.add(new FileSearch(fence, premises.secrets()).instrument());
         instruments.add(terminal.instrument());
         instruments.addAll(policy.skills().instruments());
-        if (mcp) {
-            instruments.addAll(servers.instruments());
+        instruments.removeIf(
+                instrument -> !access.toolsets().allows(instrument.definition().name()));
+        if (access.mcp()) {
+            instruments.addAll(servers.instruments(access.toolsets()));
         }
-        return new Toolbox(instruments, terminal);
+        return new Toolbox(instruments, terminal, premises.secrets(), access.beforeWriting());
+    }
+
+    /** Why no command can run in a directory under a policy, with the remedy. */
+    public Optional<String> objection(ToolPolicy policy, Path directory) throws IOException {
+        return Terminal.objection(policy.terminal(), directory, premises);
+    }
+
+    /**
+     * Runs a command of the user's on code that a model wrote, and so where the model's own commands run. Whatever it
+     * started is killed when it ends.
+     *
+     * @param readable what it may read besides the directory
+     */
+    public Exit runConfined(
+            ToolPolicy policy,
+            String command,
+            Path directory,
+            Map<String, String> variables,
+            List<Path> readable,
+            int seconds)
+            throws InterruptedException {
+        TerminalPolicy terminalPolicy = policy.terminal();
+        if (terminalPolicy instanceof TerminalPolicy.Rules rules) {
+            if (!policy.sandboxed()) {
+                return runForUser(command, directory, variables, seconds);
+            }
+            terminalPolicy = rules.with(variables, readable);
+        }
+        Fence fence = new Fence(directory, premises.offLimits());
+        try (Terminal terminal = new Terminal(terminalPolicy, fence, premises, false)) {
+            return terminal.execute(command, fence.root(), seconds);
+        } catch (ToolFailure unfinished) {
+            return new Exit(OptionalInt.empty(), String.valueOf(unfinished.getMessage()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /**
@@ -67,7 +100,7 @@ public final class Workshop implements AutoCloseable {
             throws InterruptedException {
         Map<String, String> environment = CommandEnvironment.allButKeys(premises);
         environment.putAll(variables);
-        try (Shell shell = Shell.local(environment, premises)) {
+        try (Shell shell = Shell.local(environment, directory, premises)) {
             return shell.execute(command, directory, seconds);
         } catch (ToolFailure unfinished) {
             return new Exit(OptionalInt.empty(), String.valueOf(unfinished.getMessage()));
@@ -80,5 +113,6 @@ public final class Workshop implements AutoCloseable {
     @Override
     public void close() {
         servers.close();
+        premises.scratch().close();
     }
 }

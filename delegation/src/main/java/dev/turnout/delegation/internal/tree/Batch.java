@@ -37,6 +37,7 @@ final class Batch {
     private final Instant start;
     private final Path logs;
     private final List<Child> children = new ArrayList<>();
+    private final CompletableFuture<Void> ended;
 
     /** Routes every task. One that has no route gets its result at once; the others wait for {@link #start}. */
     Batch(Parent parent, List<Task> tasks) {
@@ -47,6 +48,12 @@ final class Batch {
         this.logs = LiveLogs.folder(host, id);
         tasks.forEach(task -> children.add(child(task)));
         Optional.ofNullable(parent.child()).ifPresent(caller -> caller.begot(children));
+        this.ended = CompletableFuture.allOf(
+                        children.stream().map(Child::result).toArray(CompletableFuture<?>[]::new))
+                .thenRun(this::closeCheckpoint);
+        if (parent.child() == null) {
+            parent.tree().checkpoint().describe(children.getFirst().snapshot().goal());
+        }
     }
 
     String id() {
@@ -74,12 +81,12 @@ final class Batch {
     }
 
     CompletableFuture<Void> ended() {
-        return CompletableFuture.allOf(children.stream().map(Child::result).toArray(CompletableFuture<?>[]::new));
+        return ended;
     }
 
     /** Waits for every result. An interrupt stops the children, and stays set. */
     ObjectNode join() {
-        CompletableFuture<Void> ended = ended();
+
         try {
             ended.get();
         } catch (InterruptedException e) {
@@ -92,6 +99,9 @@ final class Batch {
         ObjectNode joined = Json.object();
         joined.set("results", results(children));
         joined.put("total_duration_seconds", ResultEntry.seconds(Duration.between(start, host.now())));
+        if (parent.child() == null && parent.tree().checkpoint().changedFiles()) {
+            joined.put("undo", "turnout undo " + id);
+        }
         return withTranscripts(
                 joined.put("total_cost_usd", Child.treeCost(children)).put("delegation_id", id));
     }
@@ -135,6 +145,12 @@ final class Batch {
             units.forEach(unit -> handle.withArrayProperty("units").add(unit.heading()));
         }
         return handle;
+    }
+
+    private void closeCheckpoint() {
+        if (parent.child() == null) {
+            parent.tree().checkpoint().close();
+        }
     }
 
     private Child child(Task task) {

@@ -21,6 +21,9 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
@@ -51,6 +54,7 @@ public final class Root implements AutoCloseable {
     private final Supervisor supervisor;
     private final AtomicInteger inBackground = new AtomicInteger();
     private final AtomicInteger oneShotChildren = new AtomicInteger();
+    private final Set<CompletableFuture<Void>> unfinished = ConcurrentHashMap.newKeySet();
     private volatile boolean paused;
 
     /** A later root with the same conversation name gets the background results that this one does not deliver. */
@@ -86,12 +90,14 @@ public final class Root implements AutoCloseable {
     /** Runs a call. Interrupting a call that waits stops its children, and it then returns their partial results. */
     public CallResult call(String arguments, Caller caller) {
         BigDecimal limit = caller.routing().settings().maxCostUsd();
+        String id = host.newId("deleg_", 8);
         Tree tree = new Tree(
-                host.newId("deleg_", 8),
+                id,
                 host,
                 caller.routing(),
                 session,
                 limit == null ? null : new Budget(limit),
+                host.checkpoint(id),
                 caller.listener());
         return run(
                 arguments,
@@ -108,6 +114,8 @@ public final class Root implements AutoCloseable {
     @Override
     public void close() {
         supervisor.close();
+        // A call in the background takes its last snapshot after its children have ended.
+        unfinished.forEach(CompletableFuture::join);
     }
 
     private Part.ToolResult callFrom(Child caller, Path directory, Part.ToolCall call) {
@@ -152,7 +160,11 @@ public final class Root implements AutoCloseable {
         if (delivery == Delivery.BACKGROUND
                 && inBackground.getAndUpdate(calls -> Math.min(calls + 1, Math.max(calls, most))) < most) {
             ObjectNode handle = batch.handle(mailbox.expect(batch));
-            var unused = batch.ended().thenRun(inBackground::decrementAndGet);
+            unfinished.add(batch.ended());
+            var unused = batch.ended().thenRun(() -> {
+                inBackground.decrementAndGet();
+                unfinished.remove(batch.ended());
+            });
             batch.start(this::callFrom);
             return handle;
         }
@@ -174,7 +186,14 @@ public final class Root implements AutoCloseable {
             throw new InvalidCall(
                     "Starting children is paused. Do the work yourself, or try again when the user has resumed it.");
         }
-        if (parent.child() != null && !parent.child().orchestrates()) {
+        Child caller = parent.child();
+        if (caller != null
+                && !caller.orchestrates()
+                && caller.depth() < settings.maxSpawnDepth()
+                && settings.orchestratorEnabled()) {
+            throw new InvalidCall("This agent's task does not let it delegate. Do the work yourself.");
+        }
+        if (caller != null && !caller.orchestrates()) {
             throw new InvalidCall(
                     "The depth limit is reached (delegation.max_spawn_depth is %d%s), so this agent cannot delegate. Do the work yourself."
                             .formatted(

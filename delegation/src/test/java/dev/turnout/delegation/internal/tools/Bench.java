@@ -2,6 +2,8 @@ package dev.turnout.delegation.internal.tools;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.turnout.delegation.internal.sandbox.ScratchSpace;
+import dev.turnout.delegation.internal.settings.KnownSecrets;
 import dev.turnout.routing.Settings;
 import dev.turnout.routing.internal.config.Node;
 import dev.turnout.routing.internal.config.Origin;
@@ -24,7 +26,7 @@ import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** A user's home with a project in it, and in the project, the worst place, Turnout's home and routes file. */
-abstract class Bench {
+public abstract class Bench {
     @TempDir
     Path userHome;
 
@@ -32,8 +34,9 @@ abstract class Bench {
     Path turnoutHome;
     Path routes;
     Toolbox toolbox;
-    boolean overMcp;
+
     boolean autoApprove;
+    final KnownSecrets secrets = new KnownSecrets();
     final Map<String, String> environment = new HashMap<>();
     final Map<String, String> dotEnv = new HashMap<>();
     final List<String> warnings = new CopyOnWriteArrayList<>();
@@ -61,12 +64,18 @@ abstract class Bench {
         Object tree = new Load(LoadSettings.builder().build()).loadFromString(yaml.isEmpty() ? "{}" : yaml);
         Settings root =
                 Table.of((Node.Mapping) Node.of(tree), new Origin("config.yaml", "YAML", turnoutHome, warnings::add));
-        Premises premises =
-                new Premises(environment, List.of(turnoutHome, routes), Set.of("TEAM_KEY"), overMcp, warnings::add);
+        Premises premises = new Premises(
+                environment,
+                List.of(turnoutHome, routes),
+                Set.of("TEAM_KEY"),
+                secrets,
+                ScratchSpace.in(turnoutHome),
+                warnings::add);
         Workshop workshop = new Workshop(premises, root, dotEnv, project);
         opened.add(workshop);
         ToolPolicy policy = workshop.policy(root, dotEnv, turnoutHome);
-        toolbox = workshop.open(policy, policy.directory(project), autoApprove, true);
+        toolbox = workshop.open(
+                policy, new ToolAccess(policy.directory(project), autoApprove, true, Toolsets.ALL, () -> {}));
         opened.add(toolbox);
         return toolbox;
     }
@@ -101,7 +110,7 @@ abstract class Bench {
                 .toList();
     }
 
-    static void assumeBubblewrap() throws IOException, InterruptedException {
+    public static void assumeBubblewrap() throws IOException, InterruptedException {
         Process probe = new ProcessBuilder("sh", "-c", "bwrap --unshare-all --ro-bind / / --proc /proc true").start();
         assumeTrue(probe.waitFor() == 0, "needs bubblewrap, and the right to make namespaces");
     }

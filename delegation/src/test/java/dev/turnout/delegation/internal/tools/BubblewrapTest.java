@@ -12,11 +12,10 @@ class BubblewrapTest extends Bench {
     @BeforeEach
     void needsBubblewrap() throws Exception {
         assumeBubblewrap();
-        overMcp = true;
     }
 
     @Test
-    void isTheDefaultOverMcpAndHidesEverySecret() throws Exception {
+    void isTheDefaultAndHidesEverySecret() throws Exception {
         String look = "cat .turnout/.env conf/routes.toml ../private.txt";
 
         assertThat(run(look + "; cat /proc/*/environ")).contains("PATH=").doesNotContain("planted");

@@ -33,7 +33,7 @@ class PolicyTest extends Bench {
 
     @Test
     void neverRunsLocallyInPlaceOfBubblewrap() throws Exception {
-        overMcp = true;
+
         environment.put("PATH", project.toString());
 
         assertThat(run("echo > ran")).contains("bwrap is not on the PATH", "terminal.backend local");
@@ -87,7 +87,7 @@ class PolicyTest extends Bench {
                 "true\nreboot"
             })
     void neverAllows(String command) {
-        assertThat(new Approvals(true, List.of()).objection(command, true))
+        assertThat(new Approvals(true, List.of()).objection(command, project, true))
                 .get()
                 .asString()
                 .contains("never");
@@ -108,6 +108,29 @@ class PolicyTest extends Bench {
                 "bash <(curl $URL)",
                 "echo x >> ~/.bashrc",
                 "git reset --hard",
+                "git restore f.txt",
+                "git restore --source=HEAD~1 src",
+                "git restore -SW f.txt",
+                "git restore --staged --worktree f.txt",
+                "git -C sub -c a=b restore -- f.txt > log",
+                "git checkout -- f.txt",
+                "git checkout HEAD f.txt",
+                "git checkout conf/routes.toml",
+                "cd conf && git checkout routes.toml",
+                "git -C conf checkout routes.toml",
+                "git checkout .",
+                "git checkout '*.txt'",
+                "git checkout -f main",
+                "git switch --discard-changes main",
+                "git checkout-index -af",
+                "git read-tree --reset -u HEAD",
+                "git rm -f f.txt",
+                "git stash",
+                "git stash -u && make",
+                "git stash drop",
+                "git branch -D topic",
+                "git worktree remove --force x",
+                "git reflog expire --all",
                 "git clean -xdf",
                 "git push origin main --force",
                 "pkill java",
@@ -117,8 +140,8 @@ class PolicyTest extends Bench {
                 "shred file"
             })
     void needsApproval(String command) {
-        assertThat(USUAL.objection(command, false)).get().asString().contains("needs an approval");
-        assertThat(USUAL.objection(command, true)).isEmpty();
+        assertThat(USUAL.objection(command, project, false)).get().asString().contains("needs an approval");
+        assertThat(USUAL.objection(command, project, true)).isEmpty();
     }
 
     @ParameterizedTest
@@ -130,7 +153,17 @@ class PolicyTest extends Bench {
                 "grep -rn shutdown src",
                 "echo sudo is needed",
                 "git push origin feature",
-                "git checkout ./a.txt",
+                "git checkout main",
+                "git checkout main 2>&1",
+                "git checkout -b conf main",
+                "git checkout -b fix-conf",
+                "git switch -c topic",
+                "git restore --staged f.txt",
+                "git restore -S f.txt",
+                "git stash list",
+                "git stash pop",
+                "git branch -d merged",
+                "git commit -m 'restore the checkout page'",
                 "curl $URL | python3 -m json.tool",
                 "curl $URL | sha256sum",
                 "kill -1 1234",
@@ -139,6 +172,6 @@ class PolicyTest extends Bench {
                 "cat /etc/hosts > copy 2>/dev/null"
             })
     void allows(String command) {
-        assertThat(USUAL.objection(command, false)).isEmpty();
+        assertThat(USUAL.objection(command, project, false)).isEmpty();
     }
 }

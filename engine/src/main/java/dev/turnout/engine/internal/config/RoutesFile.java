@@ -111,7 +111,7 @@ public record RoutesFile(Path path, Map<String, String> environment, ClassLoader
                 Duration.ofSeconds(file.get("response_history_seconds").integerOr(3600, 0)),
                 accounting,
                 keyring,
-                secrets.and(keyring.secrets()),
+                secrets.and(keyring.secrets()).andVariables(environment),
                 warnings);
     }
 

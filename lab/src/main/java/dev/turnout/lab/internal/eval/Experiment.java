@@ -101,6 +101,7 @@ public final class Experiment {
         host.payer().objection(contestants.route()).ifPresent(reason -> {
             throw new ConfigException(reason);
         });
+        requireTerminal(tasks);
         Archive archive = Archive.create(folder());
         try (Journal journal = Journal.open(archive.journal())) {
             Path source = order.source().toAbsolutePath();
@@ -136,6 +137,20 @@ public final class Experiment {
             Findings findings = new Findings(
                     String.valueOf(source.normalize().getFileName()), names, status, trios, order.margin());
             return new Result(findings.finding(), findings.json(), status.complete());
+        }
+    }
+
+    /** Without one, every model would fail these tasks alike, at full price. */
+    private void requireTerminal(List<Task> tasks) throws IOException {
+        if (tasks.stream()
+                .anyMatch(task -> task.check() != null || (task.workspace() != null && task.command() == null))) {
+            try (Scratch scratch = new Scratch()) {
+                host.workshop()
+                        .objection(host.policy(host.setup().home().launcher()), scratch.work())
+                        .ifPresent(reason -> {
+                            throw new ConfigException(reason);
+                        });
+            }
         }
     }
 

@@ -6,6 +6,7 @@ import dev.turnout.delegation.internal.agent.Line;
 import dev.turnout.delegation.internal.host.Briefing;
 import dev.turnout.delegation.internal.host.Host;
 import dev.turnout.delegation.internal.settings.DelegationSettings;
+import dev.turnout.delegation.internal.tools.ToolAccess;
 import dev.turnout.delegation.internal.tools.ToolPolicy;
 import dev.turnout.delegation.internal.tools.Toolbox;
 import dev.turnout.engine.internal.call.Spending;
@@ -104,7 +105,8 @@ final class OwnAgent {
 
     /** Without MCP servers: what their tools do is real, and would be done once for every run. */
     private Agent.Ending work(Task task, Path directory, Line line, Halt halt) throws IOException {
-        try (Toolbox toolbox = host.workshop().open(policy, directory, settings.subagentAutoApprove(), false)) {
+        try (Toolbox toolbox =
+                host.workshop().open(policy, ToolAccess.inScratchFolder(directory, settings.subagentAutoApprove()))) {
             Agent.Tools tools = new Agent.Tools() {
                 @Override
                 public List<Tool> definitions() {

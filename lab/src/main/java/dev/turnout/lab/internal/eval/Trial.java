@@ -4,6 +4,7 @@ import dev.turnout.delegation.internal.agent.Agent;
 import dev.turnout.delegation.internal.agent.Halt;
 import dev.turnout.delegation.internal.host.Host;
 import dev.turnout.delegation.internal.tools.Exit;
+import dev.turnout.delegation.internal.tools.ToolPolicy;
 import dev.turnout.engine.internal.Engine;
 import dev.turnout.engine.internal.call.Spending;
 import dev.turnout.engine.internal.config.Offering;
@@ -110,7 +111,10 @@ final class Trial {
             variables.put("TURNOUT_MODEL", offering.id());
             List.of("TURNOUT_KEY", "OPENAI_API_KEY", "ANTHROPIC_API_KEY")
                     .forEach(name -> variables.put(name, gateway.secret()));
-            exit = execute(command, scratch, variables);
+            exit = execute(() -> bench.host()
+                    .workshop()
+                    .runForUser(
+                            command, scratch.work(), variables, bench.method().seconds()));
             if (bench.interruption().pulled()) {
                 gateway.engine().open().stopAll();
             }
@@ -145,7 +149,7 @@ final class Trial {
         }
         Map<String, String> variables = variables(scratch);
         variables.put("TURNOUT_ANSWER_FILE", scratch.write("answer.txt", answer));
-        Exit exit = execute(task.check(), scratch, variables);
+        Exit exit = check(task.check(), scratch, variables);
         boolean passed = exit.code().orElse(1) == 0;
         return scored(passed ? Marking.reported(exit.printed()).orElse(1) : 0, "the check " + told(exit));
     }
@@ -160,17 +164,27 @@ final class Trial {
                 "TURNOUT_RUN", String.valueOf(slot.round())));
     }
 
-    private Exit execute(String command, Scratch scratch, Map<String, String> variables) {
-        Exit exit = bench.interruption()
-                .interrupting(() -> bench.host()
-                        .workshop()
-                        .runForUser(
-                                command,
-                                scratch.work(),
-                                variables,
-                                bench.method().seconds()))
-                .orElse(new Exit(OptionalInt.empty(), ""));
-        log.append(redacted(exit.printed()));
+    /** It runs what the model wrote, so it is confined as the model was. */
+    private Exit check(String command, Scratch scratch, Map<String, String> variables) {
+        Host host = bench.host();
+        ToolPolicy policy = host.policy(host.setup().home().launcher());
+        List<Path> readable = variables.entrySet().stream()
+                .filter(variable -> variable.getKey().matches(".*_(FILE|DIR)"))
+                .map(variable -> Path.of(variable.getValue()).toAbsolutePath())
+                .toList();
+        return execute(() -> host.workshop()
+                .runConfined(
+                        policy,
+                        command,
+                        scratch.work(),
+                        variables,
+                        readable,
+                        bench.method().seconds()));
+    }
+
+    private Exit execute(Halt.Interruptible<Exit> command) {
+        Exit exit = bench.interruption().interrupting(command).orElse(new Exit(OptionalInt.empty(), ""));
+        log.append(exit.printed());
         return exit;
     }
 
@@ -213,6 +227,6 @@ final class Trial {
     }
 
     private String redacted(String text) {
-        return bench.host().engine().config().secrets().withoutPlaceholders().redact(text);
+        return bench.host().secrets().redact(text);
     }
 }

@@ -1,19 +1,19 @@
-package dev.turnout.delegation.internal.tools;
+package dev.turnout.engine.internal;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
-/** Work that must finish even when the child is being stopped. The caller's interrupt stays pending. */
-final class Uninterrupted {
+/** Work that must finish even when its thread is being stopped. The caller's interrupt stays pending. */
+public final class Uninterrupted {
     private Uninterrupted() {}
 
-    interface Work {
+    public interface Work {
         void run() throws IOException, InterruptedException;
     }
 
-    static void run(Work work) {
+    public static void run(Work work) {
         try {
             CompletableFuture.runAsync(() -> unchecked(work), Thread::startVirtualThread)
                     .join();

@@ -1,0 +1,5 @@
+/** {@code turnout undo}. Not public API. */
+@NullMarked
+package dev.turnout.cli.internal.undo;
+
+import org.jspecify.annotations.NullMarked;
