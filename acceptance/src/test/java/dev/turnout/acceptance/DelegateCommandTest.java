@@ -4,11 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.turnout.cli.internal.Main;
+import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.undo.UndoCommand;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.Gate;
 import dev.turnout.wire.internal.Json;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,11 +21,14 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
 import tools.jackson.databind.node.ObjectNode;
 
 /** {@code turnout delegate} and {@code turnout demo delegation}. */
@@ -182,5 +190,40 @@ class DelegateCommandTest {
         assertThat(demo.out().lines().filter(line -> line.contains("deep: large, effort high")))
                 .hasSize(2);
         assertThat(home.resolve("turnout.db")).doesNotExist();
+    }
+
+    @Test
+    void whatACallDestroysCanBeUndone() throws Exception {
+        Process git = new ProcessBuilder("git", "init", "-q")
+                .directory(project.toFile())
+                .start();
+        assertThat(git.waitFor()).isZero();
+        Path work = Files.writeString(project.resolve("work.txt"), "uncommitted");
+        provider.enqueue(
+                "main",
+                FakeReply.call("write_file", "{\"path\": \"work.txt\", \"content\": \"gone\"}"),
+                FakeReply.text("done"));
+        Matcher hint = Pattern.compile("turnout undo (deleg_\\w+)")
+                .matcher(delegate("{\"goal\": \"Tidy up\"}").out());
+        assertThat(hint.find()).isTrue();
+
+        assertThat(undo("no", "-C", project.toString()))
+                .contains("Tidy up", "revert   work.txt", "anyone's edits", "no ignored files", "Nothing was changed");
+        assertThat(work).hasContent("gone");
+        assertThat(undo("Y", hint.group(1))).contains("Reverted");
+        assertThat(work).hasContent("uncommitted");
+        assertThat(undo("", "--yes", "-C", project.toString())).contains("The undoing of " + hint.group(1));
+        assertThat(work).hasContent("gone");
+        assertThat(Command.run(home, Map.of(), "undo", "deleg_0").err()).contains("no snapshot of deleg_0");
+    }
+
+    private String undo(String answer, String... arguments) {
+        StringWriter out = new StringWriter();
+        new CommandLine(new UndoCommand(
+                        new Surroundings(Map.of("TURNOUT_HOME", home.toString())),
+                        new ByteArrayInputStream(answer.getBytes(UTF_8))))
+                .setOut(new PrintWriter(out))
+                .execute(arguments);
+        return out.toString();
     }
 }

@@ -325,4 +325,19 @@ class EvalTest {
         assertThat(command.err()).contains(message).doesNotContain("\tat ");
         assertThat(provider.requestCount()).isZero();
     }
+
+    @Test
+    void aCheckIsConfinedAndReadsWhatItsVariablesName() throws IOException {
+        Path outside = Files.createTempFile("turnout-test", ".txt");
+        try {
+            String check = "test ! -e " + outside + " && test -s $TURNOUT_ANSWER_FILE && test -s $TURNOUT_TASK_FILE"
+                    + " && ls $TURNOUT_TASKS_DIR && ! touch $TURNOUT_TASKS_DIR/made";
+
+            JsonNode result = eval(0, sums(0, 1), "--max-usd 1 --runs 1", "--check", check);
+
+            assertThat(each(result.path("policies"), "score")).containsOnly("1.0");
+        } finally {
+            Files.delete(outside);
+        }
+    }
 }

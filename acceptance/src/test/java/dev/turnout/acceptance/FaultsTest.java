@@ -225,7 +225,8 @@ class FaultsTest {
 
     @Test
     void aClientThatStopsReadingHoldsUpOnlyItsOwnProviderUntilItIsDropped() throws Exception {
-        Pacing impatient = new Pacing(Duration.ofMinutes(2), Duration.ofMillis(50), Duration.ofMillis(500));
+        Pacing impatient =
+                new Pacing(Duration.ofMinutes(2), Duration.ofMillis(50), Duration.ofMillis(500), Duration.ofMinutes(1));
         gateway = new TestGateway(
                 folder,
                 FakeProvider.start(),
@@ -248,7 +249,8 @@ class FaultsTest {
     @ParameterizedTest
     @CsvSource({"ANTHROPIC_MESSAGES, event: ping, message_stop", "OPENAI_CHAT, text/event-stream, [DONE]"})
     void aLongWaitIsKeptAliveAndCanStillFallBack(Format client, String sign, String end) throws IOException {
-        Pacing eager = new Pacing(Duration.ofMillis(10), Duration.ofMillis(10), Duration.ofMinutes(1));
+        Pacing eager =
+                new Pacing(Duration.ofMillis(10), Duration.ofMillis(10), Duration.ofMinutes(1), Duration.ofMinutes(1));
         gateway = new TestGateway(
                 folder,
                 FakeProvider.start(),

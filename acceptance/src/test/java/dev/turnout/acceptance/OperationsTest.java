@@ -3,6 +3,7 @@ package dev.turnout.acceptance;
 import static dev.turnout.wire.Format.ANTHROPIC_MESSAGES;
 import static dev.turnout.wire.Format.OPENAI_CHAT;
 import static dev.turnout.wire.Format.OPENAI_RESPONSES;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -138,6 +139,12 @@ class OperationsTest {
 
             assertThat(response.status()).isEqualTo(201);
             assertThat(response.body()).isEqualTo("POST /api/v1/embeddings?a=%20b [Bearer mine] text");
+            Receipt receipt = gateway.ledger
+                    .receipts()
+                    .find(response.header("x-turnout-receipt-id"))
+                    .orElseThrow();
+            assertThat(receipt.outcome()).isEqualTo(Receipt.Result.ANSWERED);
+            assertThat(receipt.costUsd()).isNull();
         } finally {
             echo.stop(0);
         }
@@ -302,5 +309,30 @@ class OperationsTest {
             assertThat(raw.readUntil("\r\n0\r\n")).contains("shutting down").doesNotContain("[DONE]");
             assertThat(closing.takeReceipt().outcome()).isEqualTo(Receipt.Result.CANCELLED);
         }
+    }
+
+    @Test
+    void expiredTextIsGoneFromTheStoresFiles() throws IOException {
+        start(TestGateway.routes(OPENAI_CHAT));
+        gateway.provider.always("weak-model", FaultsTest.FINE);
+        for (int length : List.of(1, 5_000)) {
+            gateway.client.post(
+                    "/v1/responses",
+                    TestClient.body(Format.OPENAI_RESPONSES, "direct", false, "private words ".repeat(length)));
+        }
+        assertThat(storesFiles()).contains("private words");
+
+        gateway.advance(Duration.ofHours(2));
+        gateway.ledger.sweep();
+
+        assertThat(storesFiles().contains("private words")).isFalse();
+    }
+
+    /** Through another process, since closing the file here would drop SQLite's locks on it. */
+    private String storesFiles() throws IOException {
+        Process cat = new ProcessBuilder("sh", "-c", "cat turnout.db*")
+                .directory(folder.toFile())
+                .start();
+        return new String(cat.getInputStream().readAllBytes(), ISO_8859_1);
     }
 }

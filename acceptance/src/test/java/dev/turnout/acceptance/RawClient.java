@@ -41,6 +41,11 @@ final class RawClient implements AutoCloseable {
         return seen.toString();
     }
 
+    /** Reads until the gateway closes the connection. */
+    String readToEnd() throws IOException {
+        return new String(socket.getInputStream().readAllBytes(), UTF_8);
+    }
+
     @Override
     public void close() throws IOException {
         socket.close();

@@ -140,7 +140,7 @@ class RecordingTest {
                 .addObject()
                 .put("role", "tool")
                 .put("tool_call_id", call.at("/tool_calls/0/id").asString())
-                .put("content", "KEY=" + TestGateway.PROVIDER_KEY);
+                .put("content", "KEY=" + TestGateway.PROVIDER_KEY + " TURNOUT_KEY=tnk_" + "7f".repeat(24));
         gateway.client.post("/v1/chat/completions", body, SESSION, "../s/*");
 
         List<RecordedMessage> messages = recorded().getFirst().runs().getFirst().messages();
@@ -150,7 +150,7 @@ class RecordingTest {
                         .parts(Part.ToolResult.class)
                         .getFirst()
                         .text())
-                .isEqualTo("KEY=[redacted]");
+                .isEqualTo("KEY=[redacted] TURNOUT_KEY=[redacted]");
         try (Stream<Path> files = Files.list(folder())) {
             assertThat(files.toList())
                     .singleElement()

@@ -4,13 +4,11 @@ import static dev.turnout.wire.Format.OPENAI_CHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.turnout.cli.internal.Main;
 import dev.turnout.ledger.internal.Ledger;
 import dev.turnout.routing.Receipt;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.Gate;
-import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.URI;
@@ -27,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -40,50 +37,16 @@ class ServeProcessTest {
     @AutoClose
     FakeProvider provider = FakeProvider.start();
 
-    Process process;
-    BufferedReader output;
+    @AutoClose
+    ServeProcess server;
 
     private void serve(String... flags) throws IOException {
         save(TestGateway.routes(OPENAI_CHAT));
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "serve",
-                "--port",
-                "0"));
-        command.addAll(List.of(flags));
-        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-        builder.environment().clear();
-        builder.environment().putAll(Map.of("TURNOUT_HOME", home.toString(), "PROVIDER_KEY", TestGateway.PROVIDER_KEY));
-        process = builder.start();
-        output = process.inputReader();
+        server = new ServeProcess(home, List.of(), flags);
     }
 
     private void save(String routes) throws IOException {
         Files.writeString(home.resolve("routes.toml"), routes.replace("BASE_URL", provider.baseUrl()));
-    }
-
-    private String lineWith(String text) throws IOException {
-        StringBuilder before = new StringBuilder();
-        for (String line = output.readLine(); line != null; line = output.readLine()) {
-            if (line.contains(text)) {
-                return line;
-            }
-            before.append(line).append('\n');
-        }
-        throw new AssertionError("ended without `" + text + "`:\n" + before);
-    }
-
-    private URI origin() throws IOException {
-        return URI.create(lineWith("Listening on ").substring("Listening on ".length()));
-    }
-
-    @AfterEach
-    void stop() {
-        process.destroyForcibly().onExit().join();
     }
 
     @Test
@@ -92,25 +55,25 @@ class ServeProcessTest {
         provider.always("weak-model", FakeReply.text("one two").stallAfter(1, gate))
                 .always("other-model", FaultsTest.FINE);
         serve();
-        assertThat(lineWith("  127.0.0.1:" + provider.port())).contains("judge (judge-model, as judge)");
-        URI origin = origin();
+        assertThat(server.lineWith("  127.0.0.1:" + provider.port())).contains("judge (judge-model, as judge)");
+        URI origin = server.origin();
         try (RawClient stream = new RawClient(origin).post(OPENAI_CHAT, "direct", true);
                 TestClient client = new TestClient(origin)) {
             stream.readUntil("one");
 
             save(TestGateway.routes(OPENAI_CHAT).replace("weak-model", "other-model"));
-            lineWith("Reloaded");
+            server.lineWith("Reloaded");
             save(TestGateway.routes(OPENAI_CHAT, "max_retrys = 1", ""));
-            assertThat(lineWith("Not reloaded")).contains("line 7", "did you mean `max_retries`?");
+            assertThat(server.lineWith("Not reloaded")).contains("line 7", "did you mean `max_retries`?");
             Receipt receipt = client.ask(OPENAI_CHAT, "direct", false).receipt();
-            assertThat(lineWith(receipt.id())).contains("direct -> weak (other-model)", "$0.000012");
+            assertThat(server.lineWith(receipt.id())).contains("direct -> weak (other-model)", "$0.000012");
 
-            process.toHandle().destroy();
-            lineWith("Stopping");
+            server.process.toHandle().destroy();
+            server.lineWith("Stopping");
             gate.open();
 
             assertThat(stream.readUntil("[DONE]")).contains("two");
-            assertThat(process.waitFor()).isZero();
+            assertThat(server.process.waitFor()).isZero();
             try (Ledger ledger = Ledger.open(home.resolve("turnout.db").toString(), InstantSource.system())) {
                 assertThat(ledger.receipts().find(receipt.id())).isPresent();
             }
@@ -121,8 +84,8 @@ class ServeProcessTest {
     void otherMachinesAreNotLetInByAccident() throws Exception {
         serve("--host", "0.0.0.0");
 
-        assertThat(lineWith("0.0.0.0")).contains("--allow-unauthenticated");
-        assertThat(process.waitFor()).isEqualTo(1);
+        assertThat(server.lineWith("0.0.0.0")).contains("--allow-unauthenticated");
+        assertThat(server.process.waitFor()).isEqualTo(1);
     }
 
     @Test
@@ -152,10 +115,64 @@ class ServeProcessTest {
 
         try (HttpClient client = HttpClient.newBuilder().sslContext(tls).build()) {
             HttpResponse<String> health = client.send(
-                    HttpRequest.newBuilder(origin().resolve("/health")).build(), HttpResponse.BodyHandlers.ofString());
+                    HttpRequest.newBuilder(server.origin().resolve("/health")).build(),
+                    HttpResponse.BodyHandlers.ofString());
 
             assertThat(health.sslSession()).isPresent();
             assertThat(health.body()).isEqualTo("{\"status\":\"ok\"}");
+        }
+    }
+
+    @Test
+    void receiptsThatTheStoreWillNotTakeAtShutdownAreLoadedLater() throws Exception {
+        provider.always("weak-model", FaultsTest.FINE);
+        serve();
+        List<String> ids = new ArrayList<>();
+        try (TestClient client = new TestClient(server.origin())) {
+            // Room for one receipt in a file, and for none in the store.
+            Process limit = new ProcessBuilder("prlimit", "--fsize=1500", "--pid", "" + server.process.pid()).start();
+            assertThat(limit.waitFor()).isZero();
+            for (int i = 0; i < 5; i++) {
+                ids.add(client.ask(OPENAI_CHAT, "direct", false).receipt().id());
+            }
+        }
+
+        server.process.toHandle().destroy();
+
+        assertThat(server.lineWith("did not take")).contains("5 receipts", "5 are in " + home);
+        assertThat(server.process.waitFor()).isOne();
+        Command export = Command.run(home, Map.of(), "receipts", "--format", "jsonl");
+        assertThat(export.out()).contains(ids).hasLineCount(5);
+        assertThat(home).isDirectoryNotContaining("glob:**/unstored*");
+
+        Path log = Files.writeString(
+                home.resolve("log"), "Stopping\r\n" + export.out().replaceAll("(?m)^", "12:00 "));
+        Path other = Files.createDirectory(home.resolve("other"));
+        for (int twice = 0; twice < 2; twice++) {
+            assertThat(Command.run(other, Map.of(), "receipts", "--import", log.toString())
+                            .out())
+                    .contains("Stored 5 receipts");
+        }
+        assertThat(Command.run(other, Map.of(), "receipts", "--format", "jsonl").out())
+                .isEqualTo(export.out());
+    }
+
+    @Test
+    void aWarningThatArisesDuringShutdownIsPrinted() throws Exception {
+        Gate gate = new Gate();
+        provider.always("weak-model", FakeReply.text("one two").stallAfter(1, gate));
+        Path recordings = home.resolve("recordings");
+        serve("--record", recordings.toString());
+        try (RawClient stream = new RawClient(server.origin()).post(OPENAI_CHAT, "direct", true)) {
+            stream.readUntil("one");
+            Files.delete(recordings);
+            Files.createFile(recordings);
+
+            server.process.toHandle().destroy();
+            server.lineWith("Stopping");
+            gate.open();
+
+            assertThat(server.lineWith("WARNING")).contains("was not recorded");
         }
     }
 }

@@ -238,7 +238,8 @@ public final class Turnout implements AutoCloseable {
             Config config = load(home);
             config.warnings().forEach(Builder::warn);
             InstantSource clock = InstantSource.system();
-            Embedded embedded = Embedded.open(config, config.accounting().location(store, environment, home), clock);
+            Embedded embedded =
+                    Embedded.open(config, config.accounting().location(store, environment, home), home, clock);
             try {
                 Consumer<Receipt> listener = receipts;
                 embedded.engine().observe(report -> listener.accept(report.receipt()));

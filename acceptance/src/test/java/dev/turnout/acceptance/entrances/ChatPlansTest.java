@@ -59,7 +59,7 @@ class ChatPlansTest {
         Files.writeString(
                 scene.home.resolve("config.yaml"),
                 "model: {default: giant, base_url: 'http://127.0.0.1:"
-                        + vendor.getAddress().getPort() + "/v1'}");
+                        + vendor.getAddress().getPort() + "/v1', key_env: OPENAI_API_KEY}");
     }
 
     @AfterEach

@@ -48,7 +48,7 @@ public final class SixAndTwo implements AutoCloseable {
         }
         Files.writeString(home.resolve(".env"), "OPENAI_API_KEY=" + KEY + "\n");
         Files.writeString(home.resolve("config.yaml"), """
-                model: {default: lead, base_url: '%1$s', price: {input: 1, output: 2}}
+                model: {default: lead, base_url: '%1$s', key_env: OPENAI_API_KEY, price: {input: 1, output: 2}}
                 delegation:
                   backend: model_map  # chosen by hand
                   backends:

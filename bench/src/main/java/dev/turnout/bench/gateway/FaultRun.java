@@ -16,6 +16,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.http.HttpClientAgent;
 import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
 import java.io.IOException;
@@ -23,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -35,10 +37,12 @@ import tools.jackson.databind.node.ObjectNode;
 /**
  * Sends 100,000 requests, or as many as its argument says, through a gateway with a 256 MB heap, while the provider
  * misbehaves and clients leave. Fails unless each has one receipt that agrees with what its client saw, and nothing
- * is left open.
+ * is left open. Some requests have 20 MB, and some replies never end.
  */
 public final class FaultRun {
     private static final int AT_ONCE = 200;
+    private static final int ONE_HUGE_IN = 500;
+    private static final String HUGE = "word ".repeat(4_000_000);
     private static final List<String> ROUTES = List.of("alone", "spared", "live", "held");
     private static final List<String> PATHS = List.of("/v1/chat/completions", "/v1/responses", "/v1/messages");
     private static final List<String> ENDINGS = List.of("data: [DONE]", "response.completed", "message_stop");
@@ -48,6 +52,8 @@ public final class FaultRun {
     private enum Seen {
         ANSWER,
         ERROR,
+        /** For want of memory, before it became a turn. */
+        REFUSED,
         LEFT
     }
 
@@ -107,6 +113,9 @@ public final class FaultRun {
                 request.model().equals("judge")
                         ? "{\"escalate\": %s, \"reason\": \"a test\"}".formatted(faults.nextBoolean())
                         : TEXT);
+        if (faults.nextInt(ONE_HUGE_IN) == 0) {
+            return FakeReply.repeat("word ".repeat(10_000), Integer.MAX_VALUE);
+        }
         int at = faults.nextInt(8);
         return switch (faults.nextInt(30)) {
             case 0 -> fine.stall(never);
@@ -135,7 +144,8 @@ public final class FaultRun {
                     ROUTES.get(random.nextInt(4)),
                     random.nextInt(3),
                     random.nextBoolean(),
-                    random.nextInt(10) == 0);
+                    random.nextInt(10) == 0,
+                    random.nextInt(ONE_HUGE_IN) == 0);
             room.acquire();
             context.runOnContext(unused -> send(http, port, caller).onComplete(result -> {
                 leaving.remove(caller.id());
@@ -150,14 +160,14 @@ public final class FaultRun {
         vertx.close().await();
     }
 
-    private record Caller(String id, String route, int api, boolean stream, boolean leaves) {
+    private record Caller(String id, String route, int api, boolean stream, boolean leaves, boolean huge) {
         String body() {
             ObjectNode body = Json.object().put("model", route).put("stream", stream);
             body.put(api == 1 ? "max_output_tokens" : "max_tokens", 100);
             body.putArray(api == 1 ? "input" : "messages")
                     .addObject()
                     .put("role", "user")
-                    .put("content", "Task " + id);
+                    .put("content", "Task " + id + (huge ? HUGE : ""));
             return body.toString();
         }
     }
@@ -175,10 +185,16 @@ public final class FaultRun {
                             .exceptionHandler(reported -> {})
                             .send(caller.body());
                 })
-                .compose(response -> response.body().map(body -> read(caller, response.statusCode(), body.toString())));
+                .compose(response -> response.body().map(body -> read(caller, response, body.toString())));
     }
 
-    private Seen read(Caller caller, int status, String body) {
+    private Seen read(Caller caller, HttpClientResponse response, String body) {
+        int status = response.statusCode();
+        if (status == 503
+                && response.getHeader("retry-after") != null
+                && response.getHeader("x-turnout-receipt-id") == null) {
+            return Seen.REFUSED;
+        }
         boolean failed = status != 200 || body.contains("event: error") || body.contains("data: {\"error\"");
         if (!failed
                 && !(body.contains(Workload.LAST_WORD)
@@ -198,6 +214,7 @@ public final class FaultRun {
                     Seen client = seen.remove(String.valueOf(receipt.session()));
                     boolean answered = receipt.outcome() == Receipt.Result.ANSWERED;
                     if (client == null
+                            || client == Seen.REFUSED
                             || !receipt.complete()
                             || (client != Seen.LEFT && answered != (client == Seen.ANSWER))) {
                         problems.add("the client saw " + client + ", but the receipt is " + receipt.toJson());
@@ -212,6 +229,8 @@ public final class FaultRun {
                 }
             }
         }
+        System.out.println(Collections.frequency(seen.values(), Seen.REFUSED) + " refused for want of memory");
+        seen.values().removeIf(Seen.REFUSED::equals);
         System.out.println("Receipts: " + outcomes);
         System.out.println("Their errors: " + errors);
         if (outcomes.getOrDefault("ANSWERED", 0) < requests / 3) {

@@ -1,6 +1,7 @@
 package dev.turnout.cli.internal;
 
 import dev.turnout.cli.internal.chat.ChatCommand;
+import dev.turnout.cli.internal.common.ProcessExit;
 import dev.turnout.cli.internal.common.Surroundings;
 import dev.turnout.cli.internal.delegate.DelegateCommand;
 import dev.turnout.cli.internal.demo.DemoCommand;
@@ -89,12 +90,13 @@ public final class Main {
 
     public static void main(String[] arguments) {
         System.setProperty("java.util.logging.SimpleFormatter.format", "%1$tT %4$s %5$s%6$s%n");
+        ProcessExit.keepLogsOpen();
         // Spares picocli the search for Groovy and for JDBC's types.
         System.setProperty("picocli.disable.closures", "true");
         System.setProperty("picocli.converters.excludes", "java\\.sql\\..*");
         // Unlike picocli's own writer, this one can tell that a pipe has closed or a disk is full.
         PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
-        System.exit(commandLine(new Surroundings(System.getenv()), List.of(arguments))
+        ProcessExit.exit(commandLine(new Surroundings(System.getenv()), List.of(arguments))
                 .setOut(out)
                 .execute(arguments));
     }
@@ -131,6 +133,8 @@ public final class Main {
                 || failure instanceof StoreException
                 || failure instanceof RecordingException) {
             command.getErr().println(failure.getMessage());
+            Stream.of(failure.getSuppressed()).map(Throwable::getMessage).forEach(command.getErr()::println);
+            command.getErr().flush();
             return 1;
         }
         throw failure;

@@ -170,7 +170,7 @@ public record Auxiliary(
     }
 
     private Request request() {
-        return Request.from(keepsakes().resume(inbound.request()));
+        return Request.from(keepsakes().resume(inbound.request(), inbound.context()));
     }
 
     private Format format() {

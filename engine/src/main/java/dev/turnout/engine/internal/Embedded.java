@@ -5,6 +5,7 @@ import dev.turnout.ledger.internal.Ledger;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
+import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -19,8 +20,8 @@ public final class Embedded implements AutoCloseable {
         this.engine = engine;
     }
 
-    public static Embedded open(Config config, String store, InstantSource clock) {
-        Ledger ledger = Ledger.open(store, clock);
+    public static Embedded open(Config config, String store, Path home, InstantSource clock) {
+        Ledger ledger = Ledger.open(store, home, clock);
         Vertx vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(2)
                 .setUseDaemonThread(true)

@@ -69,7 +69,8 @@ public final class Job {
         ForgivingStore store = new ForgivingStore(engine.store(), unavailable -> {});
         this.request = switch (inbound) {
             case Inbound client ->
-                Request.from(new Keepsakes(store, inbound.caller(), historyLifetime).resume(client.request()));
+                Request.from(new Keepsakes(store, inbound.caller(), historyLifetime)
+                        .resume(client.request(), client.context()));
             case LocalTurn.Asking local -> local.order().request();
         };
         TurnRunner.Order order = new TurnRunner.Order(

@@ -1,25 +1,32 @@
 package dev.turnout.engine.internal;
 
 import dev.turnout.engine.internal.config.ModelTarget;
+import dev.turnout.engine.internal.http.MemoryBudget;
 import dev.turnout.routing.internal.session.Digest;
 import dev.turnout.routing.internal.store.SessionStore;
 import dev.turnout.wire.Reply;
 import dev.turnout.wire.Request;
+import dev.turnout.wire.internal.HeapEstimate;
 import dev.turnout.wire.internal.reply.Ending;
 import dev.turnout.wire.internal.request.ClientRequest;
 import dev.turnout.wire.internal.request.Continuation;
 import dev.turnout.wire.internal.request.Handover;
 import dev.turnout.wire.internal.request.Memory;
+import io.vertx.core.Context;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /** What one caller's replies leave in the store for later turns: sealed reasoning, and stored Responses history. */
 final class Keepsakes implements Memory {
     private static final Duration SEAL_LIFETIME = Duration.ofDays(1);
+
+    /** The size of a history is not known until it is read, so only a few are ever held without a reservation. */
+    private static final Semaphore LOADING = new Semaphore(2, true);
 
     private final SessionStore store;
     private final String sealPrefix;
@@ -42,9 +49,21 @@ final class Keepsakes implements Memory {
     }
 
     /** The request with the history behind its {@code previous_response_id}, if that is stored. */
-    ClientRequest resume(ClientRequest request) {
+    ClientRequest resume(ClientRequest request, Context context) {
         String previous = request.previousResponseId();
-        String history = previous == null ? null : store.get(historyKey(previous));
+        if (previous == null) {
+            return request;
+        }
+        LOADING.acquireUninterruptibly();
+        String history;
+        try (MemoryBudget.Reservation memory = MemoryBudget.Reservation.retainFor(context)) {
+            history = store.get(historyKey(previous));
+            if (history != null) {
+                memory.require((long) HeapEstimate.PER_BYTE * history.length());
+            }
+        } finally {
+            LOADING.release();
+        }
         return history == null ? request : Continuation.resume(request, history);
     }
 

@@ -1,5 +1,7 @@
 package dev.turnout.gateway.internal;
 
+import dev.turnout.engine.internal.http.MemoryBudget;
+import dev.turnout.engine.internal.http.OutOfBudgetException;
 import dev.turnout.gateway.internal.http.Access;
 import dev.turnout.gateway.internal.http.BrowserGuard;
 import dev.turnout.gateway.internal.http.Caller;
@@ -10,8 +12,6 @@ import dev.turnout.gateway.internal.ui.Dashboard;
 import dev.turnout.routing.internal.store.StoreException;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.WireException;
-import io.vertx.core.Context;
-import io.vertx.core.http.HttpServerRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each request a virtual thread, checks who sent it, and hands it to its endpoint. */
@@ -22,9 +22,13 @@ record Dispatcher(
         @Nullable Dashboard dashboard) {
     private static final System.Logger LOG = System.getLogger(Dispatcher.class.getName());
 
-    void accept(HttpServerRequest request, Context context) {
-        Visit visit = new Visit(request, context);
-        Thread.startVirtualThread(() -> handle(visit));
+    void accept(Visit visit) {
+        MemoryBudget.Reservation memory = visit.retainMemory();
+        Thread.startVirtualThread(() -> {
+            try (memory) {
+                handle(visit);
+            }
+        });
     }
 
     private void handle(Visit visit) {
@@ -42,6 +46,8 @@ record Dispatcher(
             list.find(visit).handle(visit, caller);
         } catch (Refusal refusal) {
             visit.refuse(refusal);
+        } catch (OutOfBudgetException e) {
+            visit.refuse(Refusal.of(e));
         } catch (WireException e) {
             visit.refuse(Refusal.invalid(400, "invalid_body", String.valueOf(e.getMessage())));
         } catch (StoreException e) {

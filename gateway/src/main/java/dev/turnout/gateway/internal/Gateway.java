@@ -5,7 +5,9 @@ import dev.turnout.engine.internal.Engine;
 import dev.turnout.engine.internal.config.Config;
 import dev.turnout.gateway.internal.http.Access;
 import dev.turnout.gateway.internal.http.BrowserGuard;
+import dev.turnout.gateway.internal.http.Connections;
 import dev.turnout.gateway.internal.http.Endpoints;
+import dev.turnout.gateway.internal.http.Visit;
 import dev.turnout.gateway.internal.recorder.Recorder;
 import dev.turnout.gateway.internal.stats.Statistics;
 import dev.turnout.gateway.internal.ui.Dashboard;
@@ -160,9 +162,14 @@ public final class Gateway implements AutoCloseable {
         SocketAddress address = options.port() == 0
                 ? SocketAddress.sharedRandomPort(1, options.host())
                 : SocketAddress.inetSocketAddress(options.port(), options.host());
+        Connections connections = new Connections(vertx, options.pacing().idle(), loops);
         return vertx.createHttpServer(http)
-                .connectionHandler(connection -> connection.exceptionHandler(departure -> {}))
-                .requestHandler(request -> dispatcher.accept(request, context))
+                .connectionHandler(connections::opened)
+                .requestHandler(request -> {
+                    Visit visit = new Visit(request, context, options.pacing().stall());
+                    connections.serving(request.connection(), visit);
+                    dispatcher.accept(visit);
+                })
                 .listen(address)
                 .onSuccess(servers::add);
     }

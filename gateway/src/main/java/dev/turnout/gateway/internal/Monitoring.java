@@ -1,6 +1,7 @@
 package dev.turnout.gateway.internal;
 
 import dev.turnout.engine.internal.Engine;
+import dev.turnout.engine.internal.http.OutOfBudgetException;
 import dev.turnout.gateway.internal.http.Endpoint;
 import dev.turnout.gateway.internal.http.Endpoints;
 import dev.turnout.gateway.internal.http.Refusal;
@@ -49,6 +50,9 @@ final class Monitoring {
             } catch (Refusal refusal) {
                 metrics.join().refused(refusal.error().status());
                 throw refusal;
+            } catch (OutOfBudgetException refused) {
+                metrics.join().refused(Refusal.of(refused).error().status());
+                throw refused;
             }
         };
     }

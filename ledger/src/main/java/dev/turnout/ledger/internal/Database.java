@@ -55,6 +55,9 @@ interface Database extends AutoCloseable {
         return this;
     }
 
+    /** Leaves no copy of deleted rows in the files, as far as the database allows that. */
+    default void eraseDeleted() {}
+
     @Override
     void close();
 

@@ -3,6 +3,7 @@ package dev.turnout.ledger.internal;
 import dev.turnout.routing.internal.store.SessionStore;
 import dev.turnout.routing.internal.store.StoreException;
 import java.lang.System.Logger.Level;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.Executors;
@@ -28,12 +29,13 @@ public final class Ledger implements AutoCloseable {
             4, Thread.ofVirtual().name("turnout-upkeep").factory());
     private volatile @Nullable Duration retention;
 
-    private Ledger(Database database, Keys keys, InstantSource clock) {
+    private Ledger(Database database, Keys keys, UnstoredReceipts unstored, InstantSource clock) {
         this.database = database;
         this.clock = clock;
         sessions = new Sessions(database, clock, SESSION_BUDGET);
         receiptTable = new ReceiptTable(database, clock);
-        receipts = new Receipts(receiptTable);
+        receipts = new Receipts(receiptTable, unstored);
+        unstored.loadInto(receiptTable::putAll);
         this.keys = keys;
         accounts = new Accounts(database, clock);
         delegations = new Delegations(database, clock);
@@ -50,9 +52,10 @@ public final class Ledger implements AutoCloseable {
     /**
      * Opens a SQLite file, creating it if need be, or a {@code postgres://} URL.
      *
+     * @param home where receipts wait for the next start, if the store will not take them
      * @throws StoreException with the place and the cause, for the operator; never with the password
      */
-    public static Ledger open(String location, InstantSource clock) {
+    public static Ledger open(String location, Path home, InstantSource clock) {
         Database database = Database.open(location);
         Keys keys = new Keys(database, clock);
         try {
@@ -62,7 +65,12 @@ public final class Ledger implements AutoCloseable {
             database.close();
             throw e;
         }
-        return new Ledger(database, keys, clock);
+        return new Ledger(database, keys, new UnstoredReceipts(home, location), clock);
+    }
+
+    /** The same for a process that has no home. Such receipts then wait in the system's temporary folder. */
+    public static Ledger open(String location, InstantSource clock) {
+        return open(location, UnstoredReceipts.TEMPORARY, clock);
     }
 
     public SessionStore sessions() {
@@ -103,6 +111,7 @@ public final class Ledger implements AutoCloseable {
         if (age != null) {
             receiptTable.deleteBefore(clock.instant().minus(age));
         }
+        database.eraseDeleted();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The task reports its own failures, and ends with the executor.
@@ -119,12 +128,17 @@ public final class Ledger implements AutoCloseable {
         upkeep.scheduleWithFixedDelay(logged, pause.toMillis(), pause.toMillis(), TimeUnit.MILLISECONDS);
     }
 
-    /** Stores what is still queued, and disconnects. */
+    /**
+     * Stores what is still queued, and disconnects.
+     *
+     * @throws StoreException if the store did not take every receipt. The message says where they are
+     */
     @Override
     public void close() {
         upkeep.shutdownNow();
         accounts.close();
-        receipts.close();
-        database.close();
+        try (database) {
+            receipts.close();
+        }
     }
 }

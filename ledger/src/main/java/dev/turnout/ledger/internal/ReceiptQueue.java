@@ -13,6 +13,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Receipts on their way to the store. One stays here until its write has committed. The bound is kept at admission,
@@ -31,6 +32,7 @@ final class ReceiptQueue {
     private record Queued(long number, Receipt receipt) {}
 
     private final Consumer<List<Receipt>> store;
+    private final Function<List<Receipt>, String> elsewhere;
     private final int capacity;
     private final Duration patience;
     private final ReentrantLock lock = new ReentrantLock();
@@ -43,8 +45,11 @@ final class ReceiptQueue {
     private boolean failing;
     private boolean closed;
 
-    ReceiptQueue(Consumer<List<Receipt>> store, int capacity, Duration patience) {
+    /** {@code elsewhere} keeps what the store has not taken by the end, and says where. */
+    ReceiptQueue(
+            Consumer<List<Receipt>> store, Function<List<Receipt>, String> elsewhere, int capacity, Duration patience) {
         this.store = store;
+        this.elsewhere = elsewhere;
         this.capacity = capacity;
         this.patience = patience;
         // A platform thread, so that busy virtual threads cannot keep it from its work.
@@ -55,7 +60,7 @@ final class ReceiptQueue {
         lock.lock();
         try {
             if (closed) {
-                logUnstored(receipt);
+                LOG.log(Level.ERROR, elsewhere.apply(List.of(receipt)));
                 return;
             }
             // Removed first, to keep the map in the order of the numbers.
@@ -118,9 +123,10 @@ final class ReceiptQueue {
         }
     }
 
-    /** Writes what is waiting. What the store will not take goes to the log, so that it is not lost unseen. */
+    /** Writes what is waiting. If the store will not take it, it is kept elsewhere, and this throws. */
     void close() {
         boolean interrupted = Thread.interrupted();
+        List<Receipt> left;
         lock.lock();
         try {
             long before;
@@ -129,12 +135,13 @@ final class ReceiptQueue {
                 await(waiting::isEmpty, patience.multipliedBy(3));
             } while (!waiting.isEmpty() && stored > before);
             closed = true;
-            waiting.values().forEach(queued -> logUnstored(queued.receipt()));
+            left = waiting.values().stream().map(Queued::receipt).toList();
             waiting.clear();
             arrived.signal();
         } finally {
             lock.unlock();
         }
+        String keptAt = left.isEmpty() ? null : elsewhere.apply(left);
         try {
             writer.join(patience);
         } catch (InterruptedException e) {
@@ -142,6 +149,9 @@ final class ReceiptQueue {
         }
         if (interrupted) {
             Thread.currentThread().interrupt();
+        }
+        if (keptAt != null) {
+            throw new StoreException(keptAt, null);
         }
     }
 
@@ -212,9 +222,5 @@ final class ReceiptQueue {
         } finally {
             lock.unlock();
         }
-    }
-
-    private static void logUnstored(Receipt receipt) {
-        LOG.log(Level.ERROR, () -> "This receipt could not be stored: " + receipt.toJson());
     }
 }

@@ -2,6 +2,8 @@ package dev.turnout.ledger.internal;
 
 import dev.turnout.routing.Receipt;
 import dev.turnout.routing.internal.store.StoreException;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -19,9 +21,9 @@ public final class Receipts {
     private final ReceiptTable table;
     private final ReceiptQueue queue;
 
-    Receipts(ReceiptTable table) {
+    Receipts(ReceiptTable table, UnstoredReceipts unstored) {
         this.table = table;
-        this.queue = new ReceiptQueue(table::putAll, QUEUE_CAPACITY, PATIENCE);
+        this.queue = new ReceiptQueue(table::putAll, unstored::save, QUEUE_CAPACITY, PATIENCE);
     }
 
     /** Whether this is a delegated task's receipt, whose cost is that of its turns' receipts over again. */
@@ -51,6 +53,11 @@ public final class Receipts {
     /** Waits until other processes can read what this one has recorded. */
     public void flush() {
         queue.flush();
+    }
+
+    /** Stores the receipts in a file, each in place of any with its id, and returns how many there were. */
+    public long importFrom(Path file) throws IOException {
+        return ReceiptLines.read(file, table::putAll);
     }
 
     public Optional<Receipt> find(String id) {

@@ -32,6 +32,8 @@ import org.sqlite.SQLiteJDBCLoader;
  * virtual thread's carrier; so this process's writers queue in Java, for a single connection.
  */
 final class SqliteDatabase implements Database {
+    private static final System.Logger LOG = System.getLogger(SqliteDatabase.class.getName());
+    private static final int CHECKPOINT_WAIT_MS = 200;
     private static final int WAIT_MS = 5_000;
     private static final int READERS = 8;
     private static final long MAX_IDLE_LOG_BYTES = 64L << 20;
@@ -63,12 +65,27 @@ final class SqliteDatabase implements Database {
                     FileChannel.open(Path.of(file + "-lock"), Set.of(CREATE, WRITE), only(file, "rw-------"))) {
                 turn.lock();
                 Schema.SQLITE.bringUpToDate(jdbi, source);
+                eraseOldFreePages(jdbi);
             }
             return new SqliteDatabase(jdbi);
         } catch (IOException | InvalidPathException e) {
             throw new StoreException("Cannot open the store " + location + ": " + e, e);
         } catch (JdbiException | StoreException e) {
             throw new StoreException("Cannot open the store " + location + ": " + Database.reason(e), e);
+        }
+    }
+
+    /** A file that was written without {@code secure_delete} holds deleted text until it is rewritten, once. */
+    private static void eraseOldFreePages(Jdbi jdbi) {
+        try (Handle handle = jdbi.open()) {
+            if (pragma(handle, "user_version") == 0) {
+                HotStatements.of(handle).execute("VACUUM");
+                handle.execute("PRAGMA user_version = 1");
+            }
+        } catch (JdbiException e) {
+            LOG.log(
+                    System.Logger.Level.WARNING,
+                    "Deleted text stays in the store until a later start: " + Database.reason(e));
         }
     }
 
@@ -89,6 +106,7 @@ final class SqliteDatabase implements Database {
         settings.setSynchronous(SQLiteConfig.SynchronousMode.NORMAL);
         settings.setJournalSizeLimit((int) MAX_IDLE_LOG_BYTES);
         settings.setGetGeneratedKeys(false);
+        settings.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
         return settings;
     }
 
@@ -129,6 +147,20 @@ final class SqliteDatabase implements Database {
         } finally {
             line.release();
         }
+    }
+
+    /** The log keeps earlier versions of pages. If a long read is in the way, the next sweep empties it. */
+    @Override
+    public void eraseDeleted() {
+        writer.use(handle -> {
+            pragma(handle, "busy_timeout = " + CHECKPOINT_WAIT_MS);
+            pragma(handle, "wal_checkpoint(TRUNCATE)");
+            return pragma(handle, "busy_timeout = " + WAIT_MS);
+        });
+    }
+
+    private static int pragma(Handle handle, String statement) {
+        return handle.select("PRAGMA " + statement).mapTo(int.class).one();
     }
 
     @Override

@@ -30,6 +30,7 @@ class ReceiptQueueTest {
                     }
                     stored.addAll(batch);
                 },
+                Object::toString,
                 3,
                 Duration.ofMillis(500));
         for (int i = 0; i < 3; i++) {
@@ -49,7 +50,8 @@ class ReceiptQueueTest {
     @Test
     void aSlowStoreHoldsAdmissionUntilItCatchesUp() throws Exception {
         Semaphore writes = new Semaphore(0);
-        ReceiptQueue queue = new ReceiptQueue(batch -> writes.acquireUninterruptibly(), 5_000, Duration.ofMinutes(1));
+        ReceiptQueue queue = new ReceiptQueue(
+                batch -> writes.acquireUninterruptibly(), Object::toString, 5_000, Duration.ofMinutes(1));
         for (int i = 0; i < 1_000; i++) {
             queue.add(receipt(i, true));
         }
@@ -75,6 +77,7 @@ class ReceiptQueueTest {
                     finish.acquireUninterruptibly();
                     stored.addAll(batch);
                 },
+                Object::toString,
                 10,
                 Duration.ofMinutes(1));
         queue.add(receipt(1, false));

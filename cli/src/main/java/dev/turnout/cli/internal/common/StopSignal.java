@@ -5,7 +5,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
-/** SIGTERM or Ctrl-C. The JVM's exit waits until this is closed, and is then a clean one. */
+/** SIGTERM or Ctrl-C. The JVM's exit waits until this is closed, and then has the command's status. */
 public final class StopSignal implements AutoCloseable {
     private static final long LOOK_MILLIS = 250;
 
@@ -14,7 +14,7 @@ public final class StopSignal implements AutoCloseable {
     private final Thread hook = new Thread(() -> {
         asked.countDown();
         closed.join();
-        Runtime.getRuntime().halt(0);
+        Runtime.getRuntime().halt(ProcessExit.awaitStatus());
     });
 
     public StopSignal() {

@@ -22,7 +22,7 @@ public final class StoreOption {
 
     public Ledger open(Surroundings surroundings, Accounting accounting) {
         String place = accounting.location(location, surroundings.environment(), surroundings.home());
-        Ledger ledger = Ledger.open(place, InstantSource.system());
+        Ledger ledger = Ledger.open(place, surroundings.home(), InstantSource.system());
         ledger.accounts().useZone(accounting.zone());
         return ledger;
     }

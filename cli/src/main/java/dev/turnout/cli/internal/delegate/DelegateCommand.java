@@ -54,6 +54,8 @@ public final class DelegateCommand implements Callable<Integer> {
     @Mixin
     private AgentOptions agents;
 
+    private boolean printed;
+
     public DelegateCommand(Surroundings surroundings) {
         this.surroundings = surroundings;
     }
@@ -65,6 +67,9 @@ public final class DelegateCommand implements Callable<Integer> {
             return run(arguments(), progress);
         } catch (ConfigException | StoreException e) {
             progress.flush();
+            if (printed) {
+                throw e;
+            }
             return print(CallResult.failure(String.valueOf(e.getMessage())), progress);
         }
     }
@@ -80,6 +85,7 @@ public final class DelegateCommand implements Callable<Integer> {
     }
 
     private int print(CallResult result, Progress progress) {
+        printed = true;
         JsonNode answer = Json.MAPPER.readTree(result.json());
         PrintWriter out = spec.commandLine().getOut();
         if (json || !(result.error() || answer.has("results"))) {

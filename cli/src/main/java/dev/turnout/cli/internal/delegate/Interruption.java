@@ -1,5 +1,6 @@
 package dev.turnout.cli.internal.delegate;
 
+import dev.turnout.cli.internal.common.ProcessExit;
 import java.util.concurrent.CompletableFuture;
 
 /** Turns Ctrl-C or SIGTERM into an interrupt of the thread that made this. The process exits once this is closed. */
@@ -12,6 +13,7 @@ public final class Interruption implements AutoCloseable {
         hook = new Thread(() -> {
             worker.interrupt();
             closed.join();
+            ProcessExit.awaitStatus();
         });
         Runtime.getRuntime().addShutdownHook(hook);
     }

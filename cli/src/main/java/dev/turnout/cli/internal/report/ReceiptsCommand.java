@@ -16,7 +16,10 @@ import dev.turnout.ledger.internal.Receipts;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.Receipt;
 import dev.turnout.wire.internal.Json;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
@@ -35,7 +38,7 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Shows receipts one by one. */
-@Command(name = "receipts", description = "List, explain, follow or export receipts.", sortOptions = false)
+@Command(name = "receipts", description = "List, explain, follow, export or import receipts.", sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli fills the annotated fields.
 public final class ReceiptsCommand implements Runnable {
     private static final int LISTED = 20;
@@ -77,6 +80,12 @@ public final class ReceiptsCommand implements Runnable {
     @Option(names = "--session", paramLabel = "ID", description = "This session alone.")
     private @Nullable String session;
 
+    @Option(
+            names = "--import",
+            paramLabel = "FILE",
+            description = "Store the receipts in this export or log. Doing so twice is harmless.")
+    private @Nullable Path imported;
+
     @Mixin
     private ScopeOptions selection;
 
@@ -102,7 +111,9 @@ public final class ReceiptsCommand implements Runnable {
         ReceiptFindings findings = new ReceiptFindings(accounting.zone());
         try (Ledger ledger = store.open(surroundings, accounting)) {
             Receipts receipts = ledger.receipts();
-            if (id != null) {
+            if (imported != null) {
+                load(imported, receipts);
+            } else if (id != null) {
                 explain(id.strip(), receipts, findings);
             } else if (follow) {
                 follow(receipts, filter, lines(findings));
@@ -116,6 +127,10 @@ public final class ReceiptsCommand implements Runnable {
 
     private void check() {
         boolean export = format != Format.TABLE;
+        if (imported != null
+                && (id != null || follow || export || limit != null || session != null || selection.given())) {
+            throw new ConfigException("--import stores a whole file: leave out the ID, the filters and --format");
+        }
         if (limit != null && (limit < 0 || (limit > MOST_LISTED && (follow || !export)))) {
             throw new ConfigException(
                     "--limit must be from 0 to " + MOST_LISTED + "; --format csv or jsonl exports more");
@@ -128,6 +143,21 @@ public final class ReceiptsCommand implements Runnable {
         }
         if (output.html() && (follow || export)) {
             throw new ConfigException("--html writes a list or one receipt: leave out --follow and --format");
+        }
+    }
+
+    private void load(Path file, Receipts receipts) {
+        try {
+            long count = receipts.importFrom(file);
+            if (count == 0) {
+                throw new ConfigException(
+                        file + " holds no receipt; each is one line of JSON, as --format jsonl writes it");
+            }
+            spec.commandLine().getOut().println("Stored " + Figures.count(count, "receipt") + ".");
+        } catch (NoSuchFileException e) {
+            throw new ConfigException("there is no file " + file, e);
+        } catch (IOException e) {
+            throw new ConfigException("cannot import: " + e.getMessage(), e);
         }
     }
 

@@ -131,7 +131,8 @@ public final class Host implements AutoCloseable {
                             "delegation.surface_child_process_notifications has no effect: a child's processes send no notices");
         }
         Config config = routing.routesFile().orElseGet(() -> noRoutes(setup));
-        Embedded embedded = Embedded.open(config, setup.storeUnder(config), setup.clock());
+        Embedded embedded =
+                Embedded.open(config, setup.storeUnder(config), setup.home().folder(), setup.clock());
         try {
             return new Host(setup, embedded, config);
         } catch (RuntimeException e) {

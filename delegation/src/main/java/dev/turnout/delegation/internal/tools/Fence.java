@@ -14,13 +14,21 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.StreamSupport;
+import org.jspecify.annotations.Nullable;
 
 /** The part of the file system that a tool may touch: one directory, less what is off limits within it. */
 final class Fence {
     private final Path directory;
     private final List<Path> offLimits;
 
+    private final @Nullable Path userHome;
+
     Fence(Path directory, List<Path> offLimits) {
+        this(directory, offLimits, null);
+    }
+
+    Fence(Path directory, List<Path> offLimits, @Nullable Path userHome) {
+        this.userHome = userHome;
         this.directory = directory;
         this.offLimits = offLimits;
     }
@@ -52,6 +60,9 @@ final class Fence {
         if (isAmong(hidden(), path)) {
             throw new ToolFailure(written + " belongs to Turnout's own settings, which no tool may touch");
         }
+        if (isUsersDotFile(root, path)) {
+            throw new ToolFailure(written + " belongs to the user's own settings, which no tool may touch");
+        }
         // Its settings can hold a token, and can make git run a program.
         if (StreamSupport.stream(root.relativize(path).spliterator(), false)
                 .anyMatch(name -> name.toString().equalsIgnoreCase(".git"))) {
@@ -59,6 +70,15 @@ final class Fence {
                     written + " is part of a git directory, which no tool may touch; run git in the terminal");
         }
         return path;
+    }
+
+    /** Whether a real path is, or is in, a dot file of a home that lies within the root. */
+    boolean isUsersDotFile(Path root, Path path) throws IOException {
+        Path home = userHome == null ? null : real(userHome.toAbsolutePath());
+        return home != null
+                && home.startsWith(root)
+                && path.startsWith(home)
+                && home.relativize(path).toString().startsWith(".");
     }
 
     /** Also knows a hidden file by another of its names: a hard link, or another letter case. */

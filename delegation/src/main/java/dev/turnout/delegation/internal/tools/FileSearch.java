@@ -98,7 +98,9 @@ final class FileSearch {
                 throw new InterruptedException();
             }
             try {
-                if (more || Fence.isAmong(hidden, path)) {
+                if (more
+                        || Fence.isAmong(hidden, path)
+                        || (path.toString().contains("/.") && fence.isUsersDotFile(root, path))) {
                     return;
                 }
                 if (Files.isDirectory(path, NOFOLLOW_LINKS)) {

@@ -29,6 +29,11 @@ public record Premises(
         return Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
     }
 
+    /** In the user's home itself, the dot files are off limits: they hold credentials, and what the shell and git run. */
+    Fence fence(Path directory) {
+        return new Fence(directory, offLimits, userHome());
+    }
+
     /** The programs that Turnout may run for an agent that works in a directory. */
     Programs programs(Path directory) {
         return Programs.outside(directory, environment);

@@ -42,7 +42,7 @@ public final class Workshop implements AutoCloseable {
 
     /** The tools of one agent. Starts no process of its own before the first command. */
     public Toolbox open(ToolPolicy policy, ToolAccess access) {
-        Fence fence = new Fence(access.directory(), premises.offLimits());
+        Fence fence = premises.fence(access.directory());
         Terminal terminal = new Terminal(policy.terminal(), fence, premises, access.autoApprove());
         List<Instrument> instruments = new ArrayList<>(new FileTools(fence, premises).instruments());
         instruments.add(new FileSearch(fence, premises.secrets()).instrument());
@@ -82,7 +82,7 @@ public final class Workshop implements AutoCloseable {
             }
             terminalPolicy = rules.with(variables, readable);
         }
-        Fence fence = new Fence(directory, premises.offLimits());
+        Fence fence = premises.fence(directory);
         try (Terminal terminal = new Terminal(terminalPolicy, fence, premises, false)) {
             return terminal.execute(command, fence.root(), seconds);
         } catch (ToolFailure unfinished) {

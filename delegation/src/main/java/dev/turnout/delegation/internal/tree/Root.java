@@ -131,7 +131,11 @@ public final class Root implements AutoCloseable {
                 .toList());
         Arguments reader = new Arguments(
                 parent.tree().settings().maxConcurrentChildren(),
-                new Images(parent.directory(), caller != null || host.setup().overMcp()));
+                new Images(
+                        parent.directory(),
+                        caller != null
+                                || delivery != Delivery.JOINED
+                                || host.setup().overMcp()));
         try {
             return CallResult.of(
                     switch (reader.read(arguments)) {

@@ -167,4 +167,16 @@ class FileToolsTest extends Bench {
                 .isEqualTo("Green.");
         assertThat(call("skill_view", "name", "tdd", "path", "../../../.env")).contains("is outside");
     }
+
+    @Test
+    void inTheUsersHomeItsDotFilesAreOffLimits() throws Exception {
+        write("../.ssh/id_ed25519", "planted-key");
+        open("terminal: {cwd: '~'}");
+
+        assertThat(call("read_file", "path", ".ssh/id_ed25519")).contains("no tool may touch");
+        assertThat(call("write_file", "path", ".gitconfig", "content", "x")).contains("no tool may touch");
+        assertThat(call("search_files", "pattern", "planted"))
+                .contains("private.txt")
+                .doesNotContain("planted-key");
+    }
 }

@@ -111,7 +111,9 @@ public record RoutesFile(Path path, Map<String, String> environment, ClassLoader
                 Duration.ofSeconds(file.get("response_history_seconds").integerOr(3600, 0)),
                 accounting,
                 keyring,
-                secrets.and(keyring.secrets()).andVariables(environment),
+                secrets.and(keyring.secrets())
+                        .andVariables(environment)
+                        .andVariables(Map.of("store", String.valueOf(accounting.store()))),
                 warnings);
     }
 

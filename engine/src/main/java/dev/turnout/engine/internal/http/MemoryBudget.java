@@ -217,6 +217,14 @@ public final class MemoryBudget {
             return budget.grow(this, bytes, budget.requestCeiling);
         }
 
+        /** Waits for more memory, or throws an {@link OutOfBudgetException}. */
+        public void require(long bytes) {
+            Answer answer = grow(bytes).join();
+            if (answer != Answer.GRANTED) {
+                throw new OutOfBudgetException(answer);
+            }
+        }
+
         /** As {@link #grow}, for a provider's response, which may also use the part that requests must leave free. */
         CompletableFuture<Answer> growForResponse(long bytes) {
             return budget.grow(this, bytes, budget.capacity);

@@ -1,5 +1,7 @@
 package dev.turnout.gateway.internal.http;
 
+import dev.turnout.engine.internal.http.MemoryBudget;
+import dev.turnout.engine.internal.http.OutOfBudgetException;
 import dev.turnout.wire.internal.reply.ClientError;
 import java.util.Map;
 
@@ -22,6 +24,15 @@ public final class Refusal extends Exception {
 
     public static Refusal invalid(int status, String code, String message) {
         return new Refusal(status, "invalid_request_error", code, message);
+    }
+
+    public static Refusal of(OutOfBudgetException refused) {
+        String message = String.valueOf(refused.getMessage());
+        return refused.tooLarge()
+                ? invalid(413, "invalid_body", message)
+                : new Refusal(
+                        new ClientError(503, "server_error", MemoryBudget.ERROR_CODE, message),
+                        MemoryBudget.RETRY_AFTER);
     }
 
     public static Refusal forbidden(String code, String message) {

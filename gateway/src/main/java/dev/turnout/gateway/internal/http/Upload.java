@@ -1,5 +1,8 @@
 package dev.turnout.gateway.internal.http;
 
+import dev.turnout.engine.internal.http.MemoryBudget;
+import dev.turnout.engine.internal.http.OutOfBudgetException;
+import dev.turnout.wire.internal.HeapEstimate;
 import dev.turnout.wire.internal.Json;
 import io.vertx.core.Context;
 import io.vertx.core.buffer.Buffer;
@@ -11,24 +14,34 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
-/** A request's body. Only its first bytes are read until someone who has checked the caller asks for it. */
+/** A request's body. Only its first bytes are read until someone who has checked the caller asks, and there is memory. */
 final class Upload {
     private static final int UNASKED_BYTES = 64 * 1024;
-    private static final long SILENCE_MILLIS = 60_000;
+    /** A body holds its memory while it arrives, so it must arrive at no less than this pace. */
+    private static final int BYTES_A_MINUTE = 64 * 1024;
+
+    private static final long MINUTE_MILLIS = 60_000;
+
+    /** What any request needs for its headers, its thread, its receipt and a short response. */
+    private static final long FIXED_HEAP_BYTES = 32 * 1024;
 
     /** A refused client may still be sending, and would miss our answer if we hung up at once. */
     private static final long GRACE_MILLIS = 5_000;
 
     private final HttpServerRequest request;
     private final Context context;
+    private final MemoryBudget.Reservation memory;
     private final long declared;
     private final List<Buffer> pieces = new ArrayList<>();
     private final CompletableFuture<Boolean> arrived = new CompletableFuture<>();
     private int size;
-    private boolean asked;
+    private long allowed = UNASKED_BYTES;
+    private long reserved;
+    private boolean reading;
     private long timer = -1;
 
-    Upload(HttpServerRequest request, Context context) {
+    Upload(HttpServerRequest request, Context context, MemoryBudget.Reservation memory) {
+        this.memory = memory;
         this.request = request;
         this.context = context;
         String length = request.getHeader("content-length");
@@ -45,12 +58,17 @@ final class Upload {
         if (declared > Json.MAX_BYTES) {
             throw tooLarge();
         }
+        reserved = declared * HeapEstimate.PER_BYTE;
+        memory.require(FIXED_HEAP_BYTES + reserved);
         if (!arrived.isDone()) {
             context.runOnContext(unused -> ask());
         }
         try {
             arrived.join();
         } catch (CompletionException e) {
+            if (e.getCause() instanceof OutOfBudgetException refused) {
+                throw refused;
+            }
             throw (Refusal) Objects.requireNonNull(e.getCause());
         }
         byte[] body = new byte[size];
@@ -60,6 +78,16 @@ final class Upload {
             at += piece.length();
         }
         pieces.clear();
+        return body;
+    }
+
+    /** As {@link #await}, with the memory to parse it. */
+    byte[] awaitJson() throws Refusal {
+        byte[] body = await();
+        long missing = new HeapEstimate().add(body, 0, body.length).bytes() - reserved;
+        if (missing > FIXED_HEAP_BYTES / 4) {
+            memory.require(missing);
+        }
         return body;
     }
 
@@ -76,24 +104,46 @@ final class Upload {
     }
 
     private void ask() {
-        asked = true;
+        reading = true;
+        allowed = Math.max(allowed, declared);
         if (arrived.isDone()) {
             return;
         }
         if ("100-continue".equalsIgnoreCase(request.getHeader("expect"))) {
             request.response().writeContinue();
         }
-        watchSilence(-1);
-        request.resume();
+        watchPace();
+        readOn();
     }
 
-    private void watchSilence(int sizeBefore) {
-        int now = size;
-        if (now == sizeBefore) {
-            stop(Refusal.invalid(408, "invalid_body", "no more of the body arrived for a minute"));
-        } else {
-            timer = context.owner().setTimer(SILENCE_MILLIS, unused -> watchSilence(now));
+    private void watchPace() {
+        int before = size;
+        timer = context.owner().setTimer(MINUTE_MILLIS, unused -> {
+            if (size - before < BYTES_A_MINUTE) {
+                stop(Refusal.invalid(408, "invalid_body", "less than 64 KiB of the body arrived in a minute"));
+            } else {
+                watchPace();
+            }
+        });
+    }
+
+    /** A body of unknown length is given its memory step by step. */
+    private void readOn() {
+        if (size <= allowed) {
+            request.resume();
+            return;
         }
+        long more = size + size / 8L - reserved / HeapEstimate.PER_BYTE;
+        CompletableFuture<?> unused = memory.grow(more * HeapEstimate.PER_BYTE)
+                .thenAccept(answer -> context.runOnContext(nothing -> {
+                    if (answer != MemoryBudget.Answer.GRANTED) {
+                        stop(new OutOfBudgetException(answer));
+                    } else if (!arrived.isDone()) {
+                        reserved += more * HeapEstimate.PER_BYTE;
+                        allowed = reserved / HeapEstimate.PER_BYTE;
+                        readOn();
+                    }
+                }));
     }
 
     private void add(Buffer piece) {
@@ -104,12 +154,15 @@ final class Upload {
         pieces.add(piece);
         if (size > Json.MAX_BYTES) {
             stop(tooLarge());
-        } else if (!asked && size > UNASKED_BYTES) {
+        } else if (size > allowed) {
             request.pause();
+            if (reading) {
+                readOn();
+            }
         }
     }
 
-    private void stop(Refusal refusal) {
+    private void stop(Exception refusal) {
         if (arrived.completeExceptionally(refusal)) {
             context.owner().cancelTimer(timer);
             pieces.clear();

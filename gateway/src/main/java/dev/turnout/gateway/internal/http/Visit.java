@@ -1,13 +1,15 @@
 package dev.turnout.gateway.internal.http;
 
+import dev.turnout.engine.internal.http.MemoryBudget;
 import dev.turnout.wire.Format;
 import dev.turnout.wire.internal.Json;
 import io.vertx.core.Context;
+import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.net.HostAndPort;
-import io.vertx.core.net.impl.ConnectionBase;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -22,18 +24,30 @@ public final class Visit {
     private final Context context;
     private final Map<String, String> headers = new LinkedHashMap<>();
     private final CompletableFuture<Boolean> departed = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> responded = new CompletableFuture<>();
+    private final MemoryBudget.Reservation memory = MemoryBudget.HEAP.open();
     private final Upload upload;
+    private final Duration stall;
+    private final String path;
 
-    /** Call this on the event loop, as the request arrives. */
-    public Visit(HttpServerRequest request, Context context) {
+    /**
+     * Call this on the event loop, as the request arrives.
+     *
+     * @param stall how long the client may leave its response unread
+     */
+    public Visit(HttpServerRequest request, Context eventLoop, Duration stall) {
         this.request = request;
-        this.context = context;
+        this.context = memory.attachTo(eventLoop);
+        this.stall = stall;
+        this.path = ModelPaths.canonical(method(), request.path() == null ? "" : request.path());
         request.headers().forEach((name, value) -> {
             if (!value.isBlank()) {
                 headers.putIfAbsent(name.toLowerCase(Locale.ROOT), value);
             }
         });
-        upload = new Upload(request, context);
+        upload = new Upload(request, context, memory);
+        onDeparture(() -> responded.complete(true));
+        whenResponded(memory::close);
         request.response().closeHandler(unused -> departed.complete(true));
     }
 
@@ -41,8 +55,9 @@ public final class Visit {
         return request.method().name();
     }
 
+    /** For a model call, the usual spelling of its path. */
     public String path() {
-        return request.path() == null ? "" : request.path();
+        return path;
     }
 
     /** The path and query as they were sent. */
@@ -93,12 +108,37 @@ public final class Visit {
         if (!headers.getOrDefault("content-encoding", "identity").equalsIgnoreCase("identity")) {
             throw Refusal.invalid(415, "invalid_body", "send the body uncompressed, without Content-Encoding");
         }
-        return body();
+        return upload.awaitJson();
     }
 
     /** Runs this when the client's connection closes, or now if it has. */
     public void onDeparture(Runnable action) {
         CompletableFuture<?> unused = departed.thenRun(action);
+    }
+
+    /** Runs this on the event loop once the whole response is on its way, or the client has left. */
+    public void whenResponded(Runnable action) {
+        CompletableFuture<?> unused = responded.thenRun(action);
+    }
+
+    /** Keeps the request's memory reserved until the result is closed, even if the client leaves. */
+    public MemoryBudget.Reservation retainMemory() {
+        return memory.retain();
+    }
+
+    /** Ends the response. Call this on the event loop. */
+    public void end(byte[] last) {
+        Future<Void> written =
+                request.response().end(Buffer.buffer(last)).onComplete(unused -> responded.complete(true));
+        if (!written.isComplete()) {
+            whenResponded(hangUpIfStalled());
+        }
+    }
+
+    /** Hangs up after a while, unless the result is run first. */
+    public Runnable hangUpIfStalled() {
+        long timer = context.owner().setTimer(stall.toMillis(), unused -> hangUp());
+        return () -> context.owner().cancelTimer(timer);
     }
 
     /** Hands the response to code on the event loop, unless it is over. */
@@ -125,17 +165,13 @@ public final class Visit {
             response.setStatusCode(status).putHeader("content-type", "application/json");
             responseHeaders.forEach(response::putHeader);
             upload.discardRest(response);
-            response.end(Buffer.buffer(body));
+            end(body);
         });
     }
 
     /** Closes the connection at once. Call this on the event loop. */
     public void hangUp() {
-        // Every close that Vert.x offers first waits for the client to read what is queued.
-        ((ConnectionBase) request.connection())
-                .channelHandlerContext()
-                .close()
-                .addListener(closed -> departed.complete(true));
+        Connections.close(request.connection()).addListener(closed -> departed.complete(true));
     }
 
     @Nullable

@@ -32,7 +32,8 @@ import java.util.function.Consumer;
  */
 public final class Recorder implements Consumer<AnsweredTurn>, AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Recorder.class.getName());
-    private static final long MOST_WAITING_CHARS = 64L << 20;
+    private static final long MOST_WAITING_CHARS =
+            Math.min(64L << 20, Runtime.getRuntime().maxMemory() / 32);
     private static final int CHARS_FOR_AN_OBJECT = 64;
     private static final int LAST_WRITE_SECONDS = 10;
 

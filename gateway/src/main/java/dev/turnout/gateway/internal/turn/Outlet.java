@@ -60,7 +60,7 @@ final class Outlet {
     void finish(Job.Delivery delivery, Receipt receipt) {
         String json = receipt.toJson();
         if (stream) {
-            visit.onLoop(response -> end(response, delivery.feed().relay().finish(json)));
+            visit.onLoop(response -> end(delivery.feed().relay().finish(json)));
         } else {
             visit.send(
                     200,
@@ -77,10 +77,9 @@ final class Outlet {
             if (!response.headWritten()) {
                 response.setStatusCode(error.status()).putHeader("content-type", "application/json");
                 headers.forEach(response::putHeader);
-                end(response, error.body(visit.format(), json));
+                end(error.body(visit.format(), json));
             } else {
                 end(
-                        response,
                         feed == null
                                 ? error.event(visit.format(), json)
                                 : feed.relay().fail(error, json));
@@ -109,9 +108,9 @@ final class Outlet {
         }
     }
 
-    private void end(HttpServerResponse response, byte[] bytes) {
+    private void end(byte[] bytes) {
         stopTimer();
-        response.end(Buffer.buffer(bytes));
+        visit.end(bytes);
     }
 
     private void tick(HttpServerResponse response) {

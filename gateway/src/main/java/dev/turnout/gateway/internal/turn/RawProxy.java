@@ -1,6 +1,7 @@
 package dev.turnout.gateway.internal.turn;
 
 import dev.turnout.engine.internal.Engine;
+import dev.turnout.engine.internal.RawCall;
 import dev.turnout.engine.internal.call.Headers;
 import dev.turnout.engine.internal.config.Provider;
 import dev.turnout.engine.internal.http.Breakage;
@@ -42,7 +43,8 @@ public record RawProxy(Engine engine) implements Endpoint {
                 visit.body(),
                 provider.patience().deadline(),
                 Objects.requireNonNullElse(provider.patience().idleTimeout(), SILENCE));
-        visit.onDeparture(engine.services().transport().send(visit.context(), request, new Pipe(visit))::cancel);
+        RawCall call = new RawCall(engine, provider, caller.name(), request);
+        visit.onDeparture(engine.services().transport().send(visit.context(), request, new Pipe(visit, call))::cancel);
     }
 
     private static URI address(Provider provider, Visit visit) throws Refusal {
@@ -55,18 +57,27 @@ public record RawProxy(Engine engine) implements Endpoint {
 
     private static final class Pipe implements Transfer.Listener {
         private final Visit visit;
+        private final RawCall call;
         private @Nullable Transfer source;
+        private @Nullable Integer status;
+        private @Nullable Runnable stalled;
 
-        Pipe(Visit visit) {
+        Pipe(Visit visit, RawCall call) {
+            this.call = call;
             this.visit = visit;
         }
 
         @Override
         public void head(Transfer transfer, int status, Map<String, String> headers) {
             source = transfer;
+            this.status = status;
             visit.onLoop(response -> {
                 Headers.endToEnd(headers).forEach(response::putHeader);
-                response.setStatusCode(status).setChunked(true).drainHandler(unused -> transfer.resume());
+                response.putHeader(TurnHeaders.RECEIPT_ID, call.receiptId());
+                response.setStatusCode(status).setChunked(true).drainHandler(unused -> {
+                    flowing();
+                    transfer.resume();
+                });
             });
         }
 
@@ -76,13 +87,25 @@ public record RawProxy(Engine engine) implements Endpoint {
                 response.write(bytes);
                 if (source != null && response.writeQueueFull()) {
                     source.pause();
+                    stalled = Objects.requireNonNullElseGet(stalled, visit::hangUpIfStalled);
                 }
             });
         }
 
         @Override
         public void end() {
-            visit.onLoop(response -> response.end());
+            call.ended(Objects.requireNonNull(status));
+            visit.onLoop(response -> {
+                flowing();
+                visit.end(new byte[0]);
+            });
+        }
+
+        private void flowing() {
+            if (stalled != null) {
+                stalled.run();
+                stalled = null;
+            }
         }
 
         /** Each piece is passed on at once, and a full write queue pauses the provider. */
@@ -93,8 +116,11 @@ public record RawProxy(Engine engine) implements Endpoint {
 
         @Override
         public void broke(Breakage breakage) {
+            call.broke(status, breakage);
             if (source == null) {
-                visit.refuse(new Refusal(Failures.forClient(breakage.of("fallback_client"), visit.format()), Map.of()));
+                visit.refuse(new Refusal(
+                        Failures.forClient(breakage.of("fallback_client"), visit.format()),
+                        Map.of(TurnHeaders.RECEIPT_ID, call.receiptId())));
             } else {
                 visit.onLoop(response -> visit.hangUp());
             }

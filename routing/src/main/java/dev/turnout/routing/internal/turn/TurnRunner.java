@@ -61,7 +61,7 @@ public final class TurnRunner {
      */
     public <X extends Exchange> RunningTurn<X> begin(
             Order order, Function<Session, ModelCaller<X>> caller, Consumer<Receipt> receipts) {
-        Account account = new Account("rcpt_" + newId(), clock.instant(), order);
+        Account account = new Account(newReceiptId(), clock.instant(), order);
         Session.Subject subject =
                 new Session.Subject(order.caller(), order.route().id(), order.identity(), order.request());
         Session session = new Session(sessions, subject, account::change);
@@ -71,5 +71,9 @@ public final class TurnRunner {
     /** Ids begin with the time, so that an index of them grows at its end. */
     private String newId() {
         return HEX.toHexDigits(clock.millis(), 12) + HEX.toHexDigits(random.nextLong());
+    }
+
+    public String newReceiptId() {
+        return "rcpt_" + newId();
     }
 }
