@@ -238,13 +238,18 @@
     <!-- Error Prone on all code, NullAway on source alone. Off in the launcher's build, which must be quick. -->
     <profile>
       <id>lint</id>
+      <!-- To see every module's findings in one run: -Dlint.options=-XepAllErrorsAsWarnings -Dlint.strict=false -->
+      <properties>
+        <lint.strict>true</lint.strict>
+        <lint.options>-XepDisableWarningsInGeneratedCode</lint.options>
+      </properties>
       <build>
         <directory>${project.basedir}/target/lint</directory>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
+              <failOnWarning>${lint.strict}</failOnWarning>
               <annotationProcessorPaths>
                 <path>
                   <groupId>com.google.errorprone</groupId>
@@ -268,7 +273,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.turnout -XepOpt:NullAway:JSpecifyMode=true</arg>
+                    <arg>-Xplugin:ErrorProne ${lint.options} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.turnout -XepOpt:NullAway:JSpecifyMode=true</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -276,7 +281,7 @@
                 <id>default-testCompile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.turnout</arg>
+                    <arg>-Xplugin:ErrorProne ${lint.options} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.turnout</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

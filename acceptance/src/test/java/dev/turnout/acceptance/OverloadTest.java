@@ -1,5 +1,6 @@
 package dev.turnout.acceptance;
 
+import static dev.turnout.wire.Format.OPENAI_CHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -99,7 +99,7 @@ class ServeProcessTest {
                 .directory(home.toFile())
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
-        process = openssl;
+
         assumeTrue(openssl.waitFor() == 0, "openssl is not installed");
         serve("--tls-cert", certificate.toString(), "--tls-key", key.toString());
         KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());

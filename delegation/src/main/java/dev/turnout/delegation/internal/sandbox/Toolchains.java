@@ -10,9 +10,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -43,7 +43,7 @@ final class Toolchains {
     private static final List<String> INSTALLATION =
             List.of("pyvenv.cfg", "conda-meta", "jmods", "go.env", "bin/m2.conf");
 
-    final SortedSet<Path> secrets = new TreeSet<>();
+    final NavigableSet<Path> secrets = new TreeSet<>();
     final Map<String, String> variables = new HashMap<>();
 
     private final Map<String, String> environment;

@@ -11,9 +11,9 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 
 /** The paths in a working tree and in the repositories nested in it, as git lists them. Reads no file that is committed. */
@@ -21,7 +21,7 @@ final class FileListing {
     /** A blob that a file holds if git finds it unchanged and it has this size. A filter or a line end would change that. */
     record Committed(String id, long size) {}
 
-    final SortedSet<String> paths = new TreeSet<>();
+    final NavigableSet<String> paths = new TreeSet<>();
     final Set<String> ignored = new TreeSet<>();
     final Map<String, Committed> committed = new HashMap<>();
 

@@ -16,8 +16,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
@@ -113,7 +113,7 @@ public record WorkingTree(Path root, List<Path> hidden, Git git) {
     /** The smallest go first, since those are what people write by hand. */
     private static String withinLimits(List<Uncommitted> files, Set<String> skipped) {
         files.sort(Comparator.comparingLong(Uncommitted::size));
-        SortedSet<String> paths = new TreeSet<>();
+        NavigableSet<String> paths = new TreeSet<>();
         long total = 0;
         for (Uncommitted file : files) {
             total += file.size();

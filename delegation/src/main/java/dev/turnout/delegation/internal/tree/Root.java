@@ -22,7 +22,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -54,7 +53,7 @@ public final class Root implements AutoCloseable {
     private final Supervisor supervisor;
     private final AtomicInteger inBackground = new AtomicInteger();
     private final AtomicInteger oneShotChildren = new AtomicInteger();
-    private final Set<CompletableFuture<Void>> unfinished = ConcurrentHashMap.newKeySet();
+    private final Set<Batch> unfinished = ConcurrentHashMap.newKeySet();
     private volatile boolean paused;
 
     /** A later root with the same conversation name gets the background results that this one does not deliver. */
@@ -115,7 +114,7 @@ public final class Root implements AutoCloseable {
     public void close() {
         supervisor.close();
         // A call in the background takes its last snapshot after its children have ended.
-        unfinished.forEach(CompletableFuture::join);
+        unfinished.forEach(batch -> batch.ended().join());
     }
 
     private Part.ToolResult callFrom(Child caller, Path directory, Part.ToolCall call) {
@@ -164,10 +163,10 @@ public final class Root implements AutoCloseable {
         if (delivery == Delivery.BACKGROUND
                 && inBackground.getAndUpdate(calls -> Math.min(calls + 1, Math.max(calls, most))) < most) {
             ObjectNode handle = batch.handle(mailbox.expect(batch));
-            unfinished.add(batch.ended());
+            unfinished.add(batch);
             var unused = batch.ended().thenRun(() -> {
                 inBackground.decrementAndGet();
-                unfinished.remove(batch.ended());
+                unfinished.remove(batch);
             });
             batch.start(this::callFrom);
             return handle;

@@ -43,7 +43,7 @@ public final class Connections {
                     .map(Map.Entry::getKey)
                     .orElse(connection);
             open.remove(spare);
-            close(spare);
+            var unused = close(spare);
         }
         open.put(connection, new State());
     }
@@ -70,6 +70,8 @@ public final class Connections {
                 .filter(entry -> entry.getValue().running == 0 && now - entry.getValue().idleSince > idle.toNanos())
                 .map(Map.Entry::getKey)
                 .toList()
-                .forEach(Connections::close);
+                .forEach(connection -> {
+                    var unused = close(connection);
+                });
     }
 }
