@@ -4,6 +4,7 @@ import static dev.turnout.wire.Format.OPENAI_CHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.turnout.routing.Receipt;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.wire.Format;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One gateway with a 256 MB heap, which ends at once if that runs out. */
@@ -44,8 +46,10 @@ class OverloadTest {
     @BeforeAll
     static void serve() throws IOException {
         provider = FakeProvider.builder().recording(0).start();
+        FakeReply stream = FakeReply.repeat("word ".repeat(10_000), Integer.MAX_VALUE);
+        FakeReply body = FakeReply.raw(200, "application/json", "{\"id\":\"" + "a".repeat(40 * MEGABYTE));
         provider.always("weak-model", FaultsTest.FINE)
-                .always("strong-model", FakeReply.repeat("word ".repeat(10_000), Integer.MAX_VALUE));
+                .script("strong-model", request -> request.streamed() ? stream : body);
         Files.writeString(
                 home.resolve("routes.toml"),
                 TestGateway.routes(OPENAI_CHAT, "max_retries = 0\nfailure_cooldown_ms = 0", "")
@@ -117,13 +121,14 @@ class OverloadTest {
         assertThat(response.body()).contains("raise -Xmx");
     }
 
-    @Test
-    void repliesThatNeverEndAreCutOff() throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void repliesThatNeverEndAreCutOff(boolean stream) throws Exception {
         List<TestClient.Response> responses =
-                atOnce(8, () -> client.ask(OPENAI_CHAT, "auto", false, "x-turnout-target", "strong"));
+                atOnce(8, () -> client.ask(OPENAI_CHAT, "auto", stream, "x-turnout-target", "strong"));
 
         assertThat(responses).allSatisfy(response -> {
-            assertThat(response.status()).isIn(502, 503);
+            assertThat(response.receipt().outcome()).isEqualTo(Receipt.Result.FAILED);
             assertThat(response.receipt().costUsd()).isNull();
         });
     }

@@ -3,6 +3,7 @@ package dev.turnout.delegation.internal.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.turnout.delegation.Sh;
 import java.nio.file.Files;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.ThreadLocalRandom;
@@ -40,7 +41,9 @@ class TerminalTest extends Bench {
         assertThat(run("cd sub")).isEqualTo("[no output]");
         assertThat(run("pwd")).isEqualTo(project + "\n");
         assertThat(call("terminal", "command", "pwd", "workdir", "sub")).isEqualTo(project + "/sub\n");
-        assertThat(run("bash -c 'kill -INT $$; echo ignored'; echo $?")).isEqualTo("130\n");
+        // A build that runs in the background ignores SIGINT, and hands that down to every command.
+        String interrupted = "bash -c 'kill -INT $$; echo ignored' || echo $?";
+        assertThat(run(interrupted)).isEqualTo(Sh.run(project, project, interrupted));
     }
 
     @Test
