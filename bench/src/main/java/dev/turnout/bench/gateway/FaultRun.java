@@ -43,6 +43,9 @@ public final class FaultRun {
     private static final int AT_ONCE = 200;
     private static final int ONE_HUGE_IN = 500;
     private static final String HUGE = "word ".repeat(4_000_000);
+    /** Longer than any reply that the gateway reads. */
+    private static final FakeReply ENDLESS_BODY = FakeReply.raw(200, "application/json", "{\"id\":\"" + HUGE + HUGE);
+
     private static final List<String> ROUTES = List.of("alone", "spared", "live", "held");
     private static final List<String> PATHS = List.of("/v1/chat/completions", "/v1/responses", "/v1/messages");
     private static final List<String> ENDINGS = List.of("data: [DONE]", "response.completed", "message_stop");
@@ -114,7 +117,7 @@ public final class FaultRun {
                         ? "{\"escalate\": %s, \"reason\": \"a test\"}".formatted(faults.nextBoolean())
                         : TEXT);
         if (faults.nextInt(ONE_HUGE_IN) == 0) {
-            return FakeReply.repeat("word ".repeat(10_000), Integer.MAX_VALUE);
+            return request.streamed() ? FakeReply.repeat("word ".repeat(10_000), Integer.MAX_VALUE) : ENDLESS_BODY;
         }
         int at = faults.nextInt(8);
         return switch (faults.nextInt(30)) {
