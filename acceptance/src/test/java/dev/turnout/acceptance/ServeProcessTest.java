@@ -63,10 +63,16 @@ class ServeProcessTest {
 
             save(TestGateway.routes(OPENAI_CHAT).replace("weak-model", "other-model"));
             server.lineWith("Reloaded");
+            assertReloads(client, true, 0);
             save(TestGateway.routes(OPENAI_CHAT, "max_retrys = 1", ""));
             assertThat(server.lineWith("Not reloaded")).contains("line 7", "did you mean `max_retries`?");
+            assertReloads(client, false, 1);
             Receipt receipt = client.ask(OPENAI_CHAT, "direct", false).receipt();
             assertThat(server.lineWith(receipt.id())).contains("direct -> weak (other-model)", "$0.000012");
+
+            save(TestGateway.routes(OPENAI_CHAT));
+            server.lineWith("Reloaded");
+            assertReloads(client, true, 1);
 
             server.process.toHandle().destroy();
             server.lineWith("Stopping");
@@ -78,6 +84,17 @@ class ServeProcessTest {
                 assertThat(ledger.receipts().find(receipt.id())).isPresent();
             }
         }
+    }
+
+    private static void assertReloads(TestClient client, boolean successful, int failures) {
+        TestClient.Response health = client.get("/health");
+        assertThat(health.status()).isEqualTo(200);
+        assertThat(health.json().has("reload_rejected_at")).isEqualTo(!successful);
+        assertThat(health.body()).doesNotContain("max_retrys");
+        assertThat(client.get("/metrics").body())
+                .contains(
+                        "turnout_config_last_reload_successful " + (successful ? "1.0" : "0.0"),
+                        "turnout_config_reload_failures_total " + failures + ".0");
     }
 
     @Test

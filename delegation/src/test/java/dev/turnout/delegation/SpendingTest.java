@@ -72,7 +72,7 @@ class SpendingTest extends Nursery {
 
     @Test
     void aChildThatWaitsForTheBudgetGoesOnOrCanBeStopped() throws IOException {
-        configure("delegation: {max_cost_usd: 0.02}");
+        configure("delegation: {max_cost_usd: 0.06}");
         Gate gate = new Gate();
         provider.always("main", FakeReply.text("done").usage(100, 10).stall(gate));
         var answer = start(tasks(3));

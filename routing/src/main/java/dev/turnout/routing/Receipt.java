@@ -1,6 +1,8 @@
 package dev.turnout.routing;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.turnout.wire.Usage;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -73,7 +75,7 @@ public record Receipt(
         UNBILLED
     }
 
-    /** One request to a provider: each retry is its own. The status is null when no response arrived. */
+    /** One request to a provider: each retry is its own. The status is null when no response arrived. The estimated cost is what an allowance or a budget counted in place of a cost that is unknown. */
     public record Attempt(
             Purpose purpose,
             String label,
@@ -89,7 +91,64 @@ public record Receipt(
             String error,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
-            String spendSource) {}
+            String spendSource,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            BigDecimal estimatedCostUsd,
+
+            @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+            List<Extra> extras) {
+        public Attempt {
+            extras = List.copyOf(extras);
+        }
+
+        /** An attempt without an estimate or extras. */
+        public Attempt(
+                Purpose purpose,
+                String label,
+                String provider,
+                String model,
+                @Nullable Integer status,
+                long latencyMs,
+                @Nullable Usage usage,
+                @Nullable BigDecimal costUsd,
+                @Nullable CostSource costSource,
+                @Nullable String error,
+                @Nullable String spendSource) {
+            this(
+                    purpose,
+                    label,
+                    provider,
+                    model,
+                    status,
+                    latencyMs,
+                    usage,
+                    costUsd,
+                    costSource,
+                    error,
+                    spendSource,
+                    null,
+                    List.of());
+        }
+    }
+
+    /**
+     * A part of a call's cost beyond the text tokens of its answer: a provider's tool, or a run of another model. The
+     * cost is null if it is unknown, and then so is the call's.
+     */
+    public record Extra(
+            String item,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Long count,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String model,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Usage usage,
+
+            @Nullable BigDecimal costUsd) {}
 
     /** Reads what {@link #toJson} wrote, in this release or an earlier one. */
     public static Receipt fromJson(String json) {

@@ -5,6 +5,7 @@ package dev.turnout.wire;
  *
  * @param input prompt tokens that were neither read from a cache nor written to one
  * @param cacheWrite tokens written to a cache of the provider's default lifetime
+ * @param cacheWrite1h tokens written to a longer-lived cache: one hour at Anthropic, and twelve at OpenAI
  * @param output all output, reasoning included
  * @param reasoning the part of the output that was reasoning
  */

@@ -107,7 +107,7 @@ class AccessTest {
             assertThat(gateway.client.get("/v1/models", "x-api-key", secret).status())
                     .isEqualTo(200);
             assertThat(turnout(home, "keys", "list").out())
-                    .contains("ci    user  small   day $5.00, top_tier month $40.00  created")
+                    .contains("ci    user  small   day $5.00, top_tier month $40.00  unlimited  created")
                     .doesNotContain(secret);
             assertThat(turnout(home, "keys", "create", "ci").err()).contains("is in use");
 

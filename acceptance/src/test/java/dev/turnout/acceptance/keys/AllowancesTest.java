@@ -23,6 +23,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -101,13 +102,14 @@ class AllowancesTest {
     }
 
     @Test
-    void aRequestWithoutAnOutputLimitIsGivenOneAndTheReceiptSaysSo() {
+    void aRequestWithoutAnOutputLimitIsGivenWhatIsLeftAndTheReceiptSaysSo() {
         try (TestGateway gateway = monthly("10")) {
             Response response = gateway.client.ask(Format.OPENAI_CHAT, "small", true, MEMBER);
 
             assertThat(gateway.provider.takeRequest().json().path("max_tokens").asInt())
-                    .isEqualTo(8192);
-            assertThat(response.receipt().changes()).contains("set max_tokens to 8192: the request had none");
+                    .isEqualTo(10_000);
+            assertThat(response.receipt().changes())
+                    .contains("set max_tokens to 10000: the spending limit has no room for more");
             assertThat(gauges(response).at("/0/id").asString()).isEqualTo("month");
             assertThat(spent(gateway)).isEqualByComparingTo("0.1");
         }
@@ -190,7 +192,7 @@ class AllowancesTest {
     }
 
     @Test
-    void aCallBlockedOnlyByReservationsGets429() {
+    void aCallBlockedOnlyByReservationsGets429AfterAMinute() {
         try (TestGateway gateway = monthly("1.5")) {
             Gate gate = new Gate();
             gateway.provider.enqueue(
@@ -198,7 +200,14 @@ class AllowancesTest {
             CompletableFuture<Response> first = CompletableFuture.supplyAsync(() -> turn(gateway, "big"));
             gate.awaitArrival();
 
-            Response crowded = turn(gateway, "big");
+            var waiting = CompletableFuture.supplyAsync(() -> turn(gateway, "big"), Thread::startVirtualThread);
+            while (waiting.copy()
+                            .completeOnTimeout(null, 100, TimeUnit.MILLISECONDS)
+                            .join()
+                    == null) {
+                gateway.advance(Duration.ofSeconds(20));
+            }
+            Response crowded = waiting.join();
             gate.open();
 
             assertThat(crowded.status()).isEqualTo(429);

@@ -33,6 +33,7 @@ class ReplicasTest {
     TestStore store;
 
     private final List<AutoCloseable> opened = new ArrayList<>();
+    private String routes;
     private TestGateway one;
     private TestGateway two;
 
@@ -40,7 +41,7 @@ class ReplicasTest {
     void start(@TempDir Path folder) throws IOException {
         TestStore.Place place = store.create(folder);
         opened.add(place);
-        String routes = "store = '" + place.location() + "'\nretention_days = 30\n"
+        routes = "store = '" + place.location() + "'\nretention_days = 30\n"
                 + Team.routes("allowances = [{ window = \"month\", usd = 9.5 }]");
         one = Team.start(Files.createDirectory(folder.resolve("one")), routes);
         opened.add(one);
@@ -94,6 +95,46 @@ class ReplicasTest {
                         .get("/v1/receipts/" + first.id(), Team.MEMBER)
                         .body()))
                 .isEqualTo(first);
+    }
+
+    private void limit(String terms) {
+        one.reload(routes + "\n" + terms);
+        two.reload(routes + "\n" + terms);
+    }
+
+    @Test
+    void theyShareRequestsPerMinute() {
+        limit("requests_per_minute = 2");
+        assertThat(turn(one, "free").status()).isEqualTo(200);
+        assertThat(turn(two, "free").status()).isEqualTo(200);
+        one.advance(Duration.ofSeconds(20));
+
+        TestClient.Response third = turn(one, "free");
+        assertThat(third.status()).isEqualTo(429);
+        assertThat(Team.message(third)).contains("requests_per_minute of 2");
+        assertThat(one.provider.requestCount()).isOne();
+        int retryAfter = Integer.parseInt(third.header("retry-after"));
+        assertThat(retryAfter).isBetween(1, 40);
+        one.advance(Duration.ofSeconds(retryAfter));
+        assertThat(turn(one, "free").status()).isEqualTo(200);
+    }
+
+    @Test
+    void theyShareMaxConcurrent() {
+        limit("max_concurrent = 1");
+        Gate gate = new Gate();
+        one.provider.enqueue("local-model", FakeReply.text("ok").stall(gate));
+        CompletableFuture<TestClient.Response> first = CompletableFuture.supplyAsync(() -> turn(one, "free"));
+        gate.awaitArrival();
+
+        TestClient.Response second = turn(two, "free");
+        gate.open();
+        assertThat(second.status()).isEqualTo(429);
+        assertThat(second.header("retry-after")).isEqualTo("1");
+        assertThat(Team.message(second)).contains("max_concurrent of 1");
+        assertThat(first.join().status()).isEqualTo(200);
+        assertThat(turn(two, "free").status()).isEqualTo(200);
+        assertThat(turn(one, "free").status()).isEqualTo(200);
     }
 
     @Test

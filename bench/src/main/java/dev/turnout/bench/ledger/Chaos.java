@@ -24,11 +24,11 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /**
- * 200 callers spend one key's allowance while a gateway is killed and PostgreSQL crashes. It exits with 1 if a promise
+ * 200 callers spend one key's allowance on turns of 200 KB, while a gateway is killed and PostgreSQL crashes. It exits with 1 if a promise
  * is broken, or if the run missed the moment that would have tested one. Arguments: sqlite, postgres, or none for both.
  */
 public final class Chaos {
-    private static final BigDecimal ALLOWANCE = new BigDecimal("10");
+    private static final BigDecimal ALLOWANCE = new BigDecimal("200");
     private static final int CALLERS = 200;
     private static final Duration OUTAGE = Duration.ofSeconds(8);
     private static final Duration PATIENCE = Duration.ofMinutes(4);
@@ -48,8 +48,10 @@ public final class Chaos {
         for (String kind : Store.named(arguments)) {
             System.out.println(kind + ": " + CALLERS + " callers, an allowance of $" + ALLOWANCE);
             try (Store store = Store.create(kind);
-                    Deployment deployment =
-                            new Deployment(store, ALLOWANCE, new Deployment.Conduct(Duration.ofSeconds(1), 0.5))) {
+                    Deployment deployment = new Deployment(
+                            store,
+                            ALLOWANCE,
+                            new Deployment.Conduct(Duration.ofSeconds(1), 0.5, Deployment.Turns.LARGE))) {
                 kept &= new Chaos(store, deployment).run();
             }
         }
@@ -130,7 +132,7 @@ public final class Chaos {
         BigDecimal billed = deployment.billed();
         expect(billed.compareTo(ALLOWANCE) <= 0, "the provider billed $" + billed + ", at most the allowance");
         expect(spent.compareTo(billed) >= 0, "the ledger counts $" + spent + ", at least the provider's bill");
-        BigDecimal most = ALLOWANCE.multiply(new BigDecimal("0.75"));
+        BigDecimal most = ALLOWANCE.multiply(new BigDecimal("0.5"));
         expect(billed.compareTo(most) >= 0, "the team had the use of at least $" + most);
     }
 

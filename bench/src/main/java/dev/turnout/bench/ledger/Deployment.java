@@ -28,13 +28,19 @@ final class Deployment implements AutoCloseable {
     /** The secret of a key without one, which uses the model "other". */
     static final String UNLIMITED = "open-secret-0123456789";
 
-    private static final int OUTPUT_LIMIT = 400;
+    private static final int JUDGE_LIMIT = 400;
+
+    /** The size of a conversation's opening, in bytes, and the output limit of each turn. */
+    record Turns(int opening, int outputLimit) {
+        static final Turns SMALL = new Turns(0, 400);
+        static final Turns LARGE = new Turns(200_000, 32_000);
+    }
 
     /** What a token of input adds to the team's bill, in millionths of a dollar. Output costs four times that. */
     private static final Map<String, Integer> RATES = Map.of("weak", 1, "strong", 3, "judge", 1);
 
-    /** How the provider behaves: its longest wait before an answer, and how often its judge finds trouble. */
-    record Conduct(Duration longestWait, double trouble) {}
+    /** How the provider behaves: its longest wait before an answer, and how often its judge finds trouble; and what it is sent. */
+    record Conduct(Duration longestWait, double trouble, Turns turns) {}
 
     private final Store store;
     private final Conduct conduct;
@@ -81,11 +87,15 @@ final class Deployment implements AutoCloseable {
             throws IOException, InterruptedException {
         ObjectNode body = Json.object()
                 .put("model", route)
-                .put("max_tokens", OUTPUT_LIMIT)
+                .put("max_tokens", conduct.turns().outputLimit())
                 .put("stream", stream);
         ArrayNode messages = body.putArray("messages");
         for (int i = 0; i <= 2 * number; i++) {
-            messages.addObject().put("role", i % 2 == 0 ? "user" : "assistant").put("content", "step " + i);
+            messages.addObject()
+                    .put("role", i % 2 == 0 ? "user" : "assistant")
+                    .put(
+                            "content",
+                            (i == 0 ? session + "x".repeat(conduct.turns().opening()) : "") + "step " + i);
         }
         HttpRequest request = HttpRequest.newBuilder(
                         URI.create("http://127.0.0.1:" + replica.port + "/v1/chat/completions"))
@@ -122,10 +132,12 @@ final class Deployment implements AutoCloseable {
             """.formatted(baseUrl, allowance);
     }
 
-    /** The worst that a provider can honestly do: a token for each byte, and often the whole output limit. */
+    /** Small turns get the worst that is honest: a token for each byte, and often the whole output limit. Large ones get four bytes a token, and now and then the whole limit. */
     private FakeReply answer(ReceivedRequest request) {
-        int input = request.bytes().length;
-        int output = Math.min(OUTPUT_LIMIT, 1 + random.nextInt(2 * OUTPUT_LIMIT));
+        boolean large = conduct.turns().equals(Turns.LARGE);
+        int input = request.bytes().length / (large ? 4 : 1);
+        int limit = request.json().path("max_tokens").asInt(JUDGE_LIMIT);
+        int output = large && random.nextInt(20) == 0 ? limit : Math.min(limit, 1 + random.nextInt(800));
         billedMicros.addAndGet(RATES.getOrDefault(request.model(), 0) * (input + 4L * output));
         String text = request.model().equals("judge")
                 ? "{\"escalate\": %s, \"reason\": \"a test\"}".formatted(random.nextDouble() < conduct.trouble())

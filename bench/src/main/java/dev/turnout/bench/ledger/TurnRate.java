@@ -65,7 +65,9 @@ public final class TurnRate {
         for (String kind : Store.named(arguments)) {
             try (Store store = Store.create(kind);
                     Deployment deployment = new Deployment(
-                            store, BigDecimal.valueOf(1_000_000), new Deployment.Conduct(Duration.ZERO, 0))) {
+                            store,
+                            BigDecimal.valueOf(1_000_000),
+                            new Deployment.Conduct(Duration.ZERO, 0, Deployment.Turns.SMALL))) {
                 Server replica = deployment.start();
                 for (Load load : LOADS.reversed()) {
                     int turns = 0;

@@ -12,6 +12,7 @@ import dev.turnout.cli.internal.keys.KeysCommand;
 import dev.turnout.cli.internal.keys.UsageCommand;
 import dev.turnout.cli.internal.launch.LaunchCommand;
 import dev.turnout.cli.internal.mcp.McpCommand;
+import dev.turnout.cli.internal.models.ModelsCommand;
 import dev.turnout.cli.internal.prefill.PredictCommand;
 import dev.turnout.cli.internal.prefill.TrainCommand;
 import dev.turnout.cli.internal.replay.ReplayCommand;
@@ -51,6 +52,7 @@ public final class Main {
             new Subcommand(DemoCommand.class, surroundings -> new DemoCommand()),
             new Subcommand(InitCommand.class, InitCommand::new),
             new Subcommand(DoctorCommand.class, DoctorCommand::new),
+            new Subcommand(ModelsCommand.class, ModelsCommand::in),
             new Subcommand(ServeCommand.class, ServeCommand::new),
             new Subcommand(LaunchCommand.class, LaunchCommand::in),
             new Subcommand(DelegateCommand.class, DelegateCommand::new),

@@ -32,6 +32,7 @@ public final class Engine {
     private final CallScope.Services services;
     private final List<Consumer<TurnReport>> observers = new CopyOnWriteArrayList<>();
     private final OpenJobs open = new OpenJobs();
+    private final ReloadStatus reloadStatus;
     private volatile Config config;
     private volatile @Nullable Consumer<AnsweredTurn> recorder;
 
@@ -49,6 +50,7 @@ public final class Engine {
             InstantSource clock,
             RandomGenerator random) {
         this.store = store;
+        this.reloadStatus = new ReloadStatus(clock);
         this.vertx = vertx;
         this.config = config;
         this.ledger = ledger;
@@ -74,7 +76,12 @@ public final class Engine {
             LOG.log(System.Logger.Level.WARNING, "a change of store takes effect only after a restart");
         }
         config = next;
+        reloadStatus.recordSuccess();
         ContextDiscovery.start(next, services.transport(), vertx);
+    }
+
+    public ReloadStatus reloadStatus() {
+        return reloadStatus;
     }
 
     public Ledger ledger() {

@@ -21,7 +21,7 @@ import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
-/** What one caller's replies leave in the store for later turns: sealed reasoning, and stored Responses history. */
+/** What one caller's replies leave in the store for later turns: sealed reasoning, prompts' sizes, and stored Responses history. */
 final class Keepsakes implements Memory {
     private static final Duration SEAL_LIFETIME = Duration.ofDays(1);
 
@@ -77,10 +77,15 @@ final class Keepsakes implements Memory {
     }
 
     void keepSeals(Reply reply, String issuer) {
-        Map<String, String> seals = new HashMap<>();
-        Handover.remember(reply, issuer).forEach((key, value) -> seals.put(sealPrefix + key, value));
-        if (!seals.isEmpty()) {
-            store.putAll(seals, SEAL_LIFETIME);
+        remember(Handover.remember(reply, issuer));
+    }
+
+    @Override
+    public void remember(Map<String, String> entries) {
+        Map<String, String> owned = new HashMap<>();
+        entries.forEach((key, value) -> owned.put(sealPrefix + key, value));
+        if (!owned.isEmpty()) {
+            store.putAll(owned, SEAL_LIFETIME);
         }
     }
 

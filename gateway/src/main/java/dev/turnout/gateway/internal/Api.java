@@ -7,6 +7,7 @@ import dev.turnout.engine.internal.plan.UpstreamPlans;
 import dev.turnout.gateway.internal.http.Caller;
 import dev.turnout.gateway.internal.http.Endpoint;
 import dev.turnout.gateway.internal.http.Endpoints;
+import dev.turnout.gateway.internal.http.RateLimitedEndpoint;
 import dev.turnout.gateway.internal.http.Refusal;
 import dev.turnout.gateway.internal.http.Visit;
 import dev.turnout.gateway.internal.turn.AuxiliaryEndpoints;
@@ -14,13 +15,15 @@ import dev.turnout.gateway.internal.turn.DecisionEndpoint;
 import dev.turnout.gateway.internal.turn.Pacing;
 import dev.turnout.gateway.internal.turn.RawProxy;
 import dev.turnout.gateway.internal.turn.TurnEndpoint;
+import dev.turnout.ledger.internal.RateLimiter;
 
 /** The list of endpoints. */
 final class Api {
     private Api() {}
 
     static Endpoints of(Engine engine, Pacing pacing, Monitoring monitoring) {
-        Endpoint turns = monitoring.counting(new TurnEndpoint(engine, pacing));
+        RateLimiter limiter = engine.ledger().rateLimiter();
+        Endpoint turns = monitoring.counting(new RateLimitedEndpoint(limiter, new TurnEndpoint(engine, pacing)));
         RecordEndpoints records = new RecordEndpoints(engine);
         BillingEndpoints billing = new BillingEndpoints(engine);
         AuxiliaryEndpoints auxiliary = new AuxiliaryEndpoints(engine);
@@ -31,8 +34,8 @@ final class Api {
                 .add("POST", "/v1/responses", turns)
                 .add("POST", "/v1/messages/count_tokens", auxiliary::countTokens)
                 .add("POST", "/v1/responses/input_tokens", auxiliary::countTokens)
-                .add("POST", "/v1/responses/compact", auxiliary::compact)
-                .add("POST", "/v1/decision", new DecisionEndpoint(engine))
+                .add("POST", "/v1/responses/compact", new RateLimitedEndpoint(limiter, auxiliary::compact))
+                .add("POST", "/v1/decision", new RateLimitedEndpoint(limiter, new DecisionEndpoint(engine)))
                 .add("GET", "/v1/responses", Api::noWebSocket)
                 .add("GET", "/v1/models", new ModelsEndpoint(engine))
                 .add("GET", UpstreamPlans.ACCOUNT, forOwners(billing::account))

@@ -1,9 +1,9 @@
 package dev.turnout.gateway.internal;
 
 import dev.turnout.engine.internal.Engine;
-import dev.turnout.engine.internal.allowance.Dollars;
 import dev.turnout.engine.internal.allowance.Gauges;
 import dev.turnout.engine.internal.config.Config;
+import dev.turnout.engine.internal.config.Dollars;
 import dev.turnout.engine.internal.config.Provider;
 import dev.turnout.engine.internal.plan.UpstreamPlans;
 import dev.turnout.gateway.internal.http.Caller;

@@ -1,5 +1,6 @@
 package dev.turnout.gateway.internal;
 
+import dev.turnout.engine.internal.ReloadStatus;
 import dev.turnout.engine.internal.http.MemoryBudget;
 import dev.turnout.engine.internal.http.OutOfBudgetException;
 import dev.turnout.gateway.internal.http.Access;
@@ -13,13 +14,15 @@ import dev.turnout.routing.internal.store.StoreException;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.WireException;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Gives each request a virtual thread, checks who sent it, and hands it to its endpoint. */
 record Dispatcher(
         BrowserGuard guard,
         Access access,
         Endpoints endpoints,
-        @Nullable Dashboard dashboard) {
+        @Nullable Dashboard dashboard,
+        ReloadStatus reloadStatus) {
     private static final System.Logger LOG = System.getLogger(Dispatcher.class.getName());
 
     void accept(Visit visit) {
@@ -31,11 +34,18 @@ record Dispatcher(
         });
     }
 
+    /** The old routes still serve after a rejected reload, so the status stays ok. The reason is not for strangers. */
+    private ObjectNode health() {
+        ObjectNode health = Json.object().put("status", "ok");
+        reloadStatus.rejectedAt().ifPresent(time -> health.put("reload_rejected_at", time.toString()));
+        return health;
+    }
+
     private void handle(Visit visit) {
         try {
             guard.check(visit);
             if (visit.path().equals("/health")) {
-                visit.json(Json.object().put("status", "ok"));
+                visit.json(health());
                 return;
             }
             if (dashboard != null && dashboard.sendFile(visit)) {

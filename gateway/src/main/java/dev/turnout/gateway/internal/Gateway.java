@@ -106,7 +106,8 @@ public final class Gateway implements AutoCloseable {
             throw new ConfigException("anyone who can reach " + options.host() + " could spend your provider keys;"
                     + " make a key with `turnout keys create`, or pass --allow-unauthenticated");
         }
-        Dispatcher dispatcher = new Dispatcher(new BrowserGuard(loopback), access, endpoints, dashboard);
+        Dispatcher dispatcher =
+                new Dispatcher(new BrowserGuard(loopback), access, endpoints, dashboard, engine.reloadStatus());
         try {
             await(vertx.deployVerticle(
                     () -> context -> listen(context, dispatcher), new DeploymentOptions().setInstances(loops)));

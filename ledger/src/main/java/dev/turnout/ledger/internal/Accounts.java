@@ -9,12 +9,10 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * so that no allowance is passed, whichever processes share it and whenever one dies.
  */
 public final class Accounts {
-    private static final Duration ASK_AGAIN = Duration.ofMillis(50);
+
     private static final Duration ORPHANS_KEPT = Duration.ofDays(7);
 
     /** The answer to a call that wants to spend. It holds a reservation exactly when the fit is {@link Fit.Paid}. */
@@ -36,7 +34,7 @@ public final class Accounts {
         }
 
         public Fit fit() {
-            return standing.fit(entry.amount(), entry.topTier());
+            return standing.fit(entry.demand(), entry.topTier());
         }
 
         /** Where the key stood just before. */
@@ -44,19 +42,23 @@ public final class Accounts {
             return standing;
         }
 
+        /** Gives back what is reserved above this amount. It never blocks or fails. */
+        public void shrink(BigDecimal amount) {
+            bookkeeper.submit(new Entry.Shrink(entry.account(), entry.reservation(), amount));
+        }
+
         /**
-         * Ends the reservation at the call's cost, or with null, when that is unknown, at the reserved amount. It never
-         * blocks or fails, and only the first settlement counts.
+         * Ends the reservation at the call's cost, or at an estimate of it. It never blocks or fails, and only the
+         * first settlement counts.
          *
          * @return where the key stood before the call, plus this cost
          */
-        public Standing settle(@Nullable BigDecimal cost) {
-            if (open.remove(entry.reservation()) == null) {
+        public Standing settle(BigDecimal cost, boolean estimate) {
+            if (open.remove(entry.reservation()) == null || !(fit() instanceof Fit.Paid paid)) {
                 return standing;
             }
-            BigDecimal charge = Objects.requireNonNullElse(cost, entry.amount()).max(BigDecimal.ZERO);
-            bookkeeper.submit(new Entry.Settle(entry.account(), entry.reservation(), charge));
-            return standing.afterSpending(charge, entry.topTier(), fit().equals(new Fit.Paid(true)));
+            bookkeeper.submit(new Entry.Settle(entry.account(), entry.reservation(), cost, estimate));
+            return standing.afterSpending(cost, estimate, entry.topTier(), paid);
         }
     }
 
@@ -78,26 +80,13 @@ public final class Accounts {
     }
 
     /**
-     * Reserves an amount if it fits. A call that is only crowded out keeps asking, until its patience ends or its
-     * thread is interrupted.
+     * Reserves what can be granted of a demand now.
      *
      * @throws StoreException when the store is down or full; nothing stays reserved
      */
-    public Claim reserve(Key key, @Nullable String session, BigDecimal amount, boolean topTier, Duration patience) {
-        long start = System.nanoTime();
-        while (true) {
-            Claim claim = ask(Meters.of(key, session, clock.instant(), zone), amount, topTier);
-            if (!(claim.fit() instanceof Fit.Crowded)
-                    || System.nanoTime() - start >= patience.toNanos()
-                    || Thread.currentThread().isInterrupted()) {
-                return claim;
-            }
-            LockSupport.parkNanos(ASK_AGAIN.toNanos());
-        }
-    }
-
-    private Claim ask(Meters meters, BigDecimal amount, boolean topTier) {
-        var entry = new Entry.Reserve(UUID.randomUUID().toString(), meters, amount, topTier, new CompletableFuture<>());
+    public Claim reserve(Key key, @Nullable String session, Demand demand, boolean topTier) {
+        Meters meters = Meters.of(key, session, clock.instant(), zone);
+        var entry = new Entry.Reserve(UUID.randomUUID().toString(), meters, demand, topTier, new CompletableFuture<>());
         bookkeeper.submit(entry);
         try {
             Claim claim = new Claim(entry, entry.answer().join());

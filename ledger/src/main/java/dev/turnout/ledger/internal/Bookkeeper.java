@@ -139,7 +139,8 @@ final class Bookkeeper {
         for (Entry entry : entries) {
             switch (entry) {
                 case Entry.Reserve reserve -> decided.put(reserve, books.reserve(reserve));
-                case Entry.Settle settle -> books.settle(settle.reservation(), settle.cost());
+                case Entry.Shrink shrink -> books.shrink(shrink.reservation(), shrink.amount());
+                case Entry.Settle settle -> books.settle(settle.reservation(), settle.cost(), settle.estimate());
                 case Entry.Renew renew -> books.renew(renew.reservation());
                 case Entry.Orphan orphan -> books.orphan(orphan.reservation());
             }
@@ -157,7 +158,7 @@ final class Bookkeeper {
         }
         failing = true;
         uncertain.forEach(
-                reserve -> submit(new Entry.Settle(reserve.account(), reserve.reservation(), BigDecimal.ZERO)));
+                reserve -> submit(new Entry.Settle(reserve.account(), reserve.reservation(), BigDecimal.ZERO, false)));
         // Those behind the batch are refused too: enough settlements ahead of them would keep them waiting for good.
         queue.drainTo(batch);
         for (Queued queued : batch.reversed()) {

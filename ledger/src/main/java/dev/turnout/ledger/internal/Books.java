@@ -1,5 +1,6 @@
 package dev.turnout.ledger.internal;
 
+import static java.math.BigDecimal.ONE;
 import static java.math.BigDecimal.ZERO;
 
 import dev.turnout.ledger.internal.Standing.Balance;
@@ -29,30 +30,37 @@ final class Books {
     static final Duration LEASE = Duration.ofSeconds(15);
 
     private static final String PUT_METER = """
-            INSERT INTO meters (id, spent, reserved, expires_ms) VALUES (?, ?, ?, ?)
+            INSERT INTO meters (id, spent, reserved, expires_ms, estimated) VALUES (?, ?, ?, ?, ?)
             ON CONFLICT (id) DO UPDATE
-            SET spent = excluded.spent, reserved = excluded.reserved, expires_ms = excluded.expires_ms""";
+            SET spent = excluded.spent, reserved = excluded.reserved, expires_ms = excluded.expires_ms,
+                estimated = excluded.estimated""";
 
     private static final String PUT_RESERVATION = """
-            INSERT INTO reservations (id, account, amount, meters, lease_ms, orphaned_ms) VALUES (?, ?, ?, ?, ?, ?)
-            ON CONFLICT (id) DO UPDATE SET lease_ms = excluded.lease_ms, orphaned_ms = excluded.orphaned_ms""";
+            INSERT INTO reservations (id, account, amount, meters, lease_ms, orphaned_ms, credit) VALUES (?, ?, ?, ?, ?, ?, ?)
+            ON CONFLICT (id) DO UPDATE SET lease_ms = excluded.lease_ms, orphaned_ms = excluded.orphaned_ms,
+                amount = excluded.amount, credit = excluded.credit""";
 
     private record Account(BigDecimal creditGranted, boolean keepGoing) {
         static final Account NEW = new Account(ZERO, false);
     }
 
-    private record Meter(BigDecimal spent, BigDecimal reserved, long expiresMs) {
-        static final Meter NEW = new Meter(ZERO, ZERO, 0);
+    private record Meter(BigDecimal spent, BigDecimal estimated, BigDecimal reserved, long expiresMs) {
+        static final Meter NEW = new Meter(ZERO, ZERO, ZERO, 0);
     }
 
+    /** A reservation. Its included part is held on these meters, and the rest on its account's credit. */
     private record Held(
             String account,
-            BigDecimal amount,
+            Fit.Paid amounts,
             List<String> meters,
             long leaseMs,
             @Nullable Long orphanedMs) {
         Held with(long leaseMs, @Nullable Long orphanedMs) {
-            return new Held(account, amount, meters, leaseMs, orphanedMs);
+            return new Held(account, amounts, meters, leaseMs, orphanedMs);
+        }
+
+        Stream<String> meterIds() {
+            return Stream.concat(meters.stream(), Stream.of(Meters.creditOf(account)));
         }
     }
 
@@ -73,20 +81,24 @@ final class Books {
                 asked.stream().map(Meters::account),
                 row -> new Account(new BigDecimal(row.getString(2)), row.getInt(3) != 0));
         reservations = read(
-                "SELECT id, account, amount, meters, lease_ms, orphaned_ms FROM reservations WHERE id",
+                "SELECT id, account, amount, meters, lease_ms, orphaned_ms, credit FROM reservations WHERE id",
                 reservationIds.stream(),
                 row -> new Held(
                         row.getString(2),
-                        new BigDecimal(row.getString(3)),
+                        new Fit.Paid(new BigDecimal(row.getString(3)), new BigDecimal(row.getString(7))),
                         row.getString(4).lines().toList(),
                         row.getLong(5),
                         row.getObject(6) == null ? null : Long.valueOf(row.getLong(6))));
         meters = read(
-                "SELECT id, spent, reserved, expires_ms FROM meters WHERE id",
+                "SELECT id, spent, reserved, expires_ms, estimated FROM meters WHERE id",
                 Stream.concat(
                         asked.stream().flatMap(Meters::ids),
-                        reservations.values().stream().flatMap(held -> held.meters().stream())),
-                row -> new Meter(new BigDecimal(row.getString(2)), new BigDecimal(row.getString(3)), row.getLong(4)));
+                        reservations.values().stream().flatMap(Held::meterIds)),
+                row -> new Meter(
+                        new BigDecimal(row.getString(2)),
+                        new BigDecimal(row.getString(5)),
+                        new BigDecimal(row.getString(3)),
+                        row.getLong(4)));
     }
 
     Standing standing(Meters of) {
@@ -98,34 +110,52 @@ final class Books {
         return new Standing(readings, balance(account.creditGranted(), of.credit()), account.keepGoing());
     }
 
-    /** Reserves the amount if it fits, and returns the standing from before. */
+    /** Reserves what can be granted, and returns the standing from before. */
     Standing reserve(Entry.Reserve entry) {
         Standing standing = standing(entry.meters());
-        if (standing.fit(entry.amount(), entry.topTier()) instanceof Fit.Paid paid) {
-            List<Meters.Place> places = entry.meters().charged(entry.topTier(), paid.fromCredit());
-            for (Meters.Place place : places) {
-                Meter old = meters.getOrDefault(place.id(), Meter.NEW);
-                meters.put(place.id(), new Meter(old.spent(), old.reserved(), place.expiresMs()));
-            }
-            List<String> ids = places.stream().map(Meters.Place::id).toList();
-            Held held = new Held(entry.account(), entry.amount(), ids, now + LEASE.toMillis(), null);
-            move(held, ZERO, held.amount());
+        if (standing.fit(entry.demand(), entry.topTier()) instanceof Fit.Paid paid) {
+            List<Meters.Place> places = entry.meters().charged(entry.topTier());
+            places.forEach(this::open);
+            open(entry.meters().credit());
+            Held held = new Held(
+                    entry.account(),
+                    paid,
+                    places.stream().map(Meters.Place::id).toList(),
+                    now + LEASE.toMillis(),
+                    null);
+            hold(held, ONE);
             put(entry.reservation(), held);
         }
         return standing;
     }
 
-    void settle(String id, BigDecimal cost) {
+    /** Credit is given back first. */
+    void shrink(String id, BigDecimal amount) {
+        Held held = reservations.get(id);
+        if (held != null
+                && held.orphanedMs() == null
+                && amount.compareTo(held.amounts().amount()) < 0) {
+            BigDecimal credit = held.amounts().creditFor(amount);
+            Held smaller = new Held(
+                    held.account(), new Fit.Paid(amount.subtract(credit), credit), held.meters(), held.leaseMs(), null);
+            hold(held, ONE.negate());
+            hold(smaller, ONE);
+            put(id, smaller);
+        }
+    }
+
+    void settle(String id, BigDecimal cost, boolean estimate) {
         Held held = reservations.remove(id);
         if (held == null) {
             return;
         }
         changedReservations.add(id);
         if (held.orphanedMs() == null) {
-            move(held, cost, held.amount().negate());
+            hold(held, ONE.negate());
         } else {
-            move(held, cost.subtract(held.amount()), ZERO);
+            charge(held, held.amounts().amount(), true, ONE.negate());
         }
+        charge(held, cost, estimate, ONE);
     }
 
     void renew(String id) {
@@ -138,7 +168,8 @@ final class Books {
     void orphan(String id) {
         Held held = reservations.get(id);
         if (held != null && held.orphanedMs() == null && held.leaseMs() <= now) {
-            move(held, held.amount(), held.amount().negate());
+            hold(held, ONE.negate());
+            charge(held, held.amounts().amount(), true, ONE);
             put(id, held.with(held.leaseMs(), now));
         }
     }
@@ -147,7 +178,12 @@ final class Books {
         PreparedBatch meterRows = handle.prepareBatch(PUT_METER);
         meters.forEach((id, meter) -> {
             if (changedMeters.contains(id)) {
-                meterRows.add(id, Sql.dollars(meter.spent()), Sql.dollars(meter.reserved()), meter.expiresMs());
+                meterRows.add(
+                        id,
+                        Sql.dollars(meter.spent()),
+                        Sql.dollars(meter.reserved()),
+                        meter.expiresMs(),
+                        Sql.dollars(meter.estimated()));
             }
         });
         PreparedBatch open = handle.prepareBatch(PUT_RESERVATION);
@@ -159,10 +195,11 @@ final class Books {
             } else {
                 open.bind(0, id)
                         .bind(1, held.account())
-                        .bind(2, Sql.dollars(held.amount()))
+                        .bind(2, Sql.dollars(held.amounts().included()))
                         .bind(3, String.join("\n", held.meters()))
                         .bind(4, held.leaseMs())
                         .bind(5, held.orphanedMs())
+                        .bind(6, Sql.dollars(held.amounts().credit()))
                         .add();
             }
         }
@@ -171,18 +208,47 @@ final class Books {
 
     private Balance balance(BigDecimal limit, Meters.Place place) {
         Meter meter = meters.getOrDefault(place.id(), Meter.NEW);
-        return new Balance(limit, meter.spent(), meter.reserved());
+        return new Balance(limit, meter.spent(), meter.estimated(), meter.reserved());
     }
 
-    private void move(Held held, BigDecimal moreSpent, BigDecimal moreReserved) {
-        for (String id : held.meters()) {
-            // A meter is absent only when its window is long past.
-            meters.computeIfPresent(
-                    id,
-                    (unused, old) ->
-                            new Meter(old.spent().add(moreSpent), old.reserved().add(moreReserved), old.expiresMs()));
-            changedMeters.add(id);
+    private void open(Meters.Place place) {
+        Meter old = meters.getOrDefault(place.id(), Meter.NEW);
+        meters.put(place.id(), new Meter(old.spent(), old.estimated(), old.reserved(), place.expiresMs()));
+    }
+
+    /** Adds a reservation to its meters, or with a sign of -1 takes it off. */
+    private void hold(Held held, BigDecimal sign) {
+        held.meters()
+                .forEach(id -> add(id, ZERO, false, held.amounts().included().multiply(sign)));
+        if (held.amounts().credit().signum() > 0) {
+            add(
+                    Meters.creditOf(held.account()),
+                    ZERO,
+                    false,
+                    held.amounts().credit().multiply(sign));
         }
+    }
+
+    /** The same for a cost. */
+    private void charge(Held held, BigDecimal cost, boolean estimate, BigDecimal sign) {
+        BigDecimal credit = held.amounts().creditFor(cost);
+        held.meters().forEach(id -> add(id, cost.subtract(credit).multiply(sign), estimate, ZERO));
+        if (credit.signum() > 0) {
+            add(Meters.creditOf(held.account()), credit.multiply(sign), estimate, ZERO);
+        }
+    }
+
+    private void add(String id, BigDecimal spent, boolean estimate, BigDecimal reserved) {
+        // A meter is absent only when its window is long past.
+        meters.computeIfPresent(
+                id,
+                (unused, old) -> new Meter(
+                        old.spent().add(spent),
+                        // An orphan of an earlier release was not counted as an estimate.
+                        estimate ? old.estimated().add(spent).max(ZERO) : old.estimated(),
+                        old.reserved().add(reserved),
+                        old.expiresMs()));
+        changedMeters.add(id);
     }
 
     private void put(String id, Held held) {

@@ -9,9 +9,9 @@ sealed interface Entry {
 
     String reservation();
 
-    /** Reserves an amount if it fits. The answer is the standing that decided it, from before the reservation. */
+    /** Reserves what can be granted of a demand. The answer is the standing that decided it, from before the reservation. */
     record Reserve(
-            String reservation, Meters meters, BigDecimal amount, boolean topTier, CompletableFuture<Standing> answer)
+            String reservation, Meters meters, Demand demand, boolean topTier, CompletableFuture<Standing> answer)
             implements Entry {
         @Override
         public String account() {
@@ -19,8 +19,11 @@ sealed interface Entry {
         }
     }
 
-    /** Ends a reservation at its real cost. Entering it twice is harmless. */
-    record Settle(String account, String reservation, BigDecimal cost) implements Entry {}
+    /** Gives back what a reservation holds above this amount. */
+    record Shrink(String account, String reservation, BigDecimal amount) implements Entry {}
+
+    /** Ends a reservation at its cost, or at an estimate of that. Entering it twice is harmless. */
+    record Settle(String account, String reservation, BigDecimal cost, boolean estimate) implements Entry {}
 
     /** Says that a reservation's process is alive. */
     record Renew(String account, String reservation) implements Entry {}

@@ -1,5 +1,6 @@
 package dev.turnout.ledger.internal;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -9,8 +10,19 @@ import org.jspecify.annotations.Nullable;
  * another of its name carries on from it.
  *
  * @param routes the ids of the routes that it may use, or null for all
+ * @param requestsPerMinute the most requests in any 60 seconds, or null for no limit
+ * @param maxConcurrent the most requests that may run at once, or null for no limit
  */
-public record Key(String name, boolean admin, @Nullable List<String> routes, List<Allowance> allowances) {
+public record Key(
+        String name,
+        boolean admin,
+        @Nullable List<String> routes,
+        List<Allowance> allowances,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer requestsPerMinute,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer maxConcurrent) {
+    /** The highest value of either rate limit. */
+    public static final int MAX_RATE_LIMIT = 1_000_000;
+
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.@+ -]{0,99}(?<! )");
 
     /** @throws IllegalArgumentException with a message for the user */
@@ -24,6 +36,15 @@ public record Key(String name, boolean admin, @Nullable List<String> routes, Lis
         }
         routes = routes == null ? null : List.copyOf(routes);
         allowances = List.copyOf(allowances);
+    }
+
+    /** A key without rate limits. */
+    public Key(String name, boolean admin, @Nullable List<String> routes, List<Allowance> allowances) {
+        this(name, admin, routes, allowances, null, null);
+    }
+
+    public boolean rateLimited() {
+        return requestsPerMinute != null || maxConcurrent != null;
     }
 
     public boolean mayUse(String route) {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.UnaryOperator;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -22,16 +23,16 @@ import org.jspecify.annotations.Nullable;
  * costs no query, and known keys go on working while the store is down.
  */
 public final class Keys {
-    /** How often a process looks for keys that another has issued or revoked. */
+    /** How often a process looks for keys that another has issued, changed or revoked. */
     public static final Duration REFRESH = Duration.ofMillis(250);
 
     private static final String PREFIX = "tnk_";
     private static final int SECRET_BYTES = 24;
     private static final String LOCK = "keys";
 
-    /** Rows are only added and revoked, so every change raises this number. */
+    /** Rows are never deleted, so every change raises this number. */
     private static final String REVISION =
-            "SELECT (SELECT count(*) FROM accounts) + count(*) + count(revoked_ms) FROM issued_keys";
+            "SELECT (SELECT count(*) FROM accounts) + count(*) + count(revoked_ms) + coalesce(sum(updates), 0) FROM issued_keys";
 
     /** A key in the store. */
     public record Issued(Key key, Instant created, @Nullable Instant revoked) {}
@@ -115,6 +116,25 @@ public final class Keys {
         });
         refreshIfAble();
         return created == 0 ? Optional.empty() : Optional.of(secret);
+    }
+
+    /** Changes the terms of the key of this name, and returns them. Empty when no such key is in use. */
+    public Optional<Key> update(String name, UnaryOperator<Key> change) {
+        String inUse = " WHERE name = ? AND revoked_ms IS NULL";
+        Optional<Key> updated = database.write(LOCK, handle -> {
+            Optional<Key> changed = handle.select("SELECT terms FROM issued_keys" + inUse, StoredText.id(name))
+                    .mapTo(String.class)
+                    .findOne()
+                    .map(Keys::terms)
+                    .map(change);
+            changed.ifPresent(key -> handle.execute(
+                    "UPDATE issued_keys SET terms = ?, updates = updates + 1" + inUse,
+                    Json.MAPPER.writeValueAsString(key),
+                    name));
+            return changed;
+        });
+        refreshIfAble();
+        return updated;
     }
 
     /** Revokes a key, and says whether one of this name was in use. */

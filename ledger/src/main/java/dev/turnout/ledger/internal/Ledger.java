@@ -24,6 +24,7 @@ public final class Ledger implements AutoCloseable {
     private final Receipts receipts;
     private final Keys keys;
     private final Accounts accounts;
+    private final RateLimiter rateLimiter;
     private final Delegations delegations;
     private final ScheduledExecutorService upkeep = Executors.newScheduledThreadPool(
             4, Thread.ofVirtual().name("turnout-upkeep").factory());
@@ -38,9 +39,11 @@ public final class Ledger implements AutoCloseable {
         unstored.loadInto(receiptTable::putAll);
         this.keys = keys;
         accounts = new Accounts(database, clock);
+        rateLimiter = new RateLimiter(database, clock);
         delegations = new Delegations(database, clock);
         every(Keys.REFRESH, keys::refreshIfAble);
         every(Books.LEASE.dividedBy(3), accounts::settleOrphans);
+        every(Books.LEASE.dividedBy(3), rateLimiter::renewLeases);
         every(SWEEP, this::sweep);
         every(Duration.ofSeconds(1), () -> {
             if (sessions.needsSweep()) {
@@ -97,6 +100,10 @@ public final class Ledger implements AutoCloseable {
         return accounts;
     }
 
+    public RateLimiter rateLimiter() {
+        return rateLimiter;
+    }
+
     /** From now on, deletes receipts once they are this old. Null keeps them all, as at the start. */
     public void keepReceiptsFor(@Nullable Duration age) {
         retention = age;
@@ -106,6 +113,7 @@ public final class Ledger implements AutoCloseable {
     public void sweep() {
         sessions.sweep();
         accounts.sweep();
+        rateLimiter.sweep();
         delegations.sweep();
         Duration age = retention;
         if (age != null) {

@@ -40,7 +40,11 @@ record Meters(String account, List<OfAllowance> ofAllowances, Place credit) {
                                     null));
                 })
                 .toList();
-        return new Meters(key.name(), meters, new Place(key.name() + "/credit", Long.MAX_VALUE));
+        return new Meters(key.name(), meters, new Place(creditOf(key.name()), Long.MAX_VALUE));
+    }
+
+    static String creditOf(String account) {
+        return account + "/credit";
     }
 
     private static Place place(String id, Instant expiry) {
@@ -52,13 +56,11 @@ record Meters(String account, List<OfAllowance> ofAllowances, Place credit) {
                 .map(Place::id);
     }
 
-    /** The meters that a call is charged to. */
-    List<Place> charged(boolean topTier, boolean fromCredit) {
-        return fromCredit
-                ? List.of(credit)
-                : ofAllowances.stream()
-                        .filter(meter -> meter.allowance().covers(topTier))
-                        .map(OfAllowance::place)
-                        .toList();
+    /** The meters of the allowances that a call counts against. */
+    List<Place> charged(boolean topTier) {
+        return ofAllowances.stream()
+                .filter(meter -> meter.allowance().covers(topTier))
+                .map(OfAllowance::place)
+                .toList();
     }
 }

@@ -74,6 +74,11 @@ final class Posting {
         BigDecimal cost = requireNonNullElse(known, BigDecimal.ZERO);
         entry.add(Count.UNPRICED_CALLS, one(known == null));
         entry.add(Money.COST, cost);
+        BigDecimal estimate = credible(call.estimatedCostUsd());
+        if (estimate != null) {
+            entry.add(Count.ESTIMATED_CALLS, 1);
+            entry.add(Money.ESTIMATED_COST, estimate);
+        }
         switch (call.purpose()) {
             case ANSWER -> entry.add(Count.CALLS, 1);
             case FAILED -> entry.add(Count.FAILED_CALLS, 1);

@@ -16,7 +16,7 @@ enum Schema {
     POSTGRES("BIGINT", "TEXT COLLATE \"C\"", "", "SELECT count(to_regclass('turnout_schema'))");
 
     /** The number of the last migration. */
-    static final int VERSION = 4;
+    static final int VERSION = 5;
 
     private final String rowNumber;
     private final String exactText;
@@ -39,8 +39,13 @@ enum Schema {
                     null);
         }
         if (found < VERSION) {
-            Migration.run(source, Map.of("row_number", rowNumber, "exact_text", exactText, "clustered", clustered));
+            migrate(source, VERSION);
         }
+    }
+
+    void migrate(DataSource source, int version) {
+        Migration.run(
+                source, version, Map.of("row_number", rowNumber, "exact_text", exactText, "clustered", clustered));
     }
 
     private int version(Handle handle) {
@@ -56,7 +61,7 @@ enum Schema {
     private static final class Migration {
         private static final Logger FLYWAY_LOG = Logger.getLogger("org.flywaydb");
 
-        static void run(DataSource source, Map<String, String> types) {
+        static void run(DataSource source, int version, Map<String, String> types) {
             FLYWAY_LOG.setLevel(Level.SEVERE);
             try {
                 Flyway.configure(Schema.class.getClassLoader())
@@ -66,6 +71,7 @@ enum Schema {
                         .locations("classpath:dev/turnout/ledger/schema")
                         .failOnMissingLocations(true)
                         .placeholders(types)
+                        .target(String.valueOf(version))
                         .load()
                         .migrate();
             } catch (FlywayException e) {

@@ -6,12 +6,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where a key stands at one moment, and so whether a call fits. */
 public record Standing(List<Reading> readings, Balance credit, boolean keepGoing) {
-    /** A limit, what has been spent of it, and what calls in flight may yet spend. */
-    public record Balance(BigDecimal limit, BigDecimal spent, BigDecimal reserved) {
+    /** A limit, what has been spent of it, how much of that is an estimate, and what calls in flight may yet spend. */
+    public record Balance(BigDecimal limit, BigDecimal spent, BigDecimal estimated, BigDecimal reserved) {
         /** What is not spent. */
         public BigDecimal left() {
             return limit.subtract(spent).max(BigDecimal.ZERO);
@@ -22,8 +23,8 @@ public record Standing(List<Reading> readings, Balance credit, boolean keepGoing
             return left().subtract(reserved).max(BigDecimal.ZERO);
         }
 
-        Balance afterSpending(BigDecimal cost) {
-            return new Balance(limit, spent.add(cost), reserved);
+        Balance afterSpending(BigDecimal cost, boolean estimate) {
+            return new Balance(limit, spent.add(cost), estimate ? estimated.add(cost) : estimated, reserved);
         }
     }
 
@@ -33,8 +34,19 @@ public record Standing(List<Reading> readings, Balance credit, boolean keepGoing
 
     /** What can be done about a call. */
     public sealed interface Fit {
-        /** It may go ahead. */
-        record Paid(boolean fromCredit) implements Fit {}
+        /** It may go ahead, on these amounts of the allowances and of the credit. */
+        record Paid(BigDecimal included, BigDecimal credit) implements Fit {
+            public BigDecimal amount() {
+                return included.add(credit);
+            }
+
+            /** The part of a cost that the credit pays. */
+            public BigDecimal creditFor(BigDecimal cost) {
+                return credit.signum() == 0
+                        ? BigDecimal.ZERO
+                        : cost.subtract(included).max(BigDecimal.ZERO);
+            }
+        }
 
         /** It fits once other calls have given back enough of their reservations. */
         record Crowded(Reading by) implements Fit {}
@@ -48,35 +60,47 @@ public record Standing(List<Reading> readings, Balance credit, boolean keepGoing
     }
 
     /** Credit pays only for what an allowance cannot: a call that is merely crowded out waits its turn. */
-    public Fit fit(BigDecimal amount, boolean topTier) {
-        Optional<Reading> spent = lastToReset(amount, topTier, Balance::left);
-        if (spent.isEmpty()) {
-            return lastToReset(amount, topTier, Balance::free)
-                    .<Fit>map(Fit.Crowded::new)
-                    .orElseGet(() -> new Fit.Paid(false));
+    public Fit fit(Demand demand, boolean topTier) {
+        Reading tightest = tightest(topTier, Balance::left).orElse(null);
+        if (tightest == null) {
+            return new Fit.Paid(demand.most(), BigDecimal.ZERO);
         }
-        if (!keepGoing || credit.left().compareTo(amount) < 0) {
-            return new Fit.Spent(spent.get());
+        Reading busiest = tightest(topTier, Balance::free).orElseThrow();
+        BigDecimal left = tightest.balance().left();
+        BigDecimal free = busiest.balance().free();
+        BigDecimal creditLeft = keepGoing ? credit.left() : BigDecimal.ZERO;
+        BigDecimal creditFree = keepGoing && free.compareTo(left) == 0 ? credit.free() : BigDecimal.ZERO;
+        if (!demand.fits(left.add(creditLeft))) {
+            return new Fit.Spent(covering(topTier)
+                    .filter(each -> !demand.fits(each.balance().left()))
+                    .max(Comparator.comparing(each -> each.resetsAt() == null ? Instant.MAX : each.resetsAt()))
+                    .orElseThrow());
         }
-        return credit.free().compareTo(amount) < 0 ? new Fit.Crowded(spent.get()) : new Fit.Paid(true);
+        return demand.grant(left.add(creditLeft), free.add(creditFree))
+                .<Fit>map(amount -> new Fit.Paid(amount.min(free), amount.subtract(amount.min(free))))
+                .orElseGet(() -> new Fit.Crowded(busiest));
     }
 
-    Standing afterSpending(BigDecimal cost, boolean topTier, boolean fromCredit) {
-        if (fromCredit) {
-            return new Standing(readings, credit.afterSpending(cost), keepGoing);
-        }
+    /** The allowance that has the least room for a call. */
+    public Optional<Reading> tightest(boolean topTier, Function<Balance, BigDecimal> room) {
+        return covering(topTier).min(Comparator.comparing(each -> room.apply(each.balance())));
+    }
+
+    Standing afterSpending(BigDecimal cost, boolean estimate, boolean topTier, Fit.Paid paid) {
+        BigDecimal fromCredit = paid.creditFor(cost);
         List<Reading> after = readings.stream()
                 .map(each -> each.allowance().covers(topTier)
-                        ? new Reading(each.allowance(), each.balance().afterSpending(cost), each.resetsAt())
+                        ? new Reading(
+                                each.allowance(),
+                                each.balance().afterSpending(cost.subtract(fromCredit), estimate),
+                                each.resetsAt())
                         : each)
                 .toList();
-        return new Standing(after, credit, keepGoing);
+        return new Standing(
+                after, fromCredit.signum() == 0 ? credit : credit.afterSpending(fromCredit, estimate), keepGoing);
     }
 
-    private Optional<Reading> lastToReset(BigDecimal amount, boolean topTier, Function<Balance, BigDecimal> room) {
-        return readings.stream()
-                .filter(each -> each.allowance().covers(topTier))
-                .filter(each -> room.apply(each.balance()).compareTo(amount) < 0)
-                .max(Comparator.comparing(each -> each.resetsAt() == null ? Instant.MAX : each.resetsAt()));
+    private Stream<Reading> covering(boolean topTier) {
+        return readings.stream().filter(each -> each.allowance().covers(topTier));
     }
 }

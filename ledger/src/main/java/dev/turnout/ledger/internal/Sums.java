@@ -27,7 +27,9 @@ public final class Sums {
         BASELINE,
         /** The answers of the {@link Count#OFFLOADED} turns. */
         OFFLOADED_COST,
-        OFFLOADED_BASELINE
+        OFFLOADED_BASELINE,
+        /** What limits counted for the {@link Count#ESTIMATED_CALLS}. It is no part of {@link #COST}. */
+        ESTIMATED_COST
     }
 
     /** Tokens are those of every call but a judge's. */
@@ -55,6 +57,8 @@ public final class Sums {
         FAILED_CALLS,
         JUDGE_CALLS,
         UNPRICED_CALLS,
+        /** The unpriced calls that have an estimate. */
+        ESTIMATED_CALLS,
         PROMPT_TOKENS,
         CACHE_READ_TOKENS,
         CACHE_WRITE_TOKENS,

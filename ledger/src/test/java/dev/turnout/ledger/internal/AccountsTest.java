@@ -24,7 +24,7 @@ import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.Test;
 
 class AccountsTest extends OnBothStores {
-    private static final Fit INCLUDED = new Fit.Paid(false);
+
     private static final Key DAILY = key(allowance(Window.DAY, ALL, "1"));
 
     private static Allowance allowance(Window window, Allowance.Scope scope, String usd) {
@@ -36,13 +36,17 @@ class AccountsTest extends OnBothStores {
     }
 
     private static Claim reserve(Accounts accounts, Key key, String usd) {
-        return accounts.reserve(key, "s", new BigDecimal(usd), false, Duration.ZERO);
+        return accounts.reserve(key, "s", Demand.exactly(new BigDecimal(usd)), false);
     }
 
     private static void assertBalance(Accounts accounts, Key key, String spent, String reserved) {
         Balance balance = accounts.standing(key, "s").readings().getFirst().balance();
         assertThat(balance.spent()).as("spent").isEqualByComparingTo(spent);
         assertThat(balance.reserved()).as("reserved").isEqualByComparingTo(reserved);
+    }
+
+    private static boolean included(Fit fit) {
+        return fit instanceof Fit.Paid paid && paid.credit().signum() == 0;
     }
 
     private static String spentAllowance(Claim claim) {
@@ -56,13 +60,13 @@ class AccountsTest extends OnBothStores {
         assertBalance(accounts, DAILY, "0", "0.6");
         assertThat(reserve(accounts, DAILY, "0.6").fit()).isInstanceOf(Fit.Crowded.class);
 
-        Standing after = claim.settle(new BigDecimal("0.000000000000000375"));
-        claim.settle(BigDecimal.ONE);
+        Standing after = claim.settle(new BigDecimal("0.000000000000000375"), false);
+        claim.settle(BigDecimal.ONE, false);
 
         assertThat(after).isEqualTo(accounts.standing(DAILY, "s"));
         assertBalance(accounts, DAILY, "0.000000000000000375", "0");
         assertThat(reserve(accounts, DAILY, "1").fit()).isInstanceOf(Fit.Spent.class);
-        assertThat(reserve(accounts, DAILY, "0.999999999999999625").fit()).isEqualTo(INCLUDED);
+        assertThat(reserve(accounts, DAILY, "0.999999999999999625").fit()).matches(AccountsTest::included);
     }
 
     @Test
@@ -86,7 +90,7 @@ class AccountsTest extends OnBothStores {
             taken.await();
             other.keys().revoke("team");
 
-            assertThat(reserve(busy.accounts(), DAILY, "0.6").fit()).isEqualTo(INCLUDED);
+            assertThat(reserve(busy.accounts(), DAILY, "0.6").fit()).matches(AccountsTest::included);
             busy.receipts().record(ReceiptsTest.receipt("a", now, "team", "s", true));
             busy.receipts().flush();
             busy.keys().refreshIfAble();
@@ -97,12 +101,38 @@ class AccountsTest extends OnBothStores {
     }
 
     @Test
-    void anUnknownCostSettlesAtTheReservedAmount() {
+    void aDemandGetsWhatIsLeftAndGivesBackWhatItDoesNotNeed() {
         Accounts accounts = open().accounts();
+        Demand demand = new Demand(new BigDecimal("0.2"), BigDecimal.TWO, BigDecimal.TEN, true);
+        Claim first = accounts.reserve(DAILY, "s", demand, false);
+        assertBalance(accounts, DAILY, "0", "1");
 
-        reserve(accounts, DAILY, "0.6").settle(null);
+        first.shrink(new BigDecimal("0.7"));
 
-        assertBalance(accounts, DAILY, "0.6", "0");
+        assertThat(accounts.reserve(DAILY, "s", demand, false).fit()).isInstanceOf(Fit.Crowded.class);
+        assertThat(((Fit.Paid) accounts.reserve(DAILY, "s", demand.withoutWaiting(), false)
+                                .fit())
+                        .amount())
+                .isEqualByComparingTo("0.3");
+        Standing after = first.settle(new BigDecimal("0.6"), true);
+        assertBalance(accounts, DAILY, "0.6", "0.3");
+        assertThat(List.of(after, accounts.standing(DAILY, "s")))
+                .allSatisfy(standing -> assertThat(
+                                standing.readings().getFirst().balance().estimated())
+                        .isEqualByComparingTo("0.6"));
+    }
+
+    @Test
+    void creditPaysOnlyForThePartOfACallThatTheAllowanceCannot() {
+        Accounts accounts = open().accounts();
+        accounts.grantCredit(DAILY, BigDecimal.TEN);
+        accounts.keepGoing(DAILY, true);
+
+        reserve(accounts, DAILY, "3").settle(new BigDecimal("0.75"), false);
+        reserve(accounts, DAILY, "3").settle(new BigDecimal("0.75"), false);
+
+        assertBalance(accounts, DAILY, "1", "0");
+        assertThat(accounts.standing(DAILY, null).credit().free()).isEqualByComparingTo("9.5");
     }
 
     @Test
@@ -111,10 +141,13 @@ class AccountsTest extends OnBothStores {
         AtomicInteger served = new AtomicInteger();
 
         inParallel(200, i -> {
-            Claim claim = replicas.get(i % 3).reserve(DAILY, "s", new BigDecimal("0.1"), false, Duration.ofMinutes(1));
-            if (claim.fit().equals(INCLUDED)) {
+            Claim claim;
+            do {
+                claim = reserve(replicas.get(i % 3), DAILY, "0.1");
+            } while (claim.fit() instanceof Fit.Crowded);
+            if (included(claim.fit())) {
                 served.incrementAndGet();
-                claim.settle(new BigDecimal("0.03"));
+                claim.settle(new BigDecimal("0.03"), false);
             } else {
                 assertThat(claim.fit()).isInstanceOf(Fit.Spent.class);
             }
@@ -132,13 +165,13 @@ class AccountsTest extends OnBothStores {
                 allowance(Window.MONTH, TOP_TIER, "1"),
                 allowance(Window.WEEK, ALL, "3"));
         Accounts accounts = open().accounts();
-        accounts.reserve(key, "s", BigDecimal.ONE, true, Duration.ZERO).settle(null);
+        accounts.reserve(key, "s", Demand.exactly(BigDecimal.ONE), true).settle(BigDecimal.ONE, false);
 
-        assertThat(spentAllowance(accounts.reserve(key, "s", BigDecimal.TWO, true, Duration.ZERO)))
+        assertThat(spentAllowance(accounts.reserve(key, "s", Demand.exactly(BigDecimal.TWO), true)))
                 .isEqualTo("top_tier month");
         assertThat(spentAllowance(reserve(accounts, key, "2"))).isEqualTo("day");
         assertThat(spentAllowance(reserve(accounts, key, "3"))).isEqualTo("week");
-        assertThat(reserve(accounts, key, "1").fit()).isEqualTo(INCLUDED);
+        assertThat(reserve(accounts, key, "1").fit()).matches(AccountsTest::included);
     }
 
     @Test
@@ -146,14 +179,14 @@ class AccountsTest extends OnBothStores {
         Key key = key(allowance(Window.SESSION, ALL, "1"));
         Ledger ledger = open();
         Accounts accounts = ledger.accounts();
-        reserve(accounts, key, "1").settle(null);
+        reserve(accounts, key, "1").settle(BigDecimal.ONE, false);
         pass(Duration.ofDays(40));
         ledger.sweep();
 
         assertThat(spentAllowance(reserve(accounts, key, "0.1"))).isEqualTo("session");
-        assertThat(accounts.reserve(key, "other\n\0", BigDecimal.ONE, false, Duration.ZERO)
+        assertThat(accounts.reserve(key, "other\n\0", Demand.exactly(BigDecimal.ONE), false)
                         .fit())
-                .isEqualTo(INCLUDED);
+                .matches(AccountsTest::included);
     }
 
     @Test
@@ -166,8 +199,8 @@ class AccountsTest extends OnBothStores {
         Claim lateOnSaturday = reserve(accounts, key, "1");
 
         pass(Duration.ofSeconds(1));
-        reserve(accounts, key, "1").settle(null);
-        lateOnSaturday.settle(new BigDecimal("0.5"));
+        reserve(accounts, key, "1").settle(BigDecimal.ONE, false);
+        lateOnSaturday.settle(new BigDecimal("0.5"), false);
 
         assertThat(accounts.standing(key, null).readings())
                 .extracting(reading -> reading.balance().spent().toPlainString())
@@ -177,13 +210,13 @@ class AccountsTest extends OnBothStores {
                 .as("the day has 25 hours")
                 .isEqualTo("day");
         pass(Duration.ofHours(1));
-        assertThat(reserve(accounts, key, "1").fit()).isEqualTo(INCLUDED);
+        assertThat(reserve(accounts, key, "1").fit()).matches(AccountsTest::included);
     }
 
     @Test
     void changingTheAmountKeepsTheCount() {
         Accounts accounts = open().accounts();
-        reserve(accounts, DAILY, "1").settle(null);
+        reserve(accounts, DAILY, "1").settle(BigDecimal.ONE, false);
 
         assertBalance(accounts, key(allowance(Window.DAY, ALL, "5")), "1", "0");
     }
@@ -191,22 +224,22 @@ class AccountsTest extends OnBothStores {
     @Test
     void creditPaysOnlyWithTheSwitchOnAndOnlyAsFarAsItGoes() {
         Accounts accounts = open().accounts();
-        reserve(accounts, DAILY, "1").settle(null);
+        reserve(accounts, DAILY, "1").settle(BigDecimal.ONE, false);
         accounts.grantCredit(DAILY, new BigDecimal("0.1"));
         accounts.grantCredit(DAILY, new BigDecimal("0.2"));
         assertThat(reserve(accounts, DAILY, "0.2").fit()).isInstanceOf(Fit.Spent.class);
 
         accounts.keepGoing(DAILY, true);
         Claim claim = reserve(accounts, DAILY, "0.2");
-        assertThat(claim.fit()).isEqualTo(new Fit.Paid(true));
+        assertThat(claim.fit()).isEqualTo(new Fit.Paid(BigDecimal.ZERO, new BigDecimal("0.2")));
         assertThat(reserve(accounts, DAILY, "0.2").fit()).isInstanceOf(Fit.Crowded.class);
-        claim.settle(new BigDecimal("0.15"));
+        claim.settle(new BigDecimal("0.15"), false);
 
         assertThat(reserve(accounts, DAILY, "0.2").fit()).isInstanceOf(Fit.Spent.class);
         assertThat(accounts.standing(DAILY, null).credit().left()).isEqualByComparingTo("0.15");
         assertBalance(accounts, DAILY, "1", "0");
         pass(Duration.ofDays(1));
-        assertThat(reserve(accounts, DAILY, "0.1").fit()).isEqualTo(INCLUDED);
+        assertThat(reserve(accounts, DAILY, "0.1").fit()).matches(AccountsTest::included);
     }
 
     @Test
@@ -233,7 +266,7 @@ class AccountsTest extends OnBothStores {
         other.settleOrphans();
         assertBalance(other, DAILY, "0.4", "0");
 
-        claim.settle(new BigDecimal("0.1"));
+        claim.settle(new BigDecimal("0.1"), false);
 
         assertBalance(cutOff, DAILY, "0.1", "0");
     }
@@ -245,11 +278,11 @@ class AccountsTest extends OnBothStores {
         Claim claim = reserve(accounts, DAILY, "0.4");
 
         store.down = true;
-        claim.settle(new BigDecimal("0.1"));
+        claim.settle(new BigDecimal("0.1"), false);
         assertThatThrownBy(() -> reserve(accounts, DAILY, "0.1")).isInstanceOf(StoreException.class);
         store.down = false;
 
-        assertThat(reserve(accounts, DAILY, "0.9").fit()).isEqualTo(INCLUDED);
+        assertThat(reserve(accounts, DAILY, "0.9").fit()).matches(AccountsTest::included);
         assertBalance(accounts, DAILY, "0.1", "0.9");
     }
 
@@ -260,11 +293,11 @@ class AccountsTest extends OnBothStores {
         Claim claim = reserve(accounts, DAILY, "0.4");
 
         store.losesAnswers = true;
-        claim.settle(new BigDecimal("0.1"));
+        claim.settle(new BigDecimal("0.1"), false);
         assertThatThrownBy(() -> reserve(accounts, DAILY, "0.5")).isInstanceOf(StoreException.class);
         store.losesAnswers = false;
 
-        assertThat(reserve(accounts, DAILY, "0.9").fit()).isEqualTo(INCLUDED);
+        assertThat(reserve(accounts, DAILY, "0.9").fit()).matches(AccountsTest::included);
         assertBalance(accounts, DAILY, "0.1", "0.9");
     }
 

@@ -4,7 +4,7 @@ import dev.turnout.delegation.backend.Placement.Field;
 import dev.turnout.delegation.internal.route.ChildRoute;
 import dev.turnout.delegation.internal.route.Routing;
 import dev.turnout.engine.internal.ListedModel;
-import dev.turnout.engine.internal.allowance.Dollars;
+import dev.turnout.engine.internal.config.Dollars;
 import dev.turnout.engine.internal.config.ModelTarget;
 import dev.turnout.engine.internal.config.Offering;
 import dev.turnout.engine.internal.config.Provider;

@@ -2,6 +2,7 @@ package dev.turnout.cli.internal.common;
 
 import dev.turnout.engine.internal.config.Accounting;
 import dev.turnout.engine.internal.config.RoutesFile;
+import dev.turnout.routing.internal.price.PriceLookup;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -30,6 +31,13 @@ public final class ConfigOption {
         return path == null && !Files.exists(surroundings.defaultRoutes())
                 ? Accounting.NONE
                 : file(surroundings).accounting();
+    }
+
+    /** The catalogues in force, without needing the file's secrets. The default file may be absent. */
+    public PriceLookup prices(Surroundings surroundings) {
+        return path == null && !Files.exists(surroundings.defaultRoutes())
+                ? PriceLookup.in(surroundings.home())
+                : file(surroundings).prices();
     }
 
     public RoutesFile file(Surroundings surroundings) {

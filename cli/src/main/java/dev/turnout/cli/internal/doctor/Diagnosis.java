@@ -8,8 +8,11 @@ import dev.turnout.routing.CallException;
 import dev.turnout.routing.Decision;
 import dev.turnout.routing.Price;
 import dev.turnout.routing.Receipt;
+import dev.turnout.routing.internal.price.Catalogue;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.Reply;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -17,6 +20,8 @@ import java.util.Optional;
 
 /** Reads a probe's result as findings, each failure with its remedy. */
 final class Diagnosis {
+    private static final int PRICES_FRESH_DAYS = 60;
+
     private Diagnosis() {}
 
     /** Tools and streaming matter only for a target that answers. */
@@ -35,6 +40,7 @@ final class Diagnosis {
             }
         }
         findings.add(price(target, trial.receipt().calls()));
+        retirement(target).ifPresent(findings::add);
         return findings;
     }
 
@@ -53,6 +59,32 @@ final class Diagnosis {
         return trial.receipt().calls().isEmpty()
                 ? new Finding(Level.WARN, "judge", "not tried: this route does not consult it on a first turn")
                 : new Finding(Level.OK, "judge", "returned a verdict");
+    }
+
+    /** The first catalogue that has a date is the newest. */
+    static Finding ofPrices(List<Catalogue> catalogues, LocalDate today) {
+        Catalogue newest = catalogues.stream()
+                .filter(each -> each.date().isPresent())
+                .findFirst()
+                .orElseThrow();
+        String own = catalogues.getFirst().equals(newest)
+                ? ""
+                : catalogues.getFirst().origin() + ", and then ";
+        String text = "from " + own + newest.describe(today);
+        return newest.date().orElseThrow().plusDays(PRICES_FRESH_DAYS).isBefore(today)
+                ? new Finding(Level.WARN, "age", text + ". Run `turnout models update`.")
+                : new Finding(Level.OK, "age", text);
+    }
+
+    /** Empty unless the model's vendor has retired it. */
+    private static Optional<Finding> retirement(PricedTarget target) {
+        return target.tariff()
+                .listing()
+                .filter(listing -> listing.retired(LocalDate.now(ZoneOffset.UTC)))
+                .map(listing -> new Finding(
+                        Level.WARN,
+                        "model",
+                        "is listed as retired. Use " + listing.successor().orElse("a current one") + " instead."));
     }
 
     static Finding price(PricedTarget target, List<Receipt.Attempt> calls) {

@@ -9,6 +9,8 @@ import dev.turnout.engine.internal.config.Offering;
 import dev.turnout.routing.Receipt;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -44,6 +46,8 @@ public final class DoctorCommand implements Callable<Integer> {
     public Integer call() {
         Config config = routes.file(surroundings).load();
         config.warnings().forEach(warning -> out().println("warning: " + warning));
+        out().println("Prices");
+        report(Diagnosis.ofPrices(routes.prices(surroundings).catalogues(), LocalDate.now(ZoneOffset.UTC)));
         try (Prober prober = new Prober(config.secrets())) {
             config.targets().values().forEach(target -> examine(target, config, prober));
             config.routes().all().stream()

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 /** A first routes file, for the keys in an environment. */
 record Starter(Map<String, String> environment, Preset preset, boolean shadow) {
     String text() {
-        Vendor cheap = cheap();
+        StarterModels cheap = cheap();
         boolean ownJudge = preset.judged() && !cheap.judge().equals(cheap.weak());
         String targets = target("weak", cheap.weak(), cheap)
                 + "\n" + target("strong", String.valueOf(strong().strong()), strong())
@@ -36,47 +36,47 @@ record Starter(Map<String, String> environment, Preset preset, boolean shadow) {
                 .formatted(cheap().weak(), cheap().name(), strong().strong(), strong().name());
     }
 
-    private List<Vendor> found() {
-        return Vendor.ALL.stream()
-                .filter(vendor -> vendor.variableIn(environment).isPresent())
+    private List<StarterModels> found() {
+        return StarterModels.ALL.stream()
+                .filter(models -> models.variableIn(environment).isPresent())
                 .toList();
     }
 
-    private Vendor strong() {
+    private StarterModels strong() {
         return found().stream()
-                .filter(vendor -> vendor.strong() != null)
+                .filter(models -> models.strong() != null)
                 .findFirst()
                 .orElseThrow(() -> new ConfigException("found no key for a strong model; export one of "
-                        + Vendor.ALL.stream()
-                                .filter(vendor -> vendor.strong() != null)
-                                .flatMap(vendor -> vendor.variables().stream())
+                        + StarterModels.ALL.stream()
+                                .filter(models -> models.strong() != null)
+                                .flatMap(models -> models.vendor().variables().stream())
                                 .collect(Collectors.joining(", "))
                         + " and run this again. For another provider or a local server, see docs/config.md"));
     }
 
-    private Vendor cheap() {
+    private StarterModels cheap() {
         return found().isEmpty() ? strong() : found().getLast();
     }
 
-    private String client(Vendor vendor) {
+    private String client(StarterModels models) {
         return """
                 [llm_clients.%s]
                 format = "%s"
                 base_url = "%s"
                 api_key_env = "%s"
                 """.formatted(
-                        vendor.name(),
-                        vendor.format().key(),
-                        vendor.baseUrl(),
-                        vendor.variableIn(environment).orElseThrow());
+                        models.name(),
+                        models.vendor().format().key(),
+                        models.vendor().baseUrl(),
+                        models.variableIn(environment).orElseThrow());
     }
 
-    private static String target(String name, String model, Vendor vendor) {
+    private static String target(String name, String model, StarterModels models) {
         return """
                 [targets.%s]
                 id = "%s"
                 llm_client = "%s"
-                """.formatted(name, model, vendor.name());
+                """.formatted(name, model, models.name());
     }
 
     private static String part(String name) {

@@ -1,7 +1,7 @@
 package dev.turnout.cli.internal.keys;
 
 import dev.turnout.cli.internal.common.Text;
-import dev.turnout.engine.internal.allowance.Dollars;
+import dev.turnout.engine.internal.config.Dollars;
 import dev.turnout.ledger.internal.Key;
 import dev.turnout.ledger.internal.Keys;
 import dev.turnout.wire.internal.Json;
@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import tools.jackson.databind.node.ArrayNode;
@@ -32,7 +33,7 @@ record KeyList(List<Key> declared, List<Keys.Issued> issued) {
             return "There are no keys. `turnout keys create NAME` makes one.";
         }
         List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of("NAME", "ROLE", "ROUTES", "ALLOWANCES", "STATE"));
+        rows.add(List.of("NAME", "ROLE", "ROUTES", "ALLOWANCES", "RATE", "STATE"));
         declared.forEach(key -> rows.add(row(key, "in the routes file")));
         issued.forEach(each -> rows.add(row(
                 each.key(),
@@ -58,7 +59,19 @@ record KeyList(List<Key> declared, List<Keys.Issued> issued) {
                 key.admin() ? "admin" : "user",
                 key.routes() == null ? "all" : String.join(", ", key.routes()),
                 key.limited() ? allowances : "unlimited",
+                rate(key),
                 state);
+    }
+
+    private static String rate(Key key) {
+        StringJoiner limits = new StringJoiner(", ").setEmptyValue("unlimited");
+        if (key.requestsPerMinute() != null) {
+            limits.add(key.requestsPerMinute() + " a minute");
+        }
+        if (key.maxConcurrent() != null) {
+            limits.add(key.maxConcurrent() + " at once");
+        }
+        return limits.toString();
     }
 
     private static ObjectNode json(Key key) {
@@ -71,7 +84,7 @@ record KeyList(List<Key> declared, List<Keys.Issued> issued) {
                         .put("window", allowance.window().word())
                         .put("scope", allowance.scope().word())
                         .put("usd", allowance.usd()));
-        return json;
+        return json.put("requests_per_minute", key.requestsPerMinute()).put("max_concurrent", key.maxConcurrent());
     }
 
     private static String time(Instant time) {

@@ -3,8 +3,8 @@ package dev.turnout.cli.internal.keys;
 import dev.turnout.cli.internal.common.ConfigOption;
 import dev.turnout.cli.internal.common.StoreOption;
 import dev.turnout.cli.internal.common.Surroundings;
-import dev.turnout.engine.internal.allowance.Dollars;
 import dev.turnout.engine.internal.config.Accounting;
+import dev.turnout.engine.internal.config.Dollars;
 import dev.turnout.ledger.internal.Key;
 import dev.turnout.ledger.internal.Keys;
 import dev.turnout.ledger.internal.Ledger;
@@ -12,6 +12,7 @@ import dev.turnout.ledger.internal.Standing;
 import dev.turnout.routing.ConfigException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,8 +21,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** Issues and revokes keys, and looks after their credit. Whoever can open the store is its admin. */
-@Command(name = "keys", description = "Create, list and revoke keys, and grant them credit.")
+/** Issues, changes and revokes keys, and looks after their credit. Whoever can open the store is its admin. */
+@Command(name = "keys", description = "Create, list, update and revoke keys, and grant them credit.")
 @SuppressWarnings("NullAway.Init") // picocli fills the annotated field.
 public final class KeysCommand {
     private final Surroundings surroundings;
@@ -36,14 +37,16 @@ public final class KeysCommand {
     @Command(description = "Create a key and print its secret, once.", sortOptions = false)
     void create(@Mixin KeyTerms terms, @Mixin ConfigOption routes, @Mixin StoreOption store) {
         Accounting accounting = routes.accounting(surroundings);
-        Key key = terms.key(accounting);
+        Key key = terms.newKey(accounting);
         requireNotInFile(key.name(), accounting, "choose another name");
         try (Ledger ledger = store.open(surroundings, accounting)) {
             boolean first = !ledger.keys().everExisted();
             String secret = ledger.keys()
                     .create(key)
-                    .orElseThrow(() -> new ConfigException(
-                            "a key named " + key.name() + " is in use; revoke it first, or choose another name"));
+                    .orElseThrow(
+                            () -> new ConfigException(
+                                    "a key named " + key.name()
+                                            + " is in use; change it with `turnout keys update`, revoke it first, or choose another name"));
             if (first) {
                 awaitRunningGateways();
             }
@@ -53,6 +56,25 @@ public final class KeysCommand {
             if (first) {
                 notes.println("From now on, every call to a gateway on this store needs a key.");
             }
+        }
+    }
+
+    @Command(description = "Change a key's terms. Its secret and its counts stay.", sortOptions = false)
+    void update(@Mixin KeyTerms terms, @Mixin ConfigOption routes, @Mixin StoreOption store) {
+        if (terms.isEmpty()) {
+            throw new ConfigException("say what to change, such as --allowance day=10; --help lists the terms");
+        }
+        Accounting accounting = routes.accounting(surroundings);
+        requireNotInFile(terms.name(), accounting, "change its table there");
+        try (Ledger ledger = store.open(surroundings, accounting)) {
+            Key updated = ledger.keys()
+                    .update(terms.name(), old -> terms.applyTo(old, accounting))
+                    .orElseThrow(KeysCommand::noSuchKey);
+            awaitRunningGateways();
+            List<Keys.Issued> shown = ledger.keys().list().stream()
+                    .filter(each -> each.key().name().equals(updated.name()) && each.revoked() == null)
+                    .toList();
+            out().println(new KeyList(List.of(), shown).table());
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.turnout.cli.internal.keys;
 
 import dev.turnout.cli.internal.common.Text;
-import dev.turnout.engine.internal.allowance.Dollars;
 import dev.turnout.engine.internal.allowance.Gauges;
 import dev.turnout.engine.internal.allowance.UsageReport;
+import dev.turnout.engine.internal.config.Dollars;
 import dev.turnout.engine.internal.plan.Gauge;
 import dev.turnout.engine.internal.plan.UpstreamPlans;
 import dev.turnout.engine.internal.plan.UsageWindow;
@@ -42,6 +42,7 @@ public record UsageBars(Ansi ansi, Instant now) {
             Standing.Balance balance = reading.balance();
             lines.add(bar(Gauges.of(reading, standing)) + "  " + Text.dollars(balance.spent()) + " of "
                     + Dollars.exact(balance.limit())
+                    + (balance.estimated().signum() > 0 ? " (" + Text.dollars(balance.estimated()) + " estimated)" : "")
                     + (balance.reserved().signum() > 0 ? ", " + Text.dollars(balance.reserved()) + " reserved" : ""));
         }
         if (standing.readings().stream()

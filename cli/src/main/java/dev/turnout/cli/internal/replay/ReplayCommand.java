@@ -102,7 +102,7 @@ public final class ReplayCommand implements Callable<Integer> {
                 sweep,
                 prices,
                 seed,
-                surroundings.home().resolve("verdicts"));
+                surroundings.home());
         Replay.Report report;
         try (Progress progress = output.progress()) {
             report = Replay.run(order, clock, progress);

@@ -102,7 +102,10 @@ public final class ServeCommand implements Callable<Integer> {
             console.println("Dashboard: " + origin + Dashboard.PATH);
             console.println("Listening on " + origin);
             while (!stop.await()) {
-                reloader.look(next -> reload(gateway, next, console), err()::println);
+                reloader.look(next -> reload(gateway, next, console), why -> {
+                    gateway.engine().reloadStatus().recordRejection();
+                    err().println(why);
+                });
             }
             console.println("Stopping: " + gateway.engine().open().count() + " running turns may finish.");
         }

@@ -13,6 +13,8 @@ import dev.turnout.delegation.internal.tools.ToolPolicy;
 import dev.turnout.delegation.internal.tools.Toolbox;
 import dev.turnout.delegation.internal.tools.Toolsets;
 import dev.turnout.delegation.progress.SubagentEvent;
+import dev.turnout.engine.internal.allowance.Budget;
+import dev.turnout.engine.internal.allowance.PatientSpending;
 import dev.turnout.engine.internal.call.Spending;
 import dev.turnout.engine.internal.config.Offering;
 import dev.turnout.routing.ConfigException;
@@ -222,8 +224,8 @@ public final class ChildRun implements Runnable {
         Offering offering = child.route().offering();
         Budget budget = child.tree.budget();
         Supplier<Spending> spending = () -> {
-            Spending allowance = new PatientSpending(host.payer().spending(offering), child.halt);
-            return budget == null ? allowance : budget.over(allowance, child.halt);
+            Spending allowance = new PatientSpending(host.payer().spending(offering));
+            return budget == null ? allowance : budget.over(allowance);
         };
         return new Line(
                 host.engine(),

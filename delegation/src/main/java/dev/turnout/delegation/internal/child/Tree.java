@@ -5,6 +5,7 @@ import dev.turnout.delegation.internal.route.Routing;
 import dev.turnout.delegation.internal.settings.DelegationSettings;
 import dev.turnout.delegation.internal.snapshot.Checkpoint;
 import dev.turnout.delegation.progress.SubagentEvent;
+import dev.turnout.engine.internal.allowance.Budget;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

@@ -4,6 +4,7 @@ import dev.turnout.delegation.internal.agent.Agent;
 import dev.turnout.delegation.internal.agent.Clip;
 import dev.turnout.delegation.internal.settings.KnownSecrets;
 import dev.turnout.engine.internal.LocalTurn;
+import dev.turnout.engine.internal.allowance.Budget;
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.Receipt.Result;
 import org.jspecify.annotations.Nullable;

@@ -3,6 +3,7 @@ package dev.turnout.delegation.internal.route;
 import dev.turnout.delegation.backend.Placement;
 import dev.turnout.delegation.backend.Placement.Field;
 import dev.turnout.delegation.backend.RefusedException;
+import dev.turnout.wire.internal.model.Vendor;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Locale;

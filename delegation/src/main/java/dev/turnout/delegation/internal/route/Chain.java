@@ -4,6 +4,7 @@ import dev.turnout.delegation.backend.Placement;
 import dev.turnout.delegation.backend.Placement.Field;
 import dev.turnout.delegation.backend.RefusedException;
 import dev.turnout.delegation.internal.settings.Placements;
+import dev.turnout.engine.internal.config.Accounting;
 import dev.turnout.engine.internal.config.Config;
 import dev.turnout.engine.internal.config.Provider;
 import dev.turnout.engine.internal.config.RoutesFile;
@@ -163,6 +164,8 @@ final class Chain {
         }
         Origin origin = new Origin(source.toString(), "YAML", seat.profile().folder(), notes::add);
         Node tree = Node.of(Routes.plain(file));
+        // The home holds the prices that `turnout models update` has fetched.
+        keys.put("TURNOUT_HOME", Accounting.home(seat.profile().variables()).toString());
         return new RoutesFile(source, keys).load(Table.of((Node.Mapping) tree, origin));
     }
 }

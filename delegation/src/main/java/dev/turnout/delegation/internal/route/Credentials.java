@@ -6,6 +6,7 @@ import dev.turnout.delegation.backend.RefusedException;
 import dev.turnout.delegation.internal.settings.Profile;
 import dev.turnout.engine.internal.config.Offering;
 import dev.turnout.engine.internal.config.Secret;
+import dev.turnout.wire.internal.model.Vendor;
 import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;

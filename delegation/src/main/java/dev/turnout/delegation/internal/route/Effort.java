@@ -2,13 +2,11 @@ package dev.turnout.delegation.internal.route;
 
 import dev.turnout.delegation.backend.RefusedException;
 import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.wire.internal.model.ModelTable;
 import dev.turnout.wire.internal.request.translate.Quirk;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -23,11 +21,8 @@ public enum Effort {
     MAX,
     ULTRA;
 
-    private static final Map<Effort, Integer> BUDGETS = Map.of(LOW, 4000, MEDIUM, 8000, HIGH, 16_000, XHIGH, 32_000);
-    private static final int ROOM_TO_ANSWER = 4096;
+    /** Above every thinking budget, and within the limit of every model that takes one. */
     private static final int USUAL_OUTPUT_LIMIT = 32_000;
-    private static final Pattern HAIKU = Pattern.compile("haiku");
-    private static final Pattern TAKES_MAX = Pattern.compile("gpt-(5\\.([6-9]|\\d\\d)|[6-9])");
 
     static Effort parse(String written) throws RefusedException {
         List<String> words = Arrays.stream(values()).map(Effort::word).toList();
@@ -58,7 +53,7 @@ public enum Effort {
 
     private Effort responses(Endpoint endpoint, ObjectNode body) {
         boolean early = endpoint.has(Quirk.OPENAI_REASONER) && !endpoint.has(Quirk.WIDE_EFFORT);
-        Effort ceiling = endpoint.modelIs(TAKES_MAX) ? MAX : early ? HIGH : XHIGH;
+        Effort ceiling = endpoint.has(Quirk.MAX_EFFORT) ? MAX : early ? HIGH : XHIGH;
         Effort sent = this == NONE && !early ? NONE : within(LOW, ceiling);
         body.putObject("reasoning").put("effort", sent.word()).put("summary", "auto");
         return sent;
@@ -75,13 +70,13 @@ public enum Effort {
             body.putObject("output_config").put("effort", sent.word());
             return sent;
         }
-        if (endpoint.modelIs(HAIKU)) {
+        if (endpoint.has(Quirk.NO_DELEGATED_EFFORT)) {
             return null;
         }
-        Effort sent = BUDGETS.containsKey(this) ? this : MEDIUM;
-        int budget = Objects.requireNonNull(BUDGETS.get(sent));
+        Effort sent = within(MINIMAL, MAX);
+        int budget = ModelTable.thinkingBudget(sent.word());
         body.putObject("thinking").put("type", "enabled").put("budget_tokens", budget);
-        body.put("max_tokens", Math.max(USUAL_OUTPUT_LIMIT, budget + ROOM_TO_ANSWER));
+        body.put("max_tokens", USUAL_OUTPUT_LIMIT);
         return sent;
     }
 

@@ -4,7 +4,9 @@ import dev.turnout.delegation.backend.Placement;
 import dev.turnout.delegation.backend.Placement.Field;
 import dev.turnout.delegation.backend.RefusedException;
 import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.routing.internal.price.PriceLookup;
 import dev.turnout.wire.Format;
+import dev.turnout.wire.internal.model.Vendor;
 import dev.turnout.wire.internal.request.translate.Quirk;
 import dev.turnout.wire.internal.request.translate.Quirks;
 import java.net.URI;
@@ -13,7 +15,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 
 /**
  * A model at an address.
@@ -40,7 +41,7 @@ record Endpoint(String provider, URI baseUrl, Format format, String model) {
                 ? Format.ANTHROPIC_MESSAGES
                 : known.map(Vendor::format).orElse(Format.OPENAI_CHAT);
         return new Endpoint(
-                known.map(Vendor::id).orElse(Vendor.CUSTOM),
+                known.map(Vendor::id).orElse(ProviderNames.CUSTOM),
                 address,
                 placement.has(Field.API_MODE)
                         ? mode(placement.get(Field.API_MODE).orElseThrow())
@@ -50,7 +51,7 @@ record Endpoint(String provider, URI baseUrl, Format format, String model) {
 
     /** Empty if the placement names no provider, or {@code custom}. */
     static Optional<Vendor> vendorNamedBy(Placement placement) throws RefusedException {
-        return Vendor.named(placement.get(Field.PROVIDER).orElse(Vendor.CUSTOM));
+        return ProviderNames.vendor(placement.get(Field.PROVIDER).orElse(ProviderNames.CUSTOM));
     }
 
     /** The {@code api_mode} that a placement has or implies. */
@@ -63,18 +64,17 @@ record Endpoint(String provider, URI baseUrl, Format format, String model) {
                 .getKey();
     }
 
-    /** Whether the address is this vendor's own, and not a reseller's or a proxy's. */
-    boolean hostedBy(String vendor) {
-        return Vendor.at(baseUrl).filter(owner -> owner.id().equals(vendor)).isPresent();
+    /** Whether the address is a vendor's own, and its price list has this service tier for the model. */
+    boolean listsTier(String tier) {
+        return Vendor.at(baseUrl).isPresent()
+                && PriceLookup.in(null)
+                        .find(baseUrl.toString(), provider, model)
+                        .filter(listing -> listing.tiers().contains(tier))
+                        .isPresent();
     }
 
     boolean has(Quirk quirk) {
         return Quirks.of(baseUrl.getHost(), model).contains(quirk);
-    }
-
-    /** Whether the model's id holds this pattern, in any letter case. */
-    boolean modelIs(Pattern pattern) {
-        return pattern.matcher(model.toLowerCase(Locale.ROOT)).find();
     }
 
     /** Without the address, which may hold a key. */

@@ -9,6 +9,7 @@ import dev.turnout.delegation.internal.settings.Home;
 import dev.turnout.delegation.internal.settings.Profile;
 import dev.turnout.engine.internal.config.Offering;
 import dev.turnout.routing.ConfigException;
+import dev.turnout.wire.internal.model.Vendor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -2,10 +2,10 @@ package dev.turnout.delegation.internal.route;
 
 import dev.turnout.delegation.backend.RefusedException;
 import dev.turnout.wire.Format;
+import dev.turnout.wire.internal.request.translate.Quirk;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import tools.jackson.databind.node.ObjectNode;
 
 /** How fast, and how dearly, a vendor is asked to serve. */
@@ -15,11 +15,6 @@ public enum Tier {
     ULTRAFAST("ultrafast");
 
     static final String ANTHROPIC_BETA = "fast-mode-2026-02-01";
-
-    private static final Pattern FAST_OPENAI = Pattern.compile("^(gpt-|o\\d)(?!.*codex)");
-    private static final Pattern ULTRAFAST_OPENAI = Pattern.compile("^gpt-(5\\.6-sol|6-astra)");
-    private static final Pattern FAST_GROK = Pattern.compile("^grok-4[.-]6");
-    private static final Pattern FAST_CLAUDE = Pattern.compile("^claude-opus-(4[.-]8|5([.-]5)?)(-\\d{8})?$");
 
     private final String spellings;
 
@@ -51,15 +46,10 @@ public enum Tier {
 
     /** A paid tier needs the vendor's own host: others ignore the field, or refuse it. */
     boolean offeredBy(Endpoint endpoint) {
-        boolean openAi = endpoint.hostedBy("openai-api");
         return switch (this) {
             case NORMAL -> true;
-            case ULTRAFAST -> openAi && endpoint.modelIs(ULTRAFAST_OPENAI);
-            case FAST ->
-                endpoint.format() == Format.ANTHROPIC_MESSAGES
-                        ? endpoint.hostedBy("anthropic") && endpoint.modelIs(FAST_CLAUDE)
-                        : (openAi && endpoint.modelIs(FAST_OPENAI))
-                                || (endpoint.hostedBy("xai") && endpoint.modelIs(FAST_GROK));
+            case FAST -> endpoint.has(Quirk.FAST_TIER) || endpoint.listsTier(word());
+            case ULTRAFAST -> endpoint.has(Quirk.ULTRAFAST_TIER) || endpoint.listsTier(word());
         };
     }
 

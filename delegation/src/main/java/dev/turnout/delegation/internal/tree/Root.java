@@ -1,6 +1,5 @@
 package dev.turnout.delegation.internal.tree;
 
-import dev.turnout.delegation.internal.child.Budget;
 import dev.turnout.delegation.internal.child.Child;
 import dev.turnout.delegation.internal.child.Tree;
 import dev.turnout.delegation.internal.host.Host;
@@ -13,6 +12,7 @@ import dev.turnout.delegation.internal.task.Images;
 import dev.turnout.delegation.internal.task.InvalidCall;
 import dev.turnout.delegation.internal.task.Task;
 import dev.turnout.delegation.progress.SubagentEvent;
+import dev.turnout.engine.internal.allowance.Budget;
 import dev.turnout.ledger.internal.Delegations;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.store.StoreException;
@@ -95,7 +95,7 @@ public final class Root implements AutoCloseable {
                 host,
                 caller.routing(),
                 session,
-                limit == null ? null : new Budget(limit),
+                limit == null ? null : new Budget(limit, "delegation.max_cost_usd", BigDecimal.ZERO, usd -> {}),
                 host.checkpoint(id),
                 caller.listener());
         return run(

@@ -19,8 +19,8 @@ class EffortAndTierTest extends InHome {
             anthropic  | claude-opus-4-6   | XHigh   | max    | {thinking: {type: adaptive}, output_config: {effort: max}}
             anthropic  | claude-opus-5     | none    | none   | {thinking: {type: disabled}}
             anthropic  | claude-opus-5-5   | none    | low    | {thinking: {type: adaptive}, output_config: {effort: low}}
-            anthropic  | claude-sonnet-4-5 | xhigh   | xhigh  | {thinking: {type: enabled, budget_tokens: 32000}, max_tokens: 36096}
-            anthropic  | claude-sonnet-4-5 | minimal | medium | {thinking: {type: enabled, budget_tokens: 8000}, max_tokens: 32000}
+            anthropic  | claude-sonnet-4-5 | xhigh   | xhigh  | {thinking: {type: enabled, budget_tokens: 24576}, max_tokens: 32000}
+            anthropic  | claude-sonnet-4-5 | minimal | minimal | {thinking: {type: enabled, budget_tokens: 1024}, max_tokens: 32000}
             anthropic  | claude-haiku-4-5  | high    |        | {}
             openrouter | google/gemini-3   | ultra   | max    | {reasoning: {enabled: true, effort: max}}
             openrouter | anthropic/claude-opus-4.8 | high | high | {verbosity: high}
@@ -40,7 +40,7 @@ class EffortAndTierTest extends InHome {
             provider: openai-api, model: gpt-5.6-sol, service_tier: ultrafast | {service_tier: ultrafast}
             provider: xai, model: grok-4.6, service_tier: fast                | {service_tier: priority}
             provider: anthropic, model: claude-opus-4-8, service_tier: fast   | {speed: fast}
-            provider: openai-api, model: gpt-5.3-codex, service_tier: fast    |
+            provider: openai-api, model: gpt-5.1-codex-mini, service_tier: fast |
             provider: openai-api, model: gpt-5.5, service_tier: ultrafast     |
             provider: anthropic, model: claude-opus-4-5, service_tier: fast   |
             provider: anthropic, model: claude-opus-5, service_tier: fast, base_url: 'http://127.0.0.1:9' |

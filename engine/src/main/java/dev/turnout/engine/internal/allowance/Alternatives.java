@@ -1,5 +1,6 @@
 package dev.turnout.engine.internal.allowance;
 
+import dev.turnout.engine.internal.call.CostBound;
 import dev.turnout.engine.internal.call.Spending;
 import dev.turnout.engine.internal.config.ModelTarget;
 import dev.turnout.engine.internal.config.Offering;
@@ -11,7 +12,9 @@ import dev.turnout.routing.CallException;
 import dev.turnout.routing.Receipt;
 import dev.turnout.wire.Request;
 import dev.turnout.wire.internal.WireException;
+import dev.turnout.wire.internal.billing.BillingOptions;
 import dev.turnout.wire.internal.request.ClientRequest;
+import dev.turnout.wire.internal.request.Memory;
 import dev.turnout.wire.internal.request.Mode;
 import dev.turnout.wire.internal.request.Plan;
 import dev.turnout.wire.internal.request.Seals;
@@ -45,7 +48,7 @@ public record Alternatives(List<Offering> routes, Offering refused, ClientReques
                 .filter(route ->
                         !route.id().equals(refused.id()) && !route.answerers().isEmpty())
                 .sorted(Comparator.comparing(
-                        route -> route.everyTarget().stream().allMatch(WorstCase::free)))
+                        route -> route.everyTarget().stream().allMatch(PricedTarget::free)))
                 .filter(route -> route.everyTarget().stream().allMatch(usable))
                 .map(route -> "`" + route.id() + "`");
         Stream<String> withinThisRoute = refused.answerers().stream()
@@ -68,7 +71,7 @@ public record Alternatives(List<Offering> routes, Offering refused, ClientReques
     /** A provider's full gauge blocks its paid models, or its top-tier ones, and always the one that was refused. */
     private static Predicate<PricedTarget> notBehindTheSamePlan(CallException failure, Receipt receipt) {
         List<Receipt.Attempt> refusals = receipt.calls().stream()
-                .filter(call -> PlanRefusal.CODE.equals(call.error()))
+                .filter(call -> PlanRefusal.CODE.equals(call.error()) && call.usage() == null)
                 .toList();
         boolean topTierOnly = UsageWindow.ofHeaders(failure.headers(), receipt.time())
                 .filter(window -> window.blocking().isPresent())
@@ -82,17 +85,28 @@ public record Alternatives(List<Offering> routes, Offering refused, ClientReques
 
     /** A judge is taken to be sent the whole request, which is more than it reads. */
     private boolean fits(PricedTarget target) {
-        if (!(target instanceof ModelTarget model)) {
-            return spending.affords(new Spending.Claim(target, new byte[0], request.size(), 0, "normal", () -> ""));
-        }
+        String payer = spending.payer();
         try {
-            Plan plan = new Plan(Mode.BUFFERED, Seals.NONE, spending.outputLimit(target));
-            UpstreamRequest body =
-                    UpstreamRequest.build(Request.from(request), model.answering(), plan, keys -> Map.of());
+            if (!(target instanceof ModelTarget model)) {
+                return payer == null
+                        || target.free()
+                        || spending.affords(
+                                target,
+                                CostBound.of(target, BillingOptions.NONE, request.size(), 0, payer)
+                                        .demand());
+            }
+            Plan plan = new Plan(Mode.BUFFERED, Seals.NONE, model.defaultOutputLimit(payer != null));
+            Memory nothing = keys -> Map.of();
+            UpstreamRequest body = UpstreamRequest.build(Request.from(request), model.answering(), plan, nothing);
             return TokenEstimate.of(request.conversation()) + ROOM_TO_GO_ON
                             <= target.contextWindow().orElse(Integer.MAX_VALUE)
-                    && spending.affords(Spending.Claim.of(target, body, () -> ""));
-        } catch (WireException cannotBeExpressed) {
+                    && (payer == null
+                            || target.free()
+                            || spending.affords(
+                                    target,
+                                    CostBound.of(target, body, body.prompt().get(), nothing, payer)
+                                            .demand()));
+        } catch (WireException | CallException inexpressibleOrUnpriced) {
             return false;
         }
     }

@@ -3,27 +3,31 @@ package dev.turnout.engine.internal.allowance;
 import dev.turnout.engine.internal.call.Spending;
 import dev.turnout.engine.internal.config.PricedTarget;
 import dev.turnout.engine.internal.config.UsageLevel;
-import dev.turnout.engine.internal.plan.Gauge;
-import dev.turnout.engine.internal.plan.PlanRefusal;
 import dev.turnout.ledger.internal.Accounts;
+import dev.turnout.ledger.internal.Demand;
 import dev.turnout.ledger.internal.Key;
 import dev.turnout.ledger.internal.Standing;
 import dev.turnout.ledger.internal.Standing.Fit;
-import dev.turnout.ledger.internal.Standing.Reading;
 import dev.turnout.ledger.internal.Window;
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.internal.store.StoreException;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the calls of one turn to a key's allowances, and remembers where they left it. */
 public final class KeySpending implements Spending {
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
-    private static final Map<String, String> SOON = Map.of("retry-after", "1");
+    /** The code of a refusal that is due only to calls in flight. */
+    static final String RESERVED = "allowance_reserved";
+
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
+    private static final Duration FIRST_POLL = Duration.ofMillis(10);
+    private static final Duration SLOWEST_POLL = Duration.ofMillis(200);
 
     private final Key key;
     private final Accounts accounts;
@@ -48,23 +52,44 @@ public final class KeySpending implements Spending {
         if (perSession()) {
             session = claim.session().get();
         }
-        if (WorstCase.free(claim.target())) {
-            return cost -> null;
+        if (claim.target().free()) {
+            return Reservation.NONE;
         }
-        BigDecimal amount = WorstCase.of(claim);
-        Accounts.Claim answer = ask(amount, UsageLevel.TOP_TIER.describes(claim.target()));
+        boolean topTier = UsageLevel.TOP_TIER.describes(claim.target());
+        Accounts.Claim answer = awaitRoom(claim, topTier);
         standing = answer.standing();
         source = null;
+        AllowanceErrors errors = new AllowanceErrors(key, answer.standing(), clock.instant());
         return switch (answer.fit()) {
-            case Fit.Paid paid -> hold(answer, paid.fromCredit() ? "payg" : "included");
-            case Fit.Spent spent -> throw spent(spent.by(), answer.standing(), claim, amount);
-            case Fit.Crowded crowded -> throw crowded(crowded.by(), amount);
+            case Fit.Paid paid -> new Held(answer, paid, errors, topTier);
+            case Fit.Spent spent -> throw errors.doesNotFit(spent.by(), claim);
+            case Fit.Crowded crowded -> throw errors.crowded(crowded.by(), claim);
         };
     }
 
+    /** Asks until calls in flight have given back enough. At the end of the wait, whatever is free will do. */
+    private Accounts.Claim awaitRoom(Claim claim, boolean topTier) throws CallException {
+        Instant deadline = clock.instant().plus(LONGEST_WAIT);
+        long pause = FIRST_POLL.toMillis();
+        while (clock.instant().isBefore(deadline)) {
+            Accounts.Claim answer = ask(claim.demand(), topTier);
+            if (!(answer.fit() instanceof Fit.Crowded)) {
+                return answer;
+            }
+            if (claim.cancelled()
+                    .copy()
+                    .completeOnTimeout(false, pause, TimeUnit.MILLISECONDS)
+                    .join()) {
+                throw Spending.cancellation(claim);
+            }
+            pause = Math.min(2 * pause, SLOWEST_POLL.toMillis());
+        }
+        return ask(claim.demand().withoutWaiting(), topTier);
+    }
+
     @Override
-    public @Nullable Integer outputLimit(PricedTarget target) {
-        return WorstCase.free(target) ? null : WorstCase.outputLimit(target);
+    public String payer() {
+        return "a key with an allowance";
     }
 
     @Override
@@ -73,19 +98,10 @@ public final class KeySpending implements Spending {
     }
 
     @Override
-    public boolean affords(Claim claim) {
-        try {
-            if (WorstCase.free(claim.target())) {
-                return true;
-            }
-            BigDecimal amount = WorstCase.of(claim);
-            return standing()
-                    .filter(now ->
-                            !(now.fit(amount, UsageLevel.TOP_TIER.describes(claim.target())) instanceof Fit.Spent))
-                    .isPresent();
-        } catch (CallException unbounded) {
-            return false;
-        }
+    public boolean affords(PricedTarget target, Demand demand) {
+        return standing()
+                .filter(now -> !(now.fit(demand, UsageLevel.TOP_TIER.describes(target)) instanceof Fit.Spent))
+                .isPresent();
     }
 
     @Override
@@ -105,59 +121,50 @@ public final class KeySpending implements Spending {
         }
     }
 
-    private Accounts.Claim ask(BigDecimal amount, boolean topTier) throws CallException {
+    private Accounts.Claim ask(Demand demand, boolean topTier) throws CallException {
         try {
-            return accounts.reserve(key, session, amount, topTier, PATIENCE);
+            return accounts.reserve(key, session, demand, topTier);
         } catch (StoreException e) {
             String message = "This key has an allowance, which cannot be checked now. " + e.getMessage();
-            throw new CallException(CallException.Kind.LIMIT, 503, "store_unavailable", message, SOON);
+            throw new CallException(CallException.Kind.LIMIT, 503, "store_unavailable", message, AllowanceErrors.SOON);
         }
     }
 
-    private Reservation hold(Accounts.Claim held, String paidFrom) {
-        source = paidFrom;
-        return cost -> {
-            standing = held.settle(cost);
+    private final class Held implements Reservation {
+        private final Accounts.Claim claim;
+        private final Fit.Paid paid;
+        private final AllowanceErrors errors;
+        private final boolean topTier;
+
+        Held(Accounts.Claim claim, Fit.Paid paid, AllowanceErrors errors, boolean topTier) {
+            this.claim = claim;
+            this.paid = paid;
+            this.errors = errors;
+            this.topTier = topTier;
+            source = paid.included().signum() == 0 && paid.credit().signum() > 0 ? "payg" : "included";
+        }
+
+        @Override
+        public BigDecimal amount() {
+            return paid.amount();
+        }
+
+        @Override
+        public void shrink(BigDecimal amount) {
+            claim.shrink(amount);
+        }
+
+        @Override
+        public String settle(BigDecimal cost, boolean estimate) {
+            standing = claim.settle(cost, estimate);
+            String paidFrom = paid.creditFor(cost).signum() > 0 ? "payg" : "included";
+            source = paidFrom;
             return paidFrom;
-        };
-    }
-
-    private CallException spent(Reading by, Standing now, Claim claim, BigDecimal amount) {
-        String message = ("The %s allowance of key %s (%s) is spent for this call: %s needs up to %s, and %s is left."
-                        + " %s No other model was tried.%s%s")
-                .formatted(
-                        by.allowance().name(),
-                        key.name(),
-                        Dollars.exact(by.allowance().usd()),
-                        claim.target().model(),
-                        Dollars.exact(amount),
-                        Dollars.exact(by.balance().left()),
-                        by.resetsAt() == null
-                                ? "It never resets; a new session has its own."
-                                : "It " + Gauge.resets(by.resetsAt(), clock.instant()) + ".",
-                        by.balance().left().signum() > 0 && claim.outputTokens() != null
-                                ? " A shorter conversation or an output limit under " + claim.outputTokens()
-                                        + " needs less."
-                                : "",
-                        credit(now, amount));
-        return new CallException(CallException.Kind.LIMIT, 402, PlanRefusal.CODE, message);
-    }
-
-    private static String credit(Standing now, BigDecimal amount) {
-        BigDecimal credit = now.credit().left();
-        if (credit.compareTo(amount) >= 0) {
-            return " The key has " + Dollars.exact(credit) + " of credit: to keep going on it, PATCH"
-                    + " /api/billing/keep-going-on-credits with {\"enabled\": true}.";
         }
-        return credit.signum() > 0
-                ? " Its " + Dollars.exact(credit) + " of credit is too little; an admin can grant more."
-                : " An admin can grant the key credit.";
-    }
 
-    private CallException crowded(Reading by, BigDecimal amount) {
-        String message = ("This call needs up to %s, and other calls in flight have reserved what key %s has left"
-                        + " under its %s allowance. Try again when they have ended.")
-                .formatted(Dollars.exact(amount), key.name(), by.allowance().name());
-        return new CallException(CallException.Kind.LIMIT, 429, "allowance_reserved", message, SOON);
+        @Override
+        public CallException refusal(String problem) {
+            return errors.ofTightest(topTier, problem);
+        }
     }
 }

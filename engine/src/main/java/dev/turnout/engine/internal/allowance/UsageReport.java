@@ -45,6 +45,7 @@ public record UsageReport(List<OfKey> keys, List<UpstreamPlans.Plan> plans) {
                     .json()
                     .put("limit_usd", reading.balance().limit())
                     .put("spent_usd", reading.balance().spent())
+                    .put("estimated_usd", reading.balance().estimated())
                     .put("reserved_usd", reading.balance().reserved()));
         }
         return json.put("credit_usd", standing.credit().left()).put("keep_going_on_credits", standing.keepGoing());

@@ -4,6 +4,7 @@ import dev.turnout.engine.internal.config.ModelTarget;
 import dev.turnout.engine.internal.http.Breakage;
 import dev.turnout.engine.internal.http.Transfer;
 import dev.turnout.engine.internal.plan.PlanRefusal;
+import dev.turnout.routing.CallException;
 import dev.turnout.routing.internal.price.Tariff.Charge;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.Reply;
@@ -11,11 +12,14 @@ import dev.turnout.wire.StopReason;
 import dev.turnout.wire.Usage;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.ReplyShape;
+import dev.turnout.wire.internal.billing.BillingOptions;
+import dev.turnout.wire.internal.billing.BillingReport;
 import dev.turnout.wire.internal.reply.Ending;
 import dev.turnout.wire.internal.reply.ProviderError;
 import dev.turnout.wire.internal.reply.Relay;
 import dev.turnout.wire.internal.reply.Stamp;
 import io.vertx.core.buffer.Buffer;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
@@ -41,12 +45,15 @@ final class Attempt implements Transfer.Listener, Feed {
             @Nullable Usage usage,
             Charge charge,
             String serviceTier,
+            @Nullable String fallbackModel,
+            ReservedAttempt.Progress progress,
             List<String> changes) {}
 
     private final ModelTarget target;
     private final CallScope scope;
     private final ReplyShape shape;
-    private final String askedTier;
+    private final BillingOptions asked;
+    private final ReservedAttempt reserved;
     private final Consumer<Attempt> onOutput;
     private final Instant start;
     private final CompletableFuture<Result> result = new CompletableFuture<>();
@@ -56,14 +63,22 @@ final class Attempt implements Transfer.Listener, Feed {
     private @Nullable Integer status;
     private Map<String, String> headers = Map.of();
     private Runnable flush = () -> {};
+    private boolean promptReported;
     private volatile boolean announced;
     private volatile boolean streamed;
 
-    Attempt(ModelTarget target, CallScope scope, ReplyShape shape, String askedTier, Consumer<Attempt> onOutput) {
+    Attempt(
+            ModelTarget target,
+            CallScope scope,
+            ReplyShape shape,
+            BillingOptions asked,
+            ReservedAttempt reserved,
+            Consumer<Attempt> onOutput) {
+        this.reserved = reserved;
         this.target = target;
         this.scope = scope;
         this.shape = shape;
-        this.askedTier = askedTier;
+        this.asked = asked;
         this.onOutput = onOutput;
         this.start = scope.services().clock().instant();
     }
@@ -177,14 +192,26 @@ final class Attempt implements Transfer.Listener, Feed {
 
     private void progress() {
         Ending ending = relay().ending();
+        Usage usage = relay().usage();
+        if (!promptReported && ending == null && usage != null && usage.prompt() > 0) {
+            promptReported = true;
+            target.tariff().observe(relay().billing(), asked);
+            reserved.promptReported(usage);
+        }
+        CallException cutOff = ending instanceof Ending.Completed done
+                ? reserved.failureAt(done.reply().stopReason())
+                : null;
+        if (cutOff != null) {
+            announceIf(shape.stream() && relay().hasOutput());
+            flush.run();
+            conclude(null, new Setback(cutOff, Setback.Remedy.NONE, null), true);
+            return;
+        }
         if (!announced && scope.unattended() && ending instanceof Ending.Completed whole && isEmpty(whole.reply())) {
             conclude(null, Setback.empty(target), true);
             return;
         }
-        if (!announced && (ending instanceof Ending.Completed || (shape.stream() && relay().hasOutput()))) {
-            announced = true;
-            onOutput.accept(this);
-        }
+        announceIf(ending instanceof Ending.Completed || (shape.stream() && relay().hasOutput()));
         flush.run();
         switch (ending) {
             case null -> {}
@@ -199,6 +226,13 @@ final class Attempt implements Transfer.Listener, Feed {
                     conclude(null, Setback.unreadable(target, malformed.problem()), true);
                 }
             }
+        }
+    }
+
+    private void announceIf(boolean begun) {
+        if (begun && !announced) {
+            announced = true;
+            onOutput.accept(this);
         }
     }
 
@@ -228,22 +262,22 @@ final class Attempt implements Transfer.Listener, Feed {
             return;
         }
         Usage usage = relay == null ? null : relay.usage();
-        String tier = Objects.requireNonNullElse(relay == null ? null : relay.serviceTier(), askedTier);
-        Charge charge = billable
-                ? target.tariff()
-                        .charge(
-                                relay != null && relay.ending() instanceof Ending.Completed ? usage : null,
-                                relay == null ? null : relay.reportedCost(),
-                                !tier.equals("normal"),
-                                start)
-                : Charge.UNBILLED;
+        BillingReport report = relay == null ? BillingReport.NONE : relay.billing();
+        boolean whole = relay != null && relay.ending() instanceof Ending.Completed;
+        Charge charge = billable ? target.tariff().charge(whole ? usage : null, report, asked, start) : Charge.UNBILLED;
         result.complete(new Result(
                 status,
                 completed,
                 setback != null && scope.unattended() ? setback.unattended() : setback,
                 usage,
                 charge,
-                tier,
+                report.tierGiven(asked),
+                report.fallbackModel(target.model(), asked),
+                new ReservedAttempt.Progress(
+                        relay == null ? 0 : relay.outputTokensAtMost(),
+                        Duration.between(start, scope.services().clock().instant()),
+                        whole || (relay != null && relay.ending() instanceof Ending.Failed),
+                        whole),
                 relay == null ? List.of() : relay.changes()));
     }
 

@@ -10,6 +10,7 @@ import dev.turnout.routing.internal.price.Tariff.Charge;
 import dev.turnout.routing.internal.turn.ModelCaller;
 import dev.turnout.wire.Usage;
 import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.billing.BillingOptions;
 import dev.turnout.wire.internal.reply.ProviderError;
 import java.time.Duration;
 import java.util.Map;
@@ -45,9 +46,8 @@ final class DecisionCall extends Errand<Question.Answer> implements ModelCaller.
     Question.Answer run() throws CallException {
         pause(Duration.ZERO);
         byte[] body = DecisionCodec.encode(target, question);
-        Spending.Reservation reservation = reserve(
-                scope.spending(),
-                new Spending.Claim(target, body, body.length, OUTPUT_TOKENS, "normal", scope.session()));
+        ReservedAttempt reservation =
+                reserve(scope, payer -> CostBound.of(target, BillingOptions.NONE, body.length, OUTPUT_TOKENS, payer));
         long start = System.nanoTime();
         Fetch fetch = new Fetch(scope.services().transport(), scope.context(), outgoing(body));
         onCancel(fetch::cancel);
@@ -96,8 +96,7 @@ final class DecisionCall extends Errand<Question.Answer> implements ModelCaller.
     }
 
     private Charge charge(@Nullable Usage usage) {
-        return target.tariff()
-                .charge(usage, null, false, scope.services().clock().instant());
+        return target.tariff().charge(usage, scope.services().clock().instant());
     }
 
     private static Reading failed(@Nullable Integer status, Charge charge, CallException failure) {

@@ -2,18 +2,18 @@ package dev.turnout.engine.internal.call;
 
 import dev.turnout.engine.internal.config.PricedTarget;
 import dev.turnout.engine.internal.http.Breakage;
+import dev.turnout.ledger.internal.Demand;
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.Receipt;
 import dev.turnout.routing.internal.price.Tariff.Charge;
 import dev.turnout.routing.internal.turn.Work;
 import dev.turnout.wire.Usage;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 abstract class Errand<T> implements Work {
     private final PricedTarget target;
     private final CompletableFuture<T> outcome = new CompletableFuture<>();
-    private final CountDownLatch cancelled = new CountDownLatch(1);
+    private final CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
     private final List<Receipt.Attempt> attempts = new CopyOnWriteArrayList<>();
-    private Spending.@Nullable Reservation unsettled;
+    private @Nullable ReservedAttempt unsettled;
     private final List<Long> starts = new CopyOnWriteArrayList<>();
     private volatile Runnable interrupt = () -> {};
 
@@ -42,7 +42,7 @@ abstract class Errand<T> implements Work {
                 outcome.complete(run());
             } catch (Throwable e) {
                 if (unsettled != null) {
-                    unsettled.settle(null);
+                    unsettled.forfeit();
                 }
                 outcome.completeExceptionally(e);
             }
@@ -63,7 +63,7 @@ abstract class Errand<T> implements Work {
 
     @Override
     public final void cancel() {
-        cancelled.countDown();
+        cancelled.complete(true);
         if (!ended()) {
             interrupt.run();
         }
@@ -88,34 +88,49 @@ abstract class Errand<T> implements Work {
     /** Says how to stop what is in flight now. */
     final void onCancel(Runnable stop) {
         interrupt = stop;
-        if (cancelled.getCount() == 0) {
+        if (cancelled.isDone()) {
             stop.run();
         }
     }
 
     /** Waits, unless cancelled before or meanwhile. */
     final void pause(Duration time) throws CallException {
-        try {
-            if (!cancelled.await(time.toNanos(), TimeUnit.NANOSECONDS)) {
-                return;
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+        boolean stopped = time.isPositive()
+                ? cancelled
+                        .copy()
+                        .completeOnTimeout(false, time.toNanos(), TimeUnit.NANOSECONDS)
+                        .join()
+                : cancelled.isDone();
+        if (!stopped) {
+            return;
         }
         throw new Breakage(Breakage.Cause.CANCELLED, false, "the call was cancelled").of(target.name());
     }
 
+    /** Finds the bound of an attempt for a payer. */
+    interface Bounding {
+        CostBound forPayer(String payer) throws CallException;
+    }
+
     /** A reservation may take a while, and a call that was cancelled meanwhile is not sent. */
-    final Spending.Reservation reserve(Spending spending, Spending.Claim claim) throws CallException {
-        Spending.Reservation reservation = spending.reserve(claim);
+    final ReservedAttempt reserve(CallScope scope, Bounding bounding) throws CallException {
+        String payer = scope.spending().payer();
+        CostBound bound = payer == null || target.free() ? null : bounding.forPayer(payer);
+        Spending.Claim claim = new Spending.Claim(
+                target,
+                bound == null ? Demand.NOTHING : bound.demand(),
+                bound == null ? "" : bound.basis(),
+                scope.session(),
+                cancelled);
+        ReservedAttempt reserved = new ReservedAttempt(scope.spending().reserve(claim), bound);
         try {
             pause(Duration.ZERO);
         } catch (CallException cancellation) {
-            reservation.settle(BigDecimal.ZERO);
+            reserved.release();
             throw cancellation;
         }
-        unsettled = reservation;
-        return reservation;
+        unsettled = reserved;
+        return reserved;
     }
 
     /** What is known of an attempt when it ends. */
@@ -123,10 +138,24 @@ abstract class Errand<T> implements Work {
             @Nullable Integer status,
             @Nullable Usage usage,
             Charge charge,
-            @Nullable CallException failure) {}
+            @Nullable CallException failure,
+            @Nullable String fallbackModel,
+            ReservedAttempt.Progress progress) {
+        /** For an unstreamed attempt on the target's own model. */
+        Bill(@Nullable Integer status, @Nullable Usage usage, Charge charge, @Nullable CallException failure) {
+            this(
+                    status,
+                    usage,
+                    charge,
+                    failure,
+                    null,
+                    new ReservedAttempt.Progress(0, Duration.ZERO, false, usage != null));
+        }
+    }
 
     /** Settles an attempt and puts it on the receipt. */
-    final void settle(Spending.Reservation reservation, long startNanos, Bill bill) {
+    final void settle(ReservedAttempt reserved, long startNanos, Bill bill) {
+        ReservedAttempt.Settlement settlement = reserved.settle(bill.charge(), bill.usage(), bill.progress());
         unsettled = null;
         long latency = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
         CallException failure = bill.failure();
@@ -136,13 +165,15 @@ abstract class Errand<T> implements Work {
                 failed ? Receipt.Purpose.FAILED : Receipt.Purpose.ANSWER,
                 target.name(),
                 target.provider(),
-                target.model(),
+                Objects.requireNonNullElse(bill.fallbackModel(), target.model()),
                 bill.status(),
                 latency,
                 bill.usage(),
                 bill.charge().usd(),
                 bill.charge().source(),
                 failure == null ? null : failure.code(),
-                reservation.settle(bill.charge().usd())));
+                settlement.spendSource(),
+                settlement.estimate(),
+                bill.charge().extras()));
     }
 }

@@ -18,10 +18,10 @@ import dev.turnout.wire.Role;
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.Usage;
 import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.billing.BillingReport;
 import dev.turnout.wire.internal.reply.ProviderError;
 import dev.turnout.wire.internal.request.Mode;
 import dev.turnout.wire.internal.request.Plan;
-import dev.turnout.wire.internal.request.TokenEstimate;
 import dev.turnout.wire.internal.request.UpstreamRequest;
 import java.time.Duration;
 import java.time.Instant;
@@ -92,10 +92,10 @@ public final class HelperCall extends Errand<ObjectNode> implements Exchange {
     @Override
     ObjectNode run() throws CallException {
         int output = Objects.requireNonNullElse(target.judging().maxOutputTokens(), LONGEST_OUTPUT);
-        Spending.Reservation reservation = reserve(
-                scope.spending(),
-                new Spending.Claim(
-                        target, body.body(), TokenEstimate.ceiling(body), output, body.serviceTier(), scope.session()));
+        ReservedAttempt reservation = reserve(
+                scope,
+                payer -> CostBound.of(
+                        target, body.billing(), body.prompt().get().atMost(scope.memory()), output, payer));
         long start = System.nanoTime();
         Secret key = scope.services().standings().of(target.client()).keys().first(target.model(), now());
         Fetch fetch = new Fetch(scope.services().transport(), scope.context(), outgoing(key));
@@ -177,7 +177,7 @@ public final class HelperCall extends Errand<ObjectNode> implements Exchange {
     }
 
     private Charge charge(@Nullable Usage usage) {
-        return target.tariff().charge(usage, null, !body.serviceTier().equals("normal"), now());
+        return target.tariff().charge(usage, BillingReport.NONE, body.billing(), now());
     }
 
     private Instant now() {

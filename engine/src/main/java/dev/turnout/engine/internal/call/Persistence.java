@@ -29,7 +29,7 @@ final class Persistence {
     private final Provider provider;
     private final CallScope.Services services;
     private final Standing standing;
-    private final @Nullable Instant deadline;
+    private @Nullable Instant deadline;
     private final Set<Secret> refused = new HashSet<>();
     private @Nullable Secret key;
     private int retries;
@@ -48,6 +48,11 @@ final class Persistence {
     @Nullable
     Secret key() {
         return key;
+    }
+
+    /** Leaves a wait that is not the provider's out of the deadline. */
+    void excludeTimeSince(Instant start) {
+        deadline = deadline == null ? null : deadline.plus(Duration.between(start, now()));
     }
 
     @Nullable

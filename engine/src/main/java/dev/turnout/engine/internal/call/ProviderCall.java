@@ -10,11 +10,14 @@ import dev.turnout.wire.Request;
 import dev.turnout.wire.internal.ReplyShape;
 import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.reply.Ending;
+import dev.turnout.wire.internal.request.Caps;
 import dev.turnout.wire.internal.request.Mode;
 import dev.turnout.wire.internal.request.Plan;
+import dev.turnout.wire.internal.request.PromptSize;
 import dev.turnout.wire.internal.request.Seals;
 import dev.turnout.wire.internal.request.UpstreamRequest;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -44,7 +47,11 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
     private final List<String> changes = new CopyOnWriteArrayList<>();
     private volatile @Nullable String reasoningEffort;
     private volatile String serviceTier = "normal";
+    private volatile @Nullable String fallbackModel;
     private volatile boolean awaitedWhole;
+
+    /** Measured only under a spending limit. */
+    private @Nullable PromptSize promptSize;
 
     /** What a retry would send. Output rules retries out, so an open stream does not hold this second copy. */
     private volatile @Nullable UpstreamRequest pending;
@@ -102,20 +109,26 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
     }
 
     @Override
+    public @Nullable String fallbackModel() {
+        return fallbackModel;
+    }
+
+    @Override
     void over() {
         output.complete(Optional.empty());
     }
 
     @Override
     Ending.Completed run() throws CallException {
-        pending = build(scope.seals());
+        Seals seals = scope.seals();
+        pending = build(seals, Caps.NONE);
         Duration timeout = target.client().patience().deadline();
         Persistence persistence =
                 new Persistence(target, scope.services(), timeout == null && judge ? JUDGE_DEADLINE : timeout);
         Duration wait = persistence.beforeFirstAttempt();
         while (true) {
             pause(wait);
-            Attempt attempt = attempt(Objects.requireNonNull(pending), persistence);
+            Attempt attempt = attempt(seals, persistence);
             Attempt.Result result = attempt.await();
             if (result.completed() != null) {
                 return result.completed();
@@ -125,7 +138,9 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
                 throw setback.failure();
             }
             UpstreamRequest body = Objects.requireNonNull(pending);
-            UpstreamRequest unsealed = setback.remedy() == Setback.Remedy.DROP_SEALS ? build(Seals.NONE) : body;
+            boolean dropsSeals = setback.remedy() == Setback.Remedy.DROP_SEALS;
+            seals = dropsSeals ? Seals.NONE : seals;
+            UpstreamRequest unsealed = dropsSeals ? build(seals, Caps.NONE) : body;
             wait = Arrays.equals(unsealed.body(), body.body())
                     ? persistence.after(setback).orElseThrow(setback::failure)
                     : Duration.ZERO;
@@ -134,22 +149,43 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
     }
 
     /** Reserves, sends and settles. */
-    private Attempt attempt(UpstreamRequest body, Persistence persistence) throws CallException {
-        Spending.Reservation reservation = reserve(scope.spending(), Spending.Claim.of(target, body, scope.session()));
+    private Attempt attempt(Seals seals, Persistence persistence) throws CallException {
+        UpstreamRequest uncapped = Objects.requireNonNull(pending);
+        Instant asked = scope.services().clock().instant();
+        ReservedAttempt reserved = reserve(scope, payer -> {
+            promptSize = uncapped.prompt().get();
+            return CostBound.of(target, uncapped, promptSize, scope.memory(), payer);
+        });
+        persistence.excludeTimeSince(asked);
+        UpstreamRequest body = reserved.caps().equals(Caps.NONE) ? uncapped : build(seals, reserved.caps());
+        changes.addAll(body.changes());
         long start = System.nanoTime();
         ReplyShape shape = new ReplyShape(
                 scope.client().format(), streams(), scope.client().includeUsage(), body.tools());
-        Attempt attempt = new Attempt(target, scope, shape, body.serviceTier(), this::begun);
+        Attempt attempt = new Attempt(target, scope, shape, body.billing(), reserved, this::begun);
         onCancel(scope.services().transport().send(scope.context(), outgoing(body, persistence), attempt)::cancel);
         Attempt.Result result = attempt.await();
         serviceTier = result.serviceTier();
+        fallbackModel = result.fallbackModel();
         changes.addAll(result.changes());
         if (streams() && result.completed() != null && !attempt.streamed()) {
             changes.add(NOT_STREAMED);
         }
         CallException failure =
                 result.setback() == null ? null : result.setback().failure();
-        settle(reservation, start, new Bill(result.status(), result.usage(), result.charge(), failure));
+        settle(
+                reserved,
+                start,
+                new Bill(
+                        result.status(),
+                        result.usage(),
+                        result.charge(),
+                        failure,
+                        result.fallbackModel(),
+                        result.progress()));
+        if (promptSize != null && result.usage() != null && result.fallbackModel() == null) {
+            scope.memory().remember(promptSize.reported(result.usage()));
+        }
         scope.services().plans().saw(target.client(), persistence.key(), attempt.headers());
         return attempt;
     }
@@ -159,15 +195,15 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
         output.complete(Optional.of(feed));
     }
 
-    private UpstreamRequest build(Seals seals) throws CallException {
+    private UpstreamRequest build(Seals seals, Caps caps) throws CallException {
         Plan plan = new Plan(
                 streams() ? Mode.STREAMED : Mode.BUFFERED,
                 seals,
-                scope.spending().outputLimit(target));
+                target.defaultOutputLimit(scope.spending().payer() != null),
+                caps);
         try {
             UpstreamRequest body =
                     UpstreamRequest.build(request, judge ? target.judging() : target.answering(), plan, scope.memory());
-            changes.addAll(body.changes());
             reasoningEffort = body.reasoningEffort();
             return body;
         } catch (WireException e) {

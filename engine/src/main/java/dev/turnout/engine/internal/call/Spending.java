@@ -1,49 +1,89 @@
 package dev.turnout.engine.internal.call;
 
+import dev.turnout.engine.internal.config.Dollars;
 import dev.turnout.engine.internal.config.PricedTarget;
+import dev.turnout.engine.internal.http.Breakage;
+import dev.turnout.ledger.internal.Demand;
 import dev.turnout.routing.CallException;
-import dev.turnout.wire.internal.request.UpstreamRequest;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Holds a caller to an allowance. Every attempt of every call is reserved, then sent, then settled. May block. */
+/** Holds a caller to a limit. Every attempt of every call is reserved, then sent, then settled. May block. */
 public interface Spending {
-    Spending UNLIMITED = claim -> cost -> null;
+    Spending UNLIMITED = claim -> Reservation.NONE;
 
-    /** The most that an attempt can use. */
-    @SuppressWarnings("ArrayRecordComponent") // Bodies are large, and never copied or compared.
+    /**
+     * What an attempt asks for.
+     *
+     * @param basis a sentence that says what the least of the demand would pay for
+     * @param cancelled completes when the call is given up, which ends any wait
+     */
     record Claim(
             PricedTarget target,
-            byte[] body,
-            long promptTokens,
-            @Nullable Integer outputTokens,
-            String serviceTier,
-            Supplier<String> session) {
-        public static Claim of(PricedTarget target, UpstreamRequest request, Supplier<String> session) {
-            return new Claim(
-                    target,
-                    request.body(),
-                    request.promptCeiling(),
-                    request.outputLimit(),
-                    request.serviceTier(),
-                    session);
+            Demand demand,
+            String basis,
+            Supplier<String> session,
+            CompletableFuture<Boolean> cancelled) {
+        public Claim with(Demand other) {
+            return new Claim(target, other, basis, session, cancelled);
+        }
+
+        /** Says why the claim does not fit an amount. */
+        public String exceeds(BigDecimal left) {
+            return "%s needs up to %s, and %s is left. %s"
+                    .formatted(
+                            target.model(),
+                            Dollars.rounded(demand.least(), RoundingMode.UP),
+                            Dollars.rounded(left, RoundingMode.DOWN),
+                            basis);
         }
     }
 
     /** Money set aside for one attempt. */
     interface Reservation {
-        /** Takes the real cost, or null if that is unknown, and returns the receipt's {@code spend_source}, if any. */
+        Reservation NONE = new Reservation() {
+            @Override
+            public BigDecimal amount() {
+                return BigDecimal.ZERO;
+            }
+
+            @Override
+            public void shrink(BigDecimal amount) {}
+
+            @Override
+            public @Nullable String settle(BigDecimal cost, boolean estimate) {
+                return null;
+            }
+
+            @Override
+            public CallException refusal(String problem) {
+                throw new IllegalStateException("a call without a limit has no cap to reach");
+            }
+        };
+
+        /** What was granted, from the least of the demand to the most. */
+        BigDecimal amount();
+
+        /** Gives back what is held above this amount. It is called on an event loop, and must not block. */
+        void shrink(BigDecimal amount);
+
+        /** Takes the cost, or an estimate of it, and returns the receipt's {@code spend_source}, if any. */
         @Nullable
-        String settle(@Nullable BigDecimal cost);
+        String settle(BigDecimal cost, boolean estimate);
+
+        /** The limit's error for a problem, which continues a sentence that begins with the limit's name. */
+        CallException refusal(String problem);
     }
 
-    /** Sets the worst case aside, or refuses with a failure of kind {@code LIMIT}. */
+    /** Sets money aside, or refuses with a failure of kind {@code LIMIT}. */
     Reservation reserve(Claim claim) throws CallException;
 
-    /** The output limit to write into a request that has none, where a worst case is needed. */
-    default @Nullable Integer outputLimit(PricedTarget target) {
+    /** Who pays, as in "a key with an allowance". It is null if there is no limit, and then claims ask for nothing. */
+    default @Nullable String payer() {
         return null;
     }
 
@@ -52,13 +92,19 @@ public interface Spending {
         return false;
     }
 
-    /** Whether a claim would fit what is left, as far as is known. It reserves nothing. */
-    default boolean affords(Claim claim) {
+    /** Whether a demand would fit what is left, as far as is known. It reserves nothing. */
+    default boolean affords(PricedTarget target, Demand demand) {
         return true;
     }
 
     /** The caller's gauges, for a response. */
     default Map<String, String> gaugeHeaders() {
         return Map.of();
+    }
+
+    /** The failure of a claim that was cancelled while it waited. */
+    static CallException cancellation(Claim claim) {
+        return new Breakage(Breakage.Cause.CANCELLED, false, "the call was cancelled")
+                .of(claim.target().name());
     }
 }

@@ -132,11 +132,17 @@ public record Accounting(
                         ? allowances.oneOrMore().stream()
                                 .map(each -> allowance(each.table()))
                                 .toList()
-                        : List.of());
+                        : List.of(),
+                rateLimit(table.get("requests_per_minute")),
+                rateLimit(table.get("max_concurrent")));
         Settings.Value unused = table.get("secret_env");
         // A misspelt limit must never pass for no limit.
         table.rejectUnknownKeys();
         return key;
+    }
+
+    private static @Nullable Integer rateLimit(Settings.Value value) {
+        return value.present() ? Math.toIntExact(value.integer(1, Key.MAX_RATE_LIMIT)) : null;
     }
 
     private static String route(Settings.Value value, List<String> routeIds) {

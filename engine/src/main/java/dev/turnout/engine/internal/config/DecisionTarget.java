@@ -32,7 +32,7 @@ public final class DecisionTarget extends PricedTarget {
         super(
                 name,
                 table.get("id").name(),
-                prices.tariff(table, client.endpoint(), client.name(), false),
+                prices.tariff(table, client.endpoint(), client.name(), null),
                 prices.clock());
         this.client = client;
     }

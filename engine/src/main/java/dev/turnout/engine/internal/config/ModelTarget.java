@@ -26,7 +26,7 @@ public final class ModelTarget extends PricedTarget {
         super(
                 name,
                 table.get("id").name(),
-                prices.tariff(table, client.baseUrl(), client.name(), client.format() == Format.ANTHROPIC_MESSAGES),
+                prices.tariff(table, client.baseUrl(), client.name(), client.format()),
                 prices.clock());
         this.client = client;
         this.configuredWindow = positive(table.get("context_window"));
@@ -67,6 +67,18 @@ public final class ModelTarget extends PricedTarget {
     /** The same without the target's system prompt, which is never meant for a judge. */
     public Destination judging() {
         return judging;
+    }
+
+    /**
+     * The limit for a request that has none, if it is to get one. Messages requires a limit, and a call that is paid
+     * from a limited amount is held to the target's own.
+     */
+    public @Nullable Integer defaultOutputLimit(boolean spendingLimited) {
+        Integer own = answering.maxOutputTokens();
+        if (client.format() == Format.ANTHROPIC_MESSAGES) {
+            return own == null ? tariff().outputLimit().orElse(null) : own;
+        }
+        return spendingLimited && !free() ? own : null;
     }
 
     /** Takes the window that the server reports, which counts unless one is configured. */

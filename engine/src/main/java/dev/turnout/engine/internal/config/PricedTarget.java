@@ -2,7 +2,10 @@ package dev.turnout.engine.internal.config;
 
 import dev.turnout.routing.Price;
 import dev.turnout.routing.Target;
+import dev.turnout.routing.internal.price.HighestRates;
 import dev.turnout.routing.internal.price.Tariff;
+import dev.turnout.routing.internal.price.UnpricedException;
+import dev.turnout.wire.internal.billing.BillingOptions;
 import java.time.InstantSource;
 import java.util.Optional;
 
@@ -23,8 +26,18 @@ public abstract sealed class PricedTarget implements Target permits ModelTarget,
     /** The host that sees what this target is sent. */
     public abstract String vendor();
 
+    /** Whether calls to this target cost a payer nothing, and so are never blocked. */
+    public boolean free() {
+        return flatRate() || UsageLevel.FREE.describes(this);
+    }
+
     public Tariff tariff() {
         return tariff;
+    }
+
+    /** The highest rates at which a request that is sent now could be billed. */
+    public HighestRates highestRates(BillingOptions asked, long promptTokens) throws UnpricedException {
+        return tariff.highest(asked, promptTokens, clock.instant());
     }
 
     @Override

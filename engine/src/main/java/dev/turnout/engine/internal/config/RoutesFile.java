@@ -5,6 +5,7 @@ import dev.turnout.routing.RouteType;
 import dev.turnout.routing.Settings;
 import dev.turnout.routing.internal.config.References;
 import dev.turnout.routing.internal.config.Table;
+import dev.turnout.routing.internal.price.PriceLookup;
 import dev.turnout.routing.internal.turn.Route;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -70,6 +71,16 @@ public record RoutesFile(Path path, Map<String, String> environment, ClassLoader
         return names;
     }
 
+    /** The catalogues in force under this file, which needs no secret. */
+    public PriceLookup prices() {
+        return prices(settings());
+    }
+
+    private PriceLookup prices(Table file) {
+        boolean hasHome = environment.containsKey("TURNOUT_HOME") || environment.containsKey("HOME");
+        return PriceBook.lookup(file.get("prices"), hasHome ? Accounting.home(environment) : null);
+    }
+
     /** Reads only the part that concerns the ledger and the keys, which needs no secret. */
     public Accounting accounting() {
         return Accounting.read(TomlFile.read(path, warning -> {}));
@@ -86,7 +97,7 @@ public record RoutesFile(Path path, Map<String, String> environment, ClassLoader
             throw version.error("must be 1, the only version that this release reads");
         }
         Connection connection = Connection.DIRECT.overriddenBy(file);
-        PriceBook prices = new PriceBook(file.get("prices"), clock);
+        PriceBook prices = new PriceBook(prices(file), file.get("prices"), clock);
         Map<String, Provider> clients =
                 optional(file, "llm_clients", (name, table) -> Provider.read(name, table, connection, environment));
         Map<String, DecisionTarget.Client> decisionClients = optional(

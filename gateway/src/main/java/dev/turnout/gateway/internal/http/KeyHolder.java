@@ -32,10 +32,10 @@ public record KeyHolder(Key key, Spending spending, UnaryOperator<Map<String, St
         return key.mayUse(routeId);
     }
 
-    /** The proxy reaches any model of its provider, which would undo a list of routes as well as an allowance. */
+    /** The proxy reaches any model of its provider, uncounted, which would undo each of a key's limits. */
     @Override
     public boolean mayProxy() {
-        return !key.limited() && key.routes() == null;
+        return !key.limited() && !key.rateLimited() && key.routes() == null;
     }
 
     @Override

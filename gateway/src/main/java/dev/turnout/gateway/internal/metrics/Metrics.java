@@ -1,10 +1,13 @@
 package dev.turnout.gateway.internal.metrics;
 
 import dev.turnout.engine.internal.Engine;
+import dev.turnout.engine.internal.ReloadStatus;
 import dev.turnout.engine.internal.TurnReport;
 import dev.turnout.gateway.internal.report.Algorithm;
 import dev.turnout.routing.Receipt;
 import io.prometheus.metrics.core.metrics.Counter;
+import io.prometheus.metrics.core.metrics.CounterWithCallback;
+import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.ByteArrayOutputStream;
@@ -34,6 +37,20 @@ public final class Metrics {
         families.info("build_info", "Turnout's version.", "version", version);
         families.gauge("algorithms_in_flight", "Routers that are deciding.", "algorithm", () -> deciding(engine));
         List.of("ok", "retryable_error", "other_error", DISCONNECTED).forEach(responses::initLabelValues);
+        watch(engine.reloadStatus());
+    }
+
+    private void watch(ReloadStatus reloads) {
+        GaugeWithCallback.builder()
+                .name("turnout_config_last_reload_successful")
+                .help("0 while the routes file is rejected and older routes are in force.")
+                .callback(sink -> sink.call(reloads.rejectedAt().isEmpty() ? 1 : 0))
+                .register(registry);
+        CounterWithCallback.builder()
+                .name("turnout_config_reload_failures_total")
+                .help("Reloads of the routes file that were rejected.")
+                .callback(sink -> sink.call((double) reloads.rejections()))
+                .register(registry);
     }
 
     public void add(TurnReport report) {

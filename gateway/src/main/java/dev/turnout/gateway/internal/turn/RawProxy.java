@@ -33,7 +33,7 @@ public record RawProxy(Engine engine) implements Endpoint {
         if (!caller.mayProxy()) {
             throw Refusal.forbidden(
                     "proxy_not_allowed",
-                    "this path would go to fallback_client, which reaches any model at any cost, so it needs a key with no allowance and no list of routes");
+                    "this path would go to fallback_client, which reaches any model at any cost, so it needs a key with no allowance, rate limit or list of routes");
         }
         Outgoing request = new Outgoing(
                 visit.method(),

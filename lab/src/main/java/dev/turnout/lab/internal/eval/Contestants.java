@@ -1,6 +1,5 @@
 package dev.turnout.lab.internal.eval;
 
-import dev.turnout.engine.internal.allowance.WorstCase;
 import dev.turnout.engine.internal.config.Config;
 import dev.turnout.engine.internal.config.ModelTarget;
 import dev.turnout.engine.internal.config.Offering;
@@ -116,7 +115,7 @@ record Contestants(Offering route, Map<Arm, Contestant> arms) {
                             + " forwards its caller's credentials, and an experiment has none; test a copy whose clients have api_key_env");
         }
         for (PricedTarget target : route.everyTarget()) {
-            if (target.price().isEmpty() && !WorstCase.free(target)) {
+            if (target.price().isEmpty() && !target.free()) {
                 throw new ConfigException(
                         "the target %s (%s) has no known price, so no spending cap could hold; set its price in the routes file"
                                 .formatted(target.name(), target.model()));

@@ -1,6 +1,6 @@
 package dev.turnout.lab.internal.eval;
 
-import dev.turnout.engine.internal.allowance.Dollars;
+import dev.turnout.engine.internal.config.Dollars;
 import dev.turnout.lab.internal.present.Block;
 import dev.turnout.lab.internal.present.Figures;
 import dev.turnout.lab.internal.present.Table;

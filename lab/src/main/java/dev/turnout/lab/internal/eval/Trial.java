@@ -190,7 +190,7 @@ final class Trial {
 
     /** The key is asked about the real route: one that may use it may also name any of its targets. */
     private Spending spending() {
-        return bench.cap().over(bench.host().payer().spending(bench.route()), halt, refusal);
+        return bench.cap().over(bench.host().payer().spending(bench.route()), refusal);
     }
 
     private void throwAnyRefusal() throws CallException {

@@ -31,6 +31,8 @@ import dev.turnout.wire.Request;
 import dev.turnout.wire.Role;
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.billing.BillingOptions;
+import dev.turnout.wire.internal.billing.BillingReport;
 import dev.turnout.wire.internal.request.Mode;
 import dev.turnout.wire.internal.request.Plan;
 import dev.turnout.wire.internal.request.Seals;
@@ -120,8 +122,9 @@ final class LiveJudges implements Judges, AutoCloseable {
     }
 
     private Cost cost(PricedTarget target, Verdicts.Entry entry) {
+        BillingReport report = new BillingReport(entry.costUsd(), null, null, null, false, null, List.of(), Map.of());
         return Cost.recorded(target.tariff()
-                .charge(entry.usage(), entry.costUsd(), false, clock.instant())
+                .charge(entry.usage(), report, BillingOptions.NONE, clock.instant())
                 .usd());
     }
 

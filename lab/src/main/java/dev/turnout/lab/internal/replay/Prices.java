@@ -1,14 +1,12 @@
 package dev.turnout.lab.internal.replay;
 
-import dev.turnout.lab.internal.present.PlainText;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.Price;
 import dev.turnout.routing.Target;
 import dev.turnout.routing.internal.price.Catalogue;
-import dev.turnout.routing.internal.price.Tariff;
+import dev.turnout.routing.internal.price.CatalogueFile;
+import dev.turnout.routing.internal.price.PriceLookup;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -23,16 +21,13 @@ final class Prices {
     record Found(Price price, String source) {}
 
     private final List<? extends Target> targets;
-    private final @Nullable Path file;
-    private final Catalogue catalogue;
-    private final Catalogue builtIn = Catalogue.builtIn();
+    private final PriceLookup lookup;
     private final Instant now;
     private final Map<String, Optional<Found>> found = new ConcurrentHashMap<>();
 
-    Prices(List<? extends Target> targets, @Nullable Path file, Instant now) {
+    Prices(List<? extends Target> targets, PriceLookup tables, @Nullable Path file, Instant now) {
         this.targets = targets;
-        this.file = file;
-        this.catalogue = file == null ? Catalogue.EMPTY : read(file);
+        this.lookup = file == null ? tables : tables.behind(read(file));
         this.now = now;
     }
 
@@ -43,8 +38,7 @@ final class Prices {
                         .filter(target -> target.model().equalsIgnoreCase(model))
                         .flatMap(target -> of(target).stream())
                         .findFirst()
-                        .or(() -> listed(catalogue, model, String.valueOf(file)))
-                        .or(() -> listed(builtIn, model, "the built-in table")));
+                        .or(() -> listed(model)));
     }
 
     @Nullable
@@ -61,20 +55,15 @@ final class Prices {
         return target.price().map(price -> new Found(price, "the target " + target.name()));
     }
 
-    private Optional<Found> listed(Catalogue listings, String model, String source) {
-        try {
-            return listings.find("", "", model)
-                    .flatMap(listing -> new Tariff(false, null, listing, null).at(now))
-                    .map(price -> new Found(price, source));
-        } catch (RuntimeException e) {
-            throw new ConfigException(
-                    PlainText.inert(source + " has a bad entry for " + model + ": " + e.getMessage()), e);
-        }
+    private Optional<Found> listed(String model) {
+        return lookup.guess("", model)
+                .flatMap(listing -> listing.at(now)
+                        .map(price -> new Found(price, listing.catalogue().origin())));
     }
 
     private static Catalogue read(Path file) {
-        try (InputStream json = Files.newInputStream(file)) {
-            return Catalogue.read(json);
+        try {
+            return CatalogueFile.read(file);
         } catch (IOException | RuntimeException e) {
             throw new ConfigException(file + " cannot be read as prices; give the path of a genai-prices data.json", e);
         }

@@ -7,6 +7,7 @@ import dev.turnout.lab.internal.present.Finding;
 import dev.turnout.lab.internal.present.Progress;
 import dev.turnout.lab.internal.stats.Bootstrap;
 import dev.turnout.routing.Target;
+import dev.turnout.routing.internal.price.PriceLookup;
 import dev.turnout.routing.internal.turn.Route;
 import dev.turnout.wire.internal.Json;
 import java.math.BigDecimal;
@@ -37,7 +38,7 @@ public final class Replay {
      * @param routes null for the standard route under stand-in judges
      * @param judgeCap the most to spend on real judges; null to call none
      * @param sweep as the user wrote it; empty for the route's usual key
-     * @param verdicts the folder of cached verdicts
+     * @param home Turnout's, which holds cached verdicts and updated prices
      */
     public record Order(
             Path recording,
@@ -49,7 +50,11 @@ public final class Replay {
             @Nullable String sweep,
             @Nullable Path prices,
             long seed,
-            Path verdicts) {}
+            Path home) {
+        Path verdicts() {
+            return home.resolve("verdicts");
+        }
+    }
 
     /** The finding, and the same as {@code --json} prints it. */
     public record Report(Finding finding, JsonNode data) {}
@@ -72,6 +77,7 @@ public final class Replay {
         this.survey = Survey.of(order.recording(), order.weak(), order.strong(), progress);
         this.prices = new Prices(
                 config == null ? List.of() : List.copyOf(config.targets().values()),
+                PriceLookup.in(order.home()),
                 order.prices() != null || own == null ? order.prices() : own.catalogue(),
                 clock.instant());
         this.candidate = own != null ? own : Candidate.standard(survey, prices);

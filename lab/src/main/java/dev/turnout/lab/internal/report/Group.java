@@ -35,6 +35,7 @@ public record Group(String name, Sums sums, Sums whole) {
             Count.FAILED_CALLS,
             Count.JUDGE_CALLS,
             Count.UNPRICED_CALLS,
+            Count.ESTIMATED_CALLS,
             Count.PROMPT_TOKENS,
             Count.CACHE_READ_TOKENS,
             Count.CACHE_WRITE_TOKENS,
@@ -98,16 +99,29 @@ public record Group(String name, Sums sums, Sums whole) {
         return saving == null ? null : ratio(saving, sums.usd(Money.BASELINE));
     }
 
+    /** What allowances and budgets counted for calls whose cost is unknown. */
+    public BigDecimal estimatedCost() {
+        return sums.usd(Money.ESTIMATED_COST);
+    }
+
+    /** The calls that have neither a cost nor an estimate. */
+    long uncountedCalls() {
+        return count(Count.UNPRICED_CALLS) - count(Count.ESTIMATED_CALLS);
+    }
+
     public String spendInWords() {
-        return cost() != null
-                ? dollars(knownCost())
-                : knownCost().signum() == 0 ? "unknown" : "at least " + dollars(knownCost());
+        BigDecimal counted = knownCost().add(estimatedCost());
+        String amount = dollars(counted)
+                + (count(Count.ESTIMATED_CALLS) > 0 ? " (" + dollars(estimatedCost()) + " estimated)" : "");
+        return uncountedCalls() == 0 ? amount : counted.signum() == 0 ? "unknown" : "at least " + amount;
     }
 
     public ObjectNode json() {
         ObjectNode json = Json.object()
                 .put("cost_usd", cost())
                 .put("known_cost_usd", knownCost())
+                .put("estimated_cost_usd", estimatedCost())
+                .put("counted_cost_usd", knownCost().add(estimatedCost()))
                 .put("judge_cost_usd", sums.usd(Money.JUDGE_COST))
                 .put("discarded_cost_usd", sums.usd(Money.DISCARDED_COST))
                 .put("call_share", callShare())

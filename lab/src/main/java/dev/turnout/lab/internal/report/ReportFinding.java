@@ -209,10 +209,15 @@ record ReportFinding(Report report) {
         List<String> words = new ArrayList<>();
         words.add("Spend was %s for %s. %s"
                 .formatted(total.spendInWords(), count(total.count(Count.TURNS), "turn"), savingInWords()));
-        if (total.cost() == null) {
+        if (total.count(Count.ESTIMATED_CALLS) > 0) {
+            words.add(
+                    "The estimated part is what allowances and budgets counted for %s of unknown cost. It errs high, and the shares, plots and savings leave it out."
+                            .formatted(count(total.count(Count.ESTIMATED_CALLS), "call")));
+        }
+        if (total.uncountedCalls() > 0) {
             words.add(
                     "No cost is known for %s, which every sum here leaves out. Either a reply was cut short or gave no usage, or a target needs a price in the routes file."
-                            .formatted(count(total.count(Count.UNPRICED_CALLS), "call")));
+                            .formatted(count(total.uncountedCalls(), "call")));
         }
         if (total.knownCost().signum() > 0) {
             words.add(report.range().advice());

@@ -9,13 +9,13 @@ import dev.turnout.routing.internal.config.Node;
 import dev.turnout.routing.internal.config.Origin;
 import dev.turnout.routing.internal.config.References;
 import dev.turnout.routing.internal.config.Table;
-import dev.turnout.routing.internal.price.Catalogue;
-import dev.turnout.routing.internal.price.Listing;
+import dev.turnout.routing.internal.price.PriceLookup;
 import dev.turnout.routing.internal.price.PriceTable;
 import dev.turnout.routing.internal.price.Tariff;
 import dev.turnout.routing.internal.store.MemoryStore;
 import dev.turnout.routing.internal.turn.Route;
 import dev.turnout.routing.internal.turn.TurnRunner;
+import dev.turnout.wire.internal.billing.BillingOptions;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.time.InstantSource;
@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One route over the user's own chat models, with its sessions in memory. Safe to share between threads. */
 public final class Host {
-    private static final Catalogue PRICES = Catalogue.builtIn();
+    private static final PriceLookup PRICES = PriceLookup.in(null);
 
     /** Frameworks spell these differently for each model, and a wrong spelling fails the call. */
     private static final Set<String> SET_ON_THE_MODEL =
@@ -86,7 +86,7 @@ public final class Host {
         Table table = Table.of(
                 (Node.Mapping) Node.of(Map.of(target, keys)),
                 new Origin("price", "settings", Path.of(""), warning -> {}));
-        Price price = PriceTable.read(table.table(target), provider.equals("anthropic"));
+        Price price = PriceTable.read(table.table(target), null, provider.equals("anthropic"));
         table.rejectUnknownKeys();
         return price;
     }
@@ -109,9 +109,13 @@ public final class Host {
 
     private OwnModel target(Model given) {
         String model = given.model() == null || given.model().isBlank() ? given.name() : given.model();
-        Listing listed = PRICES.find("", given.provider(), model).orElse(null);
-        return new OwnModel(
-                given.name(), model, given.provider(), new Tariff(false, given.price(), null, listed), clock);
+        Price listed = PRICES.guess(given.provider(), model)
+                .flatMap(listing -> listing.at(clock.instant()))
+                .orElse(null);
+        Price own = given.price() == null ? null : PriceTable.withCacheRatios(given.price(), listed);
+        Tariff tariff =
+                new Tariff(model, false, own, BillingOptions.NONE, name -> PRICES.find("", given.provider(), name));
+        return new OwnModel(given.name(), model, given.provider(), tariff, clock);
     }
 
     private static void rejectModelSettings(Node.Mapping table) {

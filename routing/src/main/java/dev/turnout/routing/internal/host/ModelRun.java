@@ -121,7 +121,7 @@ public final class ModelRun<E, R> implements Exchange {
     }
 
     public void complete(R response, Reply reply) {
-        Tariff.Charge charge = target.tariff().charge(reply.usage(), null, false, start);
+        Tariff.Charge charge = target.tariff().charge(reply.usage(), start);
         close(new Completed<>(response, reply), 200, reply.usage(), charge);
     }
 
@@ -229,7 +229,7 @@ public final class ModelRun<E, R> implements Exchange {
     }
 
     private Tariff.Charge unfinished() {
-        return target.tariff().charge(null, null, false, start);
+        return target.tariff().charge(null, start);
     }
 
     private void close(End<R> end, @Nullable Integer status, @Nullable Usage usage, Tariff.Charge charge) {

@@ -1,63 +1,153 @@
 package dev.turnout.routing.internal.price;
 
-import dev.turnout.routing.Price;
-import dev.turnout.wire.internal.Json;
-import java.io.InputStream;
-import java.time.Instant;
+import dev.turnout.routing.Receipt.CostSource;
+import dev.turnout.wire.internal.model.ModelTable;
 import java.time.LocalDate;
-import java.time.OffsetTime;
-import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
-/** Model prices in the format of Pydantic's genai-prices. Only the entries that are looked up are interpreted. */
+/**
+ * Models and their prices, in the format of Pydantic's genai-prices. Only the entries that are looked up are
+ * interpreted, so a lookup may throw an unchecked exception that says what is wrong with one.
+ */
 public final class Catalogue {
-    public static final Catalogue EMPTY = new Catalogue(Json.MAPPER.createArrayNode());
-
-    private static final Pattern SNAPSHOT = Pattern.compile("-(\\d{8}|\\d{4}-\\d\\d-\\d\\d|latest)$");
+    private static final Pattern COMPACT_DATE = Pattern.compile("-(20\\d\\d)(\\d\\d)(\\d\\d)$");
 
     private final JsonNode providers;
+    private final CostSource source;
+    private final String origin;
+    private final @Nullable LocalDate date;
 
-    private Catalogue(JsonNode providers) {
+    Catalogue(JsonNode providers, CostSource source, String origin, @Nullable LocalDate date) {
         this.providers = providers;
+        this.source = source;
+        this.origin = origin;
+        this.date = date;
     }
 
-    /** Reads a catalogue. This and {@link #find} throw an unchecked exception that says what is wrong with it. */
-    public static Catalogue read(InputStream json) {
-        JsonNode providers = Json.MAPPER.readTree(json);
-        if (!providers.isArray() || !providers.valueStream().allMatch(provider -> provider.has("models"))) {
-            throw new IllegalArgumentException("expected a list of providers, each with `models`");
-        }
-        return new Catalogue(providers);
-    }
-
-    /** The small table of common models that ships with this release. */
+    /** The table that ships with this release. */
     public static Catalogue builtIn() {
-        return read(Objects.requireNonNull(Catalogue.class.getResourceAsStream("builtin-prices.json")));
+        String packages = ModelTable.section("sources")
+                .propertyStream()
+                .map(source -> source.getKey() + " " + source.getValue().asString())
+                .collect(Collectors.joining(" and "));
+        return new Catalogue(
+                ModelTable.section("providers"),
+                CostSource.BUILTIN,
+                "the built-in table (" + packages + ")",
+                LocalDate.parse(ModelTable.section("generated").asString()));
+    }
+
+    public CostSource source() {
+        return source;
+    }
+
+    /** Where it is from, for a person. */
+    public String origin() {
+        return origin;
+    }
+
+    /** The day on which it was generated or fetched, if that is known. */
+    public Optional<LocalDate> date() {
+        return Optional.ofNullable(date);
+    }
+
+    /** Where it is from and how old it is, for a person. */
+    public String describe(LocalDate today) {
+        return origin
+                + date().map(day -> {
+                            long days = Math.max(0, ChronoUnit.DAYS.between(day, today));
+                            return ", dated " + day + " (" + days + (days == 1 ? " day" : " days") + " old)";
+                        })
+                        .orElse("");
+    }
+
+    /** Every model of every provider. */
+    public Stream<Listing> all() {
+        return providers
+                .valueStream()
+                .flatMap(provider -> provider.path("models")
+                        .valueStream()
+                        .map(model -> new Listing(
+                                this, provider, model, model.path("id").asString(""), null)));
+    }
+
+    /** The model at each provider that sells it under this name. */
+    public Stream<Listing> everywhere(String model) {
+        return providers.valueStream().flatMap(provider -> listing(provider, model, null).stream());
     }
 
     /**
-     * The model as sold at this address. An address that the catalogue does not know may be a proxy, so it gets the
-     * price of the provider that the client is named after, or of the model's maker, or of its only seller.
+     * The model as sold at this address. An unknown address may be a proxy or a server of the user's own, so it gets a
+     * provider's price only if no one else can run that model, or if the client is named after a reseller.
      */
-    public Optional<Listing> find(String baseUrl, String clientName, String model) {
+    Optional<Listing> find(String baseUrl, String clientName, String model) {
+        return sellers(baseUrl, clientName, model).stream()
+                .flatMap(seller -> withItsSuppliers(seller)
+                        .flatMap(provider -> listing(provider, model, region(seller, baseUrl)).stream()))
+                .findFirst();
+    }
+
+    /** What is known of the provider, for a model that is not listed. */
+    Optional<Listing> findProvider(String baseUrl, String clientName, String model) {
+        return sellers(baseUrl, clientName, model).stream()
+                .findFirst()
+                .map(seller -> new Listing(this, seller, MissingNode.getInstance(), model, region(seller, baseUrl)));
+    }
+
+    public boolean knowsAddress(String baseUrl) {
+        return at(baseUrl).isPresent();
+    }
+
+    /** The model as sold by the provider that the client is named after, or by its maker, or by its only seller. */
+    Optional<Listing> guess(String clientName, String model) {
         String id = model.toLowerCase(Locale.ROOT);
-        Optional<JsonNode> seller = providers
+        List<JsonNode> sellers = providers
+                .valueStream()
+                .filter(provider -> entry(provider, model).isPresent())
+                .toList();
+        Stream<JsonNode> makers = sellers.stream().filter(provider -> matches(provider.path("model_match"), id));
+        return Stream.concat(named(clientName), sellers.size() == 1 ? sellers.stream() : makers)
+                .flatMap(provider -> listing(provider, model, null).stream())
+                .findFirst();
+    }
+
+    private List<JsonNode> sellers(String baseUrl, String clientName, String model) {
+        return at(baseUrl)
+                .map(List::of)
+                .orElseGet(() -> Stream.concat(
+                                named(clientName).filter(provider -> !provider.has("proxied_models")),
+                                providers
+                                        .valueStream()
+                                        .filter(provider -> patternFinds(provider, "proxied_models", model)))
+                        .toList());
+    }
+
+    private Optional<JsonNode> at(String baseUrl) {
+        return providers
                 .valueStream()
                 .filter(provider -> provider.has("api_pattern")
-                        && Pattern.compile(provider.path("api_pattern").asString())
-                                .matcher(baseUrl)
-                                .lookingAt())
+                        && address(provider, baseUrl).lookingAt())
                 .findFirst();
-        Stream<JsonNode> candidates = seller.map(this::withItsSuppliers).orElseGet(() -> guesses(clientName, id));
-        return candidates.flatMap(provider -> models(provider, id)).findFirst().map(Catalogue::listing);
+    }
+
+    private static Matcher address(JsonNode provider, String baseUrl) {
+        return Pattern.compile(provider.path("api_pattern").asString("")).matcher(baseUrl);
+    }
+
+    /** The region that a host such as {@code eu.api.openai.com} binds its calls to. */
+    private static @Nullable String region(JsonNode provider, String baseUrl) {
+        Matcher address = address(provider, baseUrl);
+        return address.lookingAt() && address.namedGroups().containsKey("region") ? address.group("region") : null;
     }
 
     private Stream<JsonNode> withItsSuppliers(JsonNode seller) {
@@ -66,29 +156,35 @@ public final class Catalogue {
                 seller.path("fallback_model_providers").valueStream().flatMap(name -> named(name.asString())));
     }
 
-    private Stream<JsonNode> guesses(String clientName, String id) {
-        List<JsonNode> sellers = providers
-                .valueStream()
-                .filter(provider -> models(provider, id).findAny().isPresent())
-                .toList();
-        Stream<JsonNode> makers = sellers.stream().filter(provider -> matches(provider.path("model_match"), id));
-        return Stream.concat(named(clientName), sellers.size() == 1 ? sellers.stream() : makers);
-    }
-
     private Stream<JsonNode> named(String name) {
         return providers
                 .valueStream()
                 .filter(provider -> name.equalsIgnoreCase(provider.path("id").asString("")));
     }
 
-    /** An entry without a rule matches its own id and that id's dated snapshots. */
-    private static Stream<JsonNode> models(JsonNode provider, String id) {
-        String undated = SNAPSHOT.matcher(id).replaceFirst("");
-        return provider.path("models")
-                .valueStream()
-                .filter(model -> model.has("match")
-                        ? matches(model.path("match"), id)
-                        : undated.equalsIgnoreCase(model.path("id").asString("")));
+    private Optional<Listing> listing(JsonNode provider, String model, @Nullable String region) {
+        return entry(provider, model).map(entry -> new Listing(this, provider, entry, model, region));
+    }
+
+    /** Like genai-prices, this tries a name that ends in 20251211 again as 2025-12-11. */
+    private static Optional<JsonNode> entry(JsonNode provider, String model) {
+        String id = model.toLowerCase(Locale.ROOT);
+        return Stream.of(id, COMPACT_DATE.matcher(id).replaceFirst("-$1-$2-$3"))
+                .distinct()
+                .flatMap(name -> provider.path("models")
+                        .valueStream()
+                        .filter(entry -> entry.has("match")
+                                ? matches(entry.path("match"), name)
+                                : name.equalsIgnoreCase(entry.path("id").asString(""))))
+                .findFirst();
+    }
+
+    /** Whether the provider has this pattern, and it occurs in the model's name. */
+    static boolean patternFinds(JsonNode provider, String key, String model) {
+        return provider.has(key)
+                && Pattern.compile(provider.path(key).asString(), Pattern.CASE_INSENSITIVE)
+                        .matcher(model)
+                        .find();
     }
 
     private static boolean matches(JsonNode rule, String id) {
@@ -106,72 +202,5 @@ public final class Catalogue {
                 default -> false;
             };
         });
-    }
-
-    private static Listing listing(JsonNode model) {
-        JsonNode prices = model.path("prices");
-        List<Listing.Offer> offers = prices.isArray()
-                ? prices.valueStream()
-                        .map(offer -> new Listing.Offer(when(offer.path("constraint")), price(offer.path("prices"))))
-                        .toList()
-                : List.of(new Listing.Offer(time -> true, price(prices)));
-        JsonNode window = model.path("context_window");
-        return new Listing(window.isInt() ? window.intValue() : null, offers);
-    }
-
-    private static Predicate<Instant> when(JsonNode constraint) {
-        if (constraint.has("start_date")) {
-            Instant start = LocalDate.parse(constraint.path("start_date").asString())
-                    .atStartOfDay(ZoneOffset.UTC)
-                    .toInstant();
-            return time -> !time.isBefore(start);
-        }
-        if (constraint.has("start_time")) {
-            OffsetTime start = OffsetTime.parse(constraint.path("start_time").asString());
-            OffsetTime end = OffsetTime.parse(constraint.path("end_time").asString());
-            return time -> {
-                OffsetTime clock = OffsetTime.ofInstant(time, start.getOffset());
-                return start.isBefore(end)
-                        ? !clock.isBefore(start) && clock.isBefore(end)
-                        : !clock.isBefore(start) || clock.isBefore(end);
-            };
-        }
-        return time -> true;
-    }
-
-    /** An empty table is how the format lists a free model. A fee per request cannot be priced from tokens. */
-    private static @Nullable Price price(JsonNode prices) {
-        if (prices.isObject() && prices.isEmpty()) {
-            return Price.FREE;
-        }
-        if (!prices.has("input_mtok") || !prices.has("output_mtok") || prices.has("requests_kcount")) {
-            return null;
-        }
-        Price.Rate input = rate(prices.path("input_mtok"));
-        Price.Rate write = rateOr(prices.path("cache_write_mtok"), input);
-        return new Price(
-                input,
-                rate(prices.path("output_mtok")),
-                rateOr(prices.path("cache_read_mtok"), input),
-                write,
-                rateOr(prices.path("cache_write_1h_mtok"), write));
-    }
-
-    private static Price.Rate rateOr(JsonNode rate, Price.Rate fallback) {
-        return rate.isMissingNode() || rate.isNull() ? fallback : rate(rate);
-    }
-
-    private static Price.Rate rate(JsonNode rate) {
-        if (!rate.isObject()) {
-            return Price.Rate.of(rate.decimalValue());
-        }
-        return new Price.Rate(
-                rate.path("base").decimalValue(),
-                rate.path("tiers")
-                        .valueStream()
-                        .map(tier -> new Price.Tier(
-                                tier.path("start").longValue(),
-                                tier.path("price").decimalValue()))
-                        .toList());
     }
 }

@@ -113,6 +113,7 @@ final class Account {
     Receipt receipt(Receipt.Result result, @Nullable String error, Session session, boolean complete) {
         Exchange answer = served;
         Target target = answer == null ? null : answer.target();
+        String fallbackModel = answer == null ? null : answer.fallbackModel();
         List<Receipt.Attempt> calls = new ArrayList<>();
         for (Entry entry : entries) {
             if (complete || entry.work().ended()) {
@@ -141,11 +142,14 @@ final class Account {
                 complete,
                 target == null ? saidAs : target.name(),
                 target == null ? null : target.provider(),
-                target == null ? saidAs : target.model(),
+                target == null ? saidAs : Objects.requireNonNullElse(fallbackModel, target.model()),
                 answer == null ? null : answer.reasoningEffort(),
                 answer == null ? "normal" : answer.serviceTier(),
-                fellBack,
-                decisions,
+                fellBack || fallbackModel != null,
+                target == null || fallbackModel == null
+                        ? decisions
+                        : Stream.concat(decisions.stream(), Stream.of(providerFallback(target, fallbackModel)))
+                                .toList(),
                 calls,
                 Stream.concat(answer == null ? Stream.empty() : answer.changes().stream(), changes.stream())
                         .distinct()
@@ -154,8 +158,17 @@ final class Account {
                 known,
                 target == null || result != Receipt.Result.ANSWERED
                         ? null
-                        : new Baseline(order.route().targets(), previous, time).of(target, calls),
+                        : new Baseline(order.route().targets(), previous, time)
+                                .of(
+                                        target,
+                                        calls,
+                                        Objects.requireNonNull(answer).serviceTier()),
                 error);
+    }
+
+    private static Decision providerFallback(Target target, String model) {
+        return Decision.of(target, "The provider fell back from " + target.model() + " to " + model + ".")
+                .from("provider_fallback");
     }
 
     private Receipt.Purpose purposeOf(Entry entry, Receipt.Attempt attempt) {
@@ -180,6 +193,8 @@ final class Account {
                 attempt.costUsd(),
                 attempt.costSource(),
                 attempt.error(),
-                attempt.spendSource());
+                attempt.spendSource(),
+                attempt.estimatedCostUsd(),
+                attempt.extras());
     }
 }

@@ -4,6 +4,7 @@ import dev.turnout.routing.Receipt;
 import dev.turnout.routing.Target;
 import dev.turnout.routing.Turn;
 import dev.turnout.wire.Usage;
+import dev.turnout.wire.internal.billing.ServiceTiers;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,9 +23,12 @@ record Baseline(List<Target> targets, Turn.@Nullable Previous previous, Instant 
 
     private static final long SHORTEST_CACHED = 1024;
 
+    /** The vendors that have a flex tier charge half price on it. */
+    private static final BigDecimal FLEX_SHARE = new BigDecimal("0.5");
+
     /** Null when the answer's usage or any rival's price is unknown. */
     @Nullable
-    BigDecimal of(Target served, List<Receipt.Attempt> calls) {
+    BigDecimal of(Target served, List<Receipt.Attempt> calls, String tier) {
         Receipt.Attempt answer = calls.stream()
                 .filter(call -> call.purpose() == Receipt.Purpose.ANSWER)
                 .findFirst()
@@ -46,7 +50,18 @@ record Baseline(List<Target> targets, Turn.@Nullable Previous previous, Instant 
                 .orElse(served);
         boolean stayed = previous != null && previous.target().equals(served.name());
         Usage imagined = dearest.equals(served) && stayed ? usage : withCache(usage);
-        return dearest.equals(served) && imagined.equals(usage) ? answer.costUsd() : cost(dearest, imagined, answer);
+        if ((dearest.equals(served) && imagined.equals(usage))
+                || dearest.price().isEmpty()) {
+            return answer.costUsd();
+        }
+        // The dearest target would have been asked for the same discount, and would have paid the same fees.
+        BigDecimal tokens = cost(dearest, imagined, answer);
+        return answer.extras().stream()
+                .filter(extra -> extra.model() == null)
+                .map(Receipt.Extra::costUsd)
+                .filter(Objects::nonNull)
+                .reduce(tier.equals(ServiceTiers.FLEX) ? tokens.multiply(FLEX_SHARE) : tokens, BigDecimal::add)
+                .stripTrailingZeros();
     }
 
     private static boolean priceable(Target target, Target served, Receipt.Attempt answer) {

@@ -16,6 +16,11 @@ public interface Exchange extends Call, Work {
         return null;
     }
 
+    /** The model that the provider itself fell back to, or null if the target's own model ran. */
+    default @Nullable String fallbackModel() {
+        return null;
+    }
+
     default String serviceTier() {
         return "normal";
     }

@@ -6,12 +6,12 @@ import dev.turnout.wire.StopReason;
 import dev.turnout.wire.Usage;
 import dev.turnout.wire.internal.ReplyShape;
 import dev.turnout.wire.internal.WireException;
+import dev.turnout.wire.internal.billing.BillingReport;
 import dev.turnout.wire.internal.reply.event.Decoding;
 import dev.turnout.wire.internal.reply.event.Dialect;
 import dev.turnout.wire.internal.reply.event.Identity;
 import dev.turnout.wire.internal.reply.event.OverLimit;
 import dev.turnout.wire.internal.reply.event.StreamEvent;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -93,6 +93,11 @@ public final class Relay {
         return decoding.hasOutput();
     }
 
+    /** A bound on the tokens of the output that has been seen. */
+    public long outputTokensAtMost() {
+        return decoding.outputBytes();
+    }
+
     /** The client's bytes so far, without the terminal events. Always empty for a buffered client. */
     public byte[] drain() {
         return outlet.drain();
@@ -120,14 +125,9 @@ public final class Relay {
         return givenUsage != null ? givenUsage : decoding.meter().usage();
     }
 
-    /** What the provider says that the call cost, in US dollars. */
-    public @Nullable BigDecimal reportedCost() {
-        return decoding.meter().cost();
-    }
-
-    /** {@code normal}, {@code fast} or {@code ultrafast}, if the provider said. */
-    public @Nullable String serviceTier() {
-        return decoding.meter().tier();
+    /** What else the provider has said so far that bears on the bill. */
+    public BillingReport billing() {
+        return decoding.meter().billing();
     }
 
     /** What could not cross to the client's format, without any conversation text. */

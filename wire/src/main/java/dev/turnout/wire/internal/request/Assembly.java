@@ -6,9 +6,12 @@ import dev.turnout.wire.Message;
 import dev.turnout.wire.Request;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.WireException;
+import dev.turnout.wire.internal.billing.BillingOptions;
+import dev.turnout.wire.internal.billing.ToolLimit;
 import dev.turnout.wire.internal.request.body.Body;
 import dev.turnout.wire.internal.request.body.Step;
 import dev.turnout.wire.internal.request.json.Node;
+import dev.turnout.wire.internal.request.json.Outline;
 import dev.turnout.wire.internal.request.translate.Changes;
 import dev.turnout.wire.internal.request.translate.Declaration;
 import dev.turnout.wire.internal.request.translate.Effort;
@@ -22,7 +25,6 @@ import dev.turnout.wire.internal.request.translate.ToolNames;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -54,16 +56,25 @@ final class Assembly {
         new SealRepair(destination, plan.seals(), target).apply(body, draft.names, memory);
         CallRepair.apply(body, draft.names, target);
         body.fitHistory();
-        Integer outputLimit = plan.mode() == Mode.COUNT ? null : configure(body);
+        UpstreamRequest.Output output =
+                plan.mode() == Mode.COUNT ? new UpstreamRequest.Output(null, 1, false, false) : configure(body);
         byte[] bytes = root.toBytes();
+        ClientRequest held = root.has("previous_response_id")
+                        && request.source() instanceof ClientRequest client
+                        && client.resumed() != null
+                ? client
+                : null;
         return new UpstreamRequest(
                 bytes,
                 target.changes().list(),
                 draft.names.reshaped(),
-                outputLimit,
                 Effort.of(target.format(), root),
-                serviceTier(root),
-                promptCeiling(request, root, bytes.length));
+                output,
+                BillingOptions.of(target.format(), root),
+                () -> PromptSize.of(
+                        destination,
+                        Outline.of(bytes).root(),
+                        held == null ? null : held.root().get("input")));
     }
 
     private Draft draft(Request request) {
@@ -126,8 +137,8 @@ final class Assembly {
         }
     }
 
-    /** Applies the target's configuration, and returns the output limit. */
-    private @Nullable Integer configure(Body body) {
+    /** Applies the target's configuration, and the plan's caps. */
+    private UpstreamRequest.Output configure(Body body) {
         Node root = body.root();
         if (destination.systemPrompt() != null && !destination.systemPrompt().isBlank()) {
             body.prependInstructions(destination.systemPrompt());
@@ -147,9 +158,13 @@ final class Assembly {
         if (destination.reasoningEffort() != null) {
             body.setEffort(destination.reasoningEffort());
         }
-        Integer limit = OutputLimit.settle(body, destination, plan, target);
+        if (plan.caps().toolUses() != null) {
+            ToolLimit.cap(
+                    target.format(), root, plan.caps().toolUses(), destination.omitFields(), target.changes()::add);
+        }
+        UpstreamRequest.Output output = OutputLimit.settle(body, destination, plan, target);
         body.finish(destination.omitFields());
-        return limit;
+        return output;
     }
 
     private void setStream(Node root) {
@@ -157,23 +172,5 @@ final class Assembly {
         if (root.get("stream").isTrue() != streamed) {
             root.put("stream", streamed);
         }
-    }
-
-    /** A history that the provider holds is billed as if it had been sent. */
-    private static long promptCeiling(Request request, Node root, int bytes) {
-        boolean continues = root.has("previous_response_id");
-        if (continues && request.source() instanceof ClientRequest client && client.resumed() != null) {
-            return TokenEstimate.ceiling(root, bytes, false)
-                    + TokenEstimate.ceiling(client.root(), client.size(), false);
-        }
-        return TokenEstimate.ceiling(root, bytes, continues || root.has("conversation") || root.has("prompt"));
-    }
-
-    private static String serviceTier(Node root) {
-        return switch (root.text("service_tier")) {
-            case "priority", "fast" -> "fast";
-            case "ultrafast" -> "ultrafast";
-            default -> root.text("speed").equals("fast") ? "fast" : "normal";
-        };
     }
 }

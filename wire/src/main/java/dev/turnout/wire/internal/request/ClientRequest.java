@@ -11,6 +11,7 @@ import dev.turnout.wire.internal.request.translate.Effort;
 import dev.turnout.wire.internal.request.translate.Prompt;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -124,7 +125,7 @@ public final class ClientRequest implements Request.Source {
         if (effort == null ? root.get("thinking").type().matches("enabled|adaptive") : !effort.equals(Effort.NONE)) {
             features.add(Feature.REASONING);
         }
-        if (Attachments.in(root).images() > 0) {
+        if (hasImage(root.get("messages")) || hasImage(root.get("input"))) {
             features.add(Feature.VISION);
         }
         return features;
@@ -174,5 +175,14 @@ public final class ClientRequest implements Request.Source {
 
     ClientRequest resume(byte[] whole, String issuer) {
         return new ClientRequest(format, whole, new Continuation.Resumed(outline, issuer));
+    }
+
+    private static boolean hasImage(Node blocks) {
+        return (blocks.isObject() ? List.of(blocks) : blocks.elements())
+                .stream().anyMatch(block -> switch (block.type()) {
+                    case "image", "image_url", "input_image", "computer_screenshot" -> true;
+                    case "document" -> hasImage(block.get("source").get("content"));
+                    default -> hasImage(block.get("content")) || hasImage(block.get("output"));
+                });
     }
 }

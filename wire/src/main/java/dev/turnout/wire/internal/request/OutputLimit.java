@@ -20,6 +20,8 @@ final class OutputLimit {
     private static final int DEFAULT = 8192;
     private static final int CLAUDE_DEFAULT = 32_000;
 
+    private static final String CAPPED = "the spending limit has no room for more";
+
     private OutputLimit() {}
 
     static void set(Body body, int tokens) {
@@ -28,34 +30,55 @@ final class OutputLimit {
                 .forEach(field -> body.root().put(field, tokens));
     }
 
-    /** Fills in and clamps the limit. Returns the most tokens that all choices can come to; null if there is none. */
-    static @Nullable Integer settle(Body body, Destination destination, Plan plan, Target target) {
+    /** Fills in the limit, and clamps it to the target's own and to the plan's cap. */
+    static UpstreamRequest.Output settle(Body body, Destination destination, Plan plan, Target target) {
         Node root = body.root();
         int most = Objects.requireNonNullElse(destination.maxOutputTokens(), Integer.MAX_VALUE);
-        if (stated(body).isEmpty()) {
-            Integer fallback = fallback(destination, plan, target);
-            Optional<String> field = body.limitFields().stream()
-                    .filter(name -> !destination.omitFields().contains(name))
-                    .findFirst();
-            if (fallback == null || field.isEmpty()) {
-                return null;
-            }
-            root.put(field.get(), Math.min(fallback, most));
-            target.changes().add("set " + field.get() + " to " + Math.min(fallback, most) + ": the request had none");
+        int cap = Objects.requireNonNullElse(plan.caps().outputTokens(), Integer.MAX_VALUE);
+        Optional<String> writable = body.limitFields().stream()
+                .filter(name -> !destination.omitFields().contains(name))
+                .findFirst();
+        Integer fallback = fallback(destination, plan, target);
+        if (stated(body).isEmpty() && writable.isPresent() && (fallback != null || cap < Integer.MAX_VALUE)) {
+            int own = Math.min(Objects.requireNonNullElse(fallback, most), most);
+            root.put(writable.get(), Math.min(own, cap));
+            target.changes()
+                    .add("set " + writable.get() + " to " + Math.min(own, cap) + ": "
+                            + (cap < own ? CAPPED : "the request had none"));
         }
-        long limit = 0;
+        int limit = 0;
         for (String field : stated(body)) {
             int asked = Expect.count(root.get(field));
             int sent = Math.max(
-                    Math.min(asked, most), target.format() == Format.OPENAI_RESPONSES ? LEAST_IN_RESPONSES : 0);
+                    Math.min(asked, Math.min(most, cap)),
+                    target.format() == Format.OPENAI_RESPONSES ? LEAST_IN_RESPONSES : 0);
             if (sent != asked) {
                 root.put(field, sent);
-                target.changes().add("sent " + field + " " + asked + " as " + sent + ": this target's limit");
+                target.changes()
+                        .add(
+                                sent == cap && cap < most
+                                        ? "lowered " + field + " from " + asked + " to " + sent + ": " + CAPPED
+                                        : "sent " + field + " " + asked + " as " + sent + ": this target's limit");
             }
             limit = Math.max(limit, sent);
         }
-        int choices = root.has("n") ? Math.max(1, Expect.count(root.get("n"))) : 1;
-        return (int) Math.min(limit * choices, Integer.MAX_VALUE);
+        lowerBudget(root.get("reasoning"), "max_tokens", cap, target);
+        lowerBudget(root, "thinking_budget", cap, target);
+        return new UpstreamRequest.Output(
+                stated(body).isEmpty() ? null : Integer.valueOf(limit),
+                root.has("n") ? Math.max(1, Expect.count(root.get("n"))) : 1,
+                writable.isPresent() || !stated(body).isEmpty(),
+                plan.mode() == Mode.STREAMED
+                        && !target.has(Quirk.BILLS_AFTER_DISCONNECT)
+                        && !root.get("background").isTrue());
+    }
+
+    /** OpenRouter and Alibaba take a thinking budget in Chat. That of Messages is fitted with its other settings. */
+    private static void lowerBudget(Node holder, String field, int cap, Target target) {
+        if (holder.get(field).number() >= cap) {
+            holder.put(field, cap / 2);
+            target.changes().add("lowered the thinking budget to " + cap / 2 + " to fit the output limit");
+        }
     }
 
     private static List<String> stated(Body body) {

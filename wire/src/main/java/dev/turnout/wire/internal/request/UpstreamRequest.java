@@ -2,8 +2,11 @@ package dev.turnout.wire.internal.request;
 
 import dev.turnout.wire.Request;
 import dev.turnout.wire.internal.ClientTool;
+import dev.turnout.wire.internal.WireException;
+import dev.turnout.wire.internal.billing.BillingOptions;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,29 +14,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param changes what it is not sent as the client wrote it
  * @param tools the client's tools that were renamed or are not plain functions, by the name that the provider knows
- * @param outputLimit the limit as sent, times the number of choices
- * @param serviceTier {@code normal}, {@code fast} or {@code ultrafast}
- * @param promptCeiling see {@link TokenEstimate#ceiling}
+ * @param prompt measures the prompt, which takes a pass over the body
  */
 @SuppressWarnings("ArrayRecordComponent") // A body of megabytes is handed on, never copied or compared.
 public record UpstreamRequest(
         byte[] body,
         List<String> changes,
         Map<String, ClientTool> tools,
-        @Nullable Integer outputLimit,
         @Nullable String reasoningEffort,
-        String serviceTier,
-        long promptCeiling) {
-    /** For a body that holds only text. */
-    public UpstreamRequest(
-            byte[] body,
-            List<String> changes,
-            Map<String, ClientTool> tools,
-            @Nullable Integer outputLimit,
-            @Nullable String reasoningEffort,
-            String serviceTier) {
-        this(body, changes, tools, outputLimit, reasoningEffort, serviceTier, body.length + TokenEstimate.OVERHEAD);
-    }
+        Output output,
+        BillingOptions billing,
+        Supplier<PromptSize> prompt) {
+
+    /**
+     * How much the provider may write.
+     *
+     * @param limit the tokens for each choice, as sent
+     * @param adjustable whether the target can be sent a limit at all
+     * @param stopsOnDisconnect whether the provider stops writing and billing when the connection closes
+     */
+    public record Output(@Nullable Integer limit, int choices, boolean adjustable, boolean stopsOnDisconnect) {}
 
     /**
      * Builds the request afresh from its source, which stays untouched. The same arguments give the same bytes.

@@ -142,7 +142,7 @@ class UsageTest {
             {}                                                                         |
             """)
     void aReportedCostIsExactOrUnknown(String usage, BigDecimal cost) {
-        assertThat(chatWith(usage).toStreaming(OPENAI_CHAT).relay().reportedCost())
+        assertThat(chatWith(usage).toStreaming(OPENAI_CHAT).relay().billing().cost())
                 .isEqualTo(cost);
     }
 
@@ -152,7 +152,7 @@ class UsageTest {
         Upstream upstream = responses(
                 "{'type':'response.created','response':{'service_tier':'auto'}}",
                 "{'type':'response.completed','response':{'service_tier':'" + stated + "'}}");
-        assertThat(upstream.toStreaming(OPENAI_CHAT).relay().serviceTier()).isEqualTo(tier);
+        assertThat(upstream.toStreaming(OPENAI_CHAT).relay().billing().tier()).isEqualTo(tier);
     }
 
     @Test
@@ -160,12 +160,14 @@ class UsageTest {
         assertThat(messagesWith("{'speed':'fast'}", "{}")
                         .toStreaming(OPENAI_CHAT)
                         .relay()
-                        .serviceTier())
+                        .billing()
+                        .tier())
                 .isEqualTo("fast");
         assertThat(messagesWith("{'service_tier':'priority'}", "{}")
                         .toStreaming(OPENAI_CHAT)
                         .relay()
-                        .serviceTier())
-                .isEqualTo("normal");
+                        .billing()
+                        .tier())
+                .isEqualTo("reserved");
     }
 }

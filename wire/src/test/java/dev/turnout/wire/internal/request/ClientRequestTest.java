@@ -101,21 +101,8 @@ class ClientRequestTest {
     }
 
     @Test
-    void estimatesTokensAndBoundsThem() {
+    void estimatesTokens() {
         assertThat(TokenEstimate.of(Conversation.of(Message.of(Role.USER, "12345678日本"))))
                 .isEqualTo(4 + 2 + 2);
-        UpstreamRequest text = Trip.hello(CHAT, "").to(CHAT).request();
-        assertThat(TokenEstimate.ceiling(text)).isEqualTo(text.body().length + 2048);
-        assertThat(ceilingOf("{'type':'input_image','image_url':'https://example.com/a.png'}"))
-                .isBetween(48_169L, 52_000L);
-        assertThat(ceilingOf("{'type':'input_image','image_url':'data:image/png;base64," + "A".repeat(500_000) + "'}"))
-                .isBetween(48_169L, 52_000L);
-        assertThat(ceilingOf("{'type':'input_file','file_url':'https://example.com/a.pdf'}"))
-                .isGreaterThan(1_000_000L);
-    }
-
-    private static long ceilingOf(String block) {
-        Trip trip = Trip.from(RESPONSES, "'input':[{'role':'user','content':[" + block + "]}]");
-        return TokenEstimate.ceiling(trip.to(MESSAGES).request());
     }
 }

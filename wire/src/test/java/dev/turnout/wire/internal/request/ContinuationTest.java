@@ -14,6 +14,7 @@ import dev.turnout.wire.Request;
 import dev.turnout.wire.Role;
 import dev.turnout.wire.StopReason;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -60,8 +61,8 @@ class ContinuationTest {
         assertThat(sent.text("/previous_response_id")).isEqualTo("resp_1").isEqualTo(request.previousResponseId());
         assertThat(sent.body().get("input")).hasSize(1);
         assertThat(request.size()).isGreaterThan(next("resp_1").size());
-        assertThat(TokenEstimate.ceiling(sent.request()))
-                .isBetween(2048L + sent.request().body().length + request.size(), 9000L);
+        assertThat(sent.request().prompt().get().atMost(keys -> Map.of()))
+                .isBetween(2048L + sent.at("/input").length(), 9000L);
     }
 
     @Test
@@ -80,6 +81,6 @@ class ContinuationTest {
         Trip trip = new Trip(Request.from(Continuation.resume(next("resp_1"), partial)));
 
         assertThatThrownBy(() -> trip.to(CHAT)).hasMessageContaining("Send the whole history");
-        assertThat(TokenEstimate.ceiling(trip.to(RESPONSES).request())).isGreaterThan(1_000_000);
+        assertThat(trip.to(RESPONSES).request().prompt().get().holdsUnknown()).isTrue();
     }
 }

@@ -35,28 +35,30 @@ class SettingsTest {
                 .filteredOn(name -> name.startsWith("max_"))
                 .containsExactly(field);
         assertThat(sent.at("/" + field)).isEqualTo("8192");
-        assertThat(sent.request().outputLimit()).isEqualTo(8192);
+        assertThat(sent.request().output().limit()).isEqualTo(8192);
     }
 
     @Test
     void theReportedLimitIsAWorstCase() {
-        assertThat(Trip.hello(CHAT, "").to(CHAT).request().outputLimit()).isNull();
-        assertThat(Trip.hello(CHAT, "").to(MESSAGES).request().outputLimit()).isEqualTo(8192);
+        assertThat(Trip.hello(CHAT, "").to(CHAT).request().output().limit()).isNull();
+        assertThat(Trip.hello(CHAT, "").to(MESSAGES).request().output().limit()).isEqualTo(8192);
         assertThat(Trip.hello(CHAT, "'n':3")
                         .where(t -> t.defaultLimit = 100)
                         .to(CHAT)
                         .request()
-                        .outputLimit())
-                .isEqualTo(300);
+                        .output())
+                .isEqualTo(new UpstreamRequest.Output(100, 3, true, false));
         assertThat(Trip.hello(CHAT, "'n':9e9,'max_tokens':1e30")
                         .to(CHAT)
                         .request()
-                        .outputLimit())
+                        .output()
+                        .limit())
                 .isEqualTo(Integer.MAX_VALUE);
         assertThat(Trip.hello(MESSAGES, "'max_tokens':1")
                         .to(RESPONSES)
                         .request()
-                        .outputLimit())
+                        .output()
+                        .limit())
                 .isEqualTo(16);
         assertThatThrownBy(() -> Trip.hello(CHAT, "'max_tokens':-1").to(CHAT))
                 .hasMessage("max_tokens must be a whole number, zero or more.");

@@ -62,7 +62,7 @@ class SpliceTest {
                 {'model':'some-model','input':'Hi','top_p':0.5,'service_tier':'priority','instructions':'Be brief.',\
                 'temperature':1,'reasoning':{'summary':'auto','effort':'high'}}""");
         assertThat(sent.request().reasoningEffort()).isEqualTo("high");
-        assertThat(sent.request().serviceTier()).isEqualTo("fast");
+        assertThat(sent.request().billing().tier()).isEqualTo("fast");
         assertThat(sent.changes()).containsExactly("dropped temperature: the target omits it");
     }
 
@@ -116,7 +116,7 @@ class SpliceTest {
                         "|",
                         Gist.of(ClientRequest.parse(to, sent.request().body()).conversation())))
                 .isEqualTo("told First.|told Second.|told Hi|told Note.|said Hmm.|call c {}|result c ok|told Go on.");
-        assertThat(sent.request().outputLimit()).isEqualTo(77);
+        assertThat(sent.request().output().limit()).isEqualTo(77);
         assertThat(sent.at("/temperature")).isEqualTo("0.25");
         assertThat(OutputFormat.of(to, Outline.of(sent.request().body()).root()).schema())
                 .isEqualTo(json("{'type':'object','title':'V'}"));

@@ -11,14 +11,16 @@ const TROUBLES = [
   ["fallback", "Fallback", "warn"],
 ];
 
-const spendOf = (group) => spend(group.known_cost_usd, group.cost_usd == null);
+const spendOf = (group) => spend(group.counted_cost_usd, group.unpriced_calls > group.estimated_calls);
+const estimateOf = (group) => (group.estimated_calls > 0 ? `${dollars(group.estimated_cost_usd)} estimated` : "");
+const spendWithEstimate = (group) => spendOf(group) + (group.estimated_calls > 0 ? ` (${estimateOf(group)})` : "");
 
 const ROUTES = [
   ["Route", (route) => html`<${Link} href=${here({ route: route.name })}>${route.name}<//>`],
   ["Turns#", (route) => number(route.turns)],
   ["Escalations#", (route) => number(route.escalations)],
   ["Cached#", (route) => percent(route.cache_rate)],
-  ["Spend#", spendOf],
+  ["Spend#", spendWithEstimate],
   ["Saving#", (route) => (route.saving.usd == null ? "–" : dollars(route.saving.usd))],
 ];
 
@@ -55,7 +57,7 @@ function Totals({ total }) {
     <div class="totals">
       <${Total} id="spend" name="Spend" figure=${spendOf(total)}>
         ${total.unpriced_calls > 0
-          ? `${counted(total.unpriced_calls, "call")} of unknown cost`
+          ? `${counted(total.unpriced_calls, "call")} of unknown cost${total.estimated_calls > 0 ? `; ${estimateOf(total)}` : ""}`
           : `of which judging ${dollars(total.judge_cost_usd)}`}
       <//>
       <${Total} id="saving" name=${loss ? "Estimated loss" : "Estimated saving"} tone=${loss ? "bad" : saving.usd > 0 && "good"}
@@ -87,7 +89,7 @@ function Shares({ models }) {
     ["Model", (model) => html`<${Model} name=${model.name} />`],
     ["Calls#", (model) => percent(model.call_share)],
     ["Spend#", (model) => percent(model.spend_share)],
-    ["Cost#", spendOf],
+    ["Cost#", spendWithEstimate],
   ];
   return html`
     <${Card} id="shares" title="Calls beside spend" about="A judge counts in spend only.">

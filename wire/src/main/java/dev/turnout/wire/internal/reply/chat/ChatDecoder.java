@@ -79,6 +79,7 @@ final class ChatDecoder implements Dialect.Decoder {
         }
         out.meter().readOpenAi(usage, "prompt", "completion");
         out.meter().readTier(Nodes.text(chunk, "service_tier"));
+        out.meter().readModel(Nodes.text(chunk, "model"));
         return usage;
     }
 

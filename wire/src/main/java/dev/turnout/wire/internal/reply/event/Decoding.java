@@ -34,6 +34,7 @@ public final class Decoding {
     private int blocks;
     private int pieces;
     private long characters;
+    private long outputBytes;
     private boolean hasOutput;
 
     /** Without a consumer of forwarded events, the reply is being translated. */
@@ -63,6 +64,11 @@ public final class Decoding {
     /** The most heap that the reply's blocks and text need. */
     public long heapBytes() {
         return (long) pieces * HEAP_BYTES_PER_BLOCK + characters * HEAP_BYTES_PER_CHARACTER;
+    }
+
+    /** At least the UTF-8 length of the text, reasoning and arguments so far. */
+    public long outputBytes() {
+        return outputBytes;
     }
 
     public boolean hasOutput() {
@@ -122,6 +128,9 @@ public final class Decoding {
         if (!text.isEmpty()) {
             keep(text);
             hasOutput = true;
+            for (int i = 0; i < text.length(); i++) {
+                outputBytes += text.charAt(i) < 0x80 ? 1 : 3;
+            }
             events.accept(new StreamEvent.Delta(block, text));
         }
     }

@@ -1,41 +1,85 @@
 package dev.turnout.wire.internal.reply.event;
 
 import dev.turnout.wire.Usage;
+import dev.turnout.wire.internal.billing.BilledItem;
+import dev.turnout.wire.internal.billing.BillingReport;
+import dev.turnout.wire.internal.billing.ServiceTiers;
 import java.math.BigDecimal;
+import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** What a provider has said so far about a call's tokens, cost and speed. */
+/** What a provider has said so far about a call's tokens and its bill. */
 public final class Meter {
     /** Far above any real count, and low enough that sums of counts cannot overflow. */
     private static final long MAX_COUNT = 1L << 40;
 
     private static final int MAX_COST_SCALE = 40;
-    private static final Map<String, String> OPENAI_TIERS = Map.of(
-            "default", "normal",
-            "standard", "normal",
-            "on_demand", "normal",
-            "flex", "normal",
-            "scale", "normal",
-            "priority", "fast",
-            "fast", "fast",
-            "ultrafast", "ultrafast");
+    private static final Pattern MODEL_ID = Pattern.compile("[\\w~][\\w.:/@~-]{0,127}");
 
+    private final Map<BilledItem, Long> items = new EnumMap<>(BilledItem.class);
     private @Nullable Usage usage;
     private @Nullable BigDecimal cost;
     private @Nullable String tier;
+    private @Nullable String region;
+    private String model = "";
+    private boolean fellBack;
+    private @Nullable String refusal;
+    private List<BillingReport.Run> otherRuns = List.of();
 
     public @Nullable Usage usage() {
         return usage;
     }
 
-    public @Nullable BigDecimal cost() {
-        return cost;
+    /** All but the token counts, as it stands now. */
+    public BillingReport billing() {
+        String named = model.isEmpty() ? null : modelId(model);
+        return new BillingReport(cost, tier, region, named, fellBack, refusal, otherRuns, Map.copyOf(items));
     }
 
-    public @Nullable String tier() {
-        return tier;
+    /** A provider's name for a model, if that is safe to put on a receipt. */
+    public static String modelId(String name) {
+        return MODEL_ID.matcher(name).matches() ? name : "unknown";
+    }
+
+    /** Takes the model that the reply names. */
+    public void readModel(String name) {
+        if (!name.isEmpty() && !fellBack) {
+            model = name;
+        }
+    }
+
+    /** Takes the model that the reply says has replaced the one that was asked for. */
+    public void readFallback(String name) {
+        model = name.isEmpty() ? "unknown" : name;
+        fellBack = true;
+    }
+
+    /** Takes Anthropic's {@code inference_geo}. Models that predate it report {@code not_available}. */
+    public void readRegion(String name) {
+        if (Nodes.isIdentifier(name)) {
+            region = name.equals("not_available") ? "global" : name;
+        }
+    }
+
+    public void refusedBeforeOutput(String category) {
+        refusal = category;
+    }
+
+    public void reportOtherRuns(List<BillingReport.Run> runs) {
+        otherRuns = List.copyOf(runs);
+    }
+
+    /** Sets how many of an item there have been in all. */
+    public void reportItem(BilledItem item, long count) {
+        if (count > 0) {
+            items.put(item, count);
+        } else {
+            items.remove(item);
+        }
     }
 
     /** No real call uses no tokens: zeros are what servers send when they have not counted. */
@@ -68,7 +112,14 @@ public final class Meter {
         // Gemini and xAI leave reasoning out of the output count, but bill it and add it to the total.
         long apart = prompt == 0 ? 0 : Math.max(0, count(counts, "total_tokens") - fresh - read - written - output);
         output += apart;
-        report(new Usage(fresh, read, written, 0, output, Math.min(output, Math.max(reasoning, apart))));
+        long longLived = Math.min(written, count(details.path("cache_write_tokens_details"), "ttl_12h_tokens"));
+        report(new Usage(
+                fresh, read, written - longLived, longLived, output, Math.min(output, Math.max(reasoning, apart))));
+        JsonNode outputDetails = counts.path(outputName + "_tokens_details");
+        reportItem(BilledItem.AUDIO_INPUT, count(details, "audio_tokens"));
+        reportItem(BilledItem.IMAGE_INPUT, count(details, "image_tokens"));
+        reportItem(BilledItem.AUDIO_OUTPUT, count(outputDetails, "audio_tokens"));
+        reportItem(BilledItem.IMAGE_OUTPUT, count(outputDetails, "image_tokens"));
         readCost(counts);
     }
 
@@ -88,9 +139,10 @@ public final class Meter {
         }
     }
 
-    /** Reads a tier by OpenAI's names. Others, such as {@code auto}, say nothing of what ran. */
+    /** Reads a tier. A name such as {@code auto} says nothing of what ran. */
     public void readTier(String name) {
-        tier = OPENAI_TIERS.getOrDefault(name, tier);
+        String named = ServiceTiers.of(name);
+        tier = named == null ? tier : named;
     }
 
     /** The first of the fields that holds a plausible count above zero, or else 0. */

@@ -4,6 +4,7 @@ import dev.turnout.wire.Format;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.internal.WireException;
+import dev.turnout.wire.internal.billing.BillingReport;
 import dev.turnout.wire.internal.reply.event.Block;
 import dev.turnout.wire.internal.reply.event.Decoding;
 import dev.turnout.wire.internal.reply.event.Dialect;
@@ -95,14 +96,19 @@ final class MessagesDecoder implements Dialect.Decoder {
             throw new WireException("a second message started inside the reply");
         }
         ObjectNode message = Nodes.child(event, "message");
+        out.meter().readModel(Nodes.text(message, "model"));
         usage.read(Nodes.child(message, "usage"));
         if (!id.isEmpty()) {
             return;
         }
         // A buffered reply, and a call from Anthropic's code sandbox, arrive whole in the opening event.
         List<ObjectNode> content = Nodes.objects(message, "content");
-        Nodes.update(Nodes.child(lastDelta, "delta"), Nodes.copy(message).retain("stop_reason"));
+        Nodes.update(Nodes.child(lastDelta, "delta"), Nodes.copy(message).retain("stop_reason", "stop_details"));
         id = Nodes.text(MessagesDialect.stamp(message, out.identity()), "id");
+        BillingReport billing = out.meter().billing();
+        if (billing.fellBack()) {
+            message.put("model", billing.model());
+        }
         out.forward(event);
         for (ObjectNode block : content) {
             startBlock(MessagesDialect.blockStart(0, block));
@@ -123,6 +129,7 @@ final class MessagesDecoder implements Dialect.Decoder {
         stopBlock(MessagesDialect.blockStop(key));
         ObjectNode content = Nodes.child(event, "content_block");
         String type = Nodes.text(content, "type");
+        usage.readBlock(content);
         List<ObjectNode> deltas = MessagesDialect.takeDeltas(content);
         int block = startNeutral(type, content);
         boolean streamed = type.equals("text") || (type.equals("tool_use") && !assembled);
@@ -230,6 +237,9 @@ final class MessagesDecoder implements Dialect.Decoder {
                 throw new WireException(MessagesDialect.BROKEN_INPUT);
             }
             delta.put("stop_reason", MessagesDialect.stopReason(StopReason.TOOL_CALLS));
+        }
+        if (stated.equals("refusal")) {
+            usage.readRefusal(delta.path("stop_details"));
         }
         delta.putIfAbsent("stop_sequence", delta.nullNode());
         Nodes.fill(Nodes.child(lastDelta, "usage"), "output_tokens", usage.output());

@@ -2,9 +2,16 @@ package dev.turnout.wire.internal.reply.messages;
 
 import dev.turnout.wire.Usage;
 import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.billing.BilledItem;
+import dev.turnout.wire.internal.billing.BillingReport.Run;
+import dev.turnout.wire.internal.billing.ServiceTiers;
 import dev.turnout.wire.internal.reply.event.Meter;
 import dev.turnout.wire.internal.reply.event.Nodes;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -15,7 +22,12 @@ final class MessagesUsage {
 
     private final Meter meter;
     private final ObjectNode counts = Json.object();
-    private Usage compaction = Usage.of(0, 0);
+
+    /** The category of each refusal that made the provider fall back, in order. */
+    private final List<String> refusals = new ArrayList<>();
+
+    private long searches;
+    private long executions;
 
     MessagesUsage(Meter meter) {
         this.meter = meter;
@@ -29,18 +41,91 @@ final class MessagesUsage {
                     .forEach(field -> update.set(field, counts.get(field)));
         }
         Nodes.update(counts, update);
-        // Compaction is billed, but the top-level counters leave it out.
-        if (update.hasNonNull("iterations")) {
-            compaction = Nodes.objects(update, "iterations").stream()
-                    .filter(iteration -> Nodes.text(iteration, "type").equals("compaction"))
-                    .map(MessagesUsage::of)
-                    .reduce(Usage.of(0, 0), MessagesUsage::sum);
-        }
-        meter.report(sum(of(counts), compaction));
         meter.readCost(counts);
-        // Anthropic's service tier is about capacity. Only its speed says that a call ran fast.
+        meter.readRegion(Nodes.text(counts, "inference_geo"));
+        meter.readTier(tier());
+        report();
+    }
+
+    /** Notes a content block that bears on the bill. */
+    void readBlock(ObjectNode block) {
+        String type = Nodes.text(block, "type");
+        if (type.equals("fallback")) {
+            refusals.add(category(block.path("trigger")));
+            meter.readFallback(Nodes.text(block.path("to"), "model"));
+            report();
+        } else if (type.equals("server_tool_use")) {
+            String name = Nodes.text(block, "name");
+            searches += name.equals("web_search") ? 1 : 0;
+            executions += name.endsWith("code_execution") ? 1 : 0;
+            report();
+        }
+    }
+
+    /** Notes that the reply ended as a refusal, with these {@code stop_details}. */
+    void readRefusal(JsonNode details) {
+        if (output() == 0) {
+            meter.refusedBeforeOutput(category(details));
+        }
+    }
+
+    private void report() {
+        List<ObjectNode> iterations = Nodes.objects(counts, "iterations");
+        // Compaction is billed, but the top-level counters leave it out.
+        meter.report(ofType("compaction", iterations).map(MessagesUsage::of).reduce(of(counts), MessagesUsage::sum));
+
+        List<Run> others = new ArrayList<>();
+        ofType("fallback_message", iterations).findFirst().ifPresent(answer -> {
+            meter.readFallback(Nodes.text(answer, "model"));
+            others.addAll(declined(iterations, Nodes.text(answer, "model")));
+        });
+        ofType("advisor_message", iterations)
+                .forEach(advice ->
+                        others.add(new Run(false, Meter.modelId(Nodes.text(advice, "model")), of(advice), null)));
+        meter.reportOtherRuns(others);
+
+        // The final count leaves out failed searches, which are free. Until it comes, the blocks are counted.
+        JsonNode uses = counts.path("server_tool_use");
+        boolean counted = uses.has("web_search_requests");
+        meter.reportItem(BilledItem.WEB_SEARCH, counted ? Meter.count(uses, "web_search_requests") : searches);
+        // Code execution is free beside web search or web fetch, which run code to filter their results.
+        boolean free = searches > 0 || Meter.count(uses, "web_search_requests", "web_fetch_requests") > 0;
+        meter.reportItem(BilledItem.CODE_EXECUTION, free ? 0 : executions);
+    }
+
+    /** One run for each model that declined. A model that used the provider's tools has several iterations. */
+    private List<Run> declined(List<ObjectNode> iterations, String answering) {
+        Map<String, Usage> byModel = new LinkedHashMap<>();
+        ofType("message", iterations)
+                .filter(iteration -> !Nodes.text(iteration, "model").equals(answering))
+                .forEach(iteration -> byModel.merge(Nodes.text(iteration, "model"), of(iteration), MessagesUsage::sum));
+        List<Run> runs = new ArrayList<>();
+        byModel.forEach((model, usage) -> {
+            String category = runs.size() < refusals.size() ? refusals.get(runs.size()) : "unknown";
+            runs.add(new Run(
+                    true, model.isEmpty() ? null : Meter.modelId(model), usage, usage.output() == 0 ? category : null));
+        });
+        return runs;
+    }
+
+    /** Anthropic's priority tier is capacity bought in advance. Only its speed says that a call ran fast. */
+    private String tier() {
         String speed = Nodes.text(counts, "speed");
-        meter.readTier(speed.isEmpty() && counts.hasNonNull("service_tier") ? "standard" : speed);
+        String capacity = Nodes.text(counts, "service_tier");
+        if (speed.isEmpty() || speed.equals("standard")) {
+            return capacity.equals("priority") ? ServiceTiers.RESERVED : capacity.isEmpty() ? speed : capacity;
+        }
+        return speed;
+    }
+
+    private static Stream<ObjectNode> ofType(String type, List<ObjectNode> iterations) {
+        return iterations.stream()
+                .filter(iteration -> Nodes.text(iteration, "type").equals(type));
+    }
+
+    private static String category(JsonNode refusal) {
+        String category = Nodes.text(refusal, "category");
+        return category.isEmpty() ? "none" : category;
     }
 
     long output() {

@@ -22,6 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Reads Responses events. */
 final class ResponsesDecoder implements Dialect.Decoder {
     private final Decoding out;
+    private final ResponsesUsage usage;
     private final List<OutputItem> items = new ArrayList<>();
     private final Map<Integer, OutputItem> byIndex = new HashMap<>();
     private final Map<String, OutputItem> byId = new HashMap<>();
@@ -30,6 +31,7 @@ final class ResponsesDecoder implements Dialect.Decoder {
 
     ResponsesDecoder(Decoding out) {
         this.out = out;
+        this.usage = new ResponsesUsage(out.meter());
     }
 
     @Override
@@ -37,8 +39,7 @@ final class ResponsesDecoder implements Dialect.Decoder {
         String type = Nodes.text(event, "type");
         JsonNode response = event.path("response");
         if (response.isObject()) {
-            out.meter().readOpenAi(response.path("usage"), "input", "output");
-            out.meter().readTier(Nodes.text(response, "service_tier"));
+            usage.read(response);
         }
         if (type.equals("error") || type.equals("response.error") || Nodes.present(event.path("error"))) {
             out.fail(event);
@@ -139,6 +140,7 @@ final class ResponsesDecoder implements Dialect.Decoder {
             item = register(Nodes.index(event, "output_index"), OutputItem.late(out, items.size(), whole));
         }
         if (!item.isDone()) {
+            usage.readItem(whole);
             item.finish(event);
         }
     }

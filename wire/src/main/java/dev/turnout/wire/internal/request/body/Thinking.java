@@ -1,6 +1,7 @@
 package dev.turnout.wire.internal.request.body;
 
 import dev.turnout.wire.Format;
+import dev.turnout.wire.internal.model.ModelTable;
 import dev.turnout.wire.internal.request.json.Node;
 import dev.turnout.wire.internal.request.translate.Effort;
 import dev.turnout.wire.internal.request.translate.Quirk;
@@ -28,7 +29,7 @@ record Thinking(Node root, Target target) {
     }
 
     private void budget(String effort) {
-        root.objectAt(THINKING).put("type", "enabled").put(BUDGET, Effort.budget(effort));
+        root.objectAt(THINKING).put("type", "enabled").put(BUDGET, ModelTable.thinkingBudget(effort));
         removeEffort();
     }
 

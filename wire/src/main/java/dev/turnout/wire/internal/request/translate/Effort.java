@@ -3,7 +3,6 @@ package dev.turnout.wire.internal.request.translate;
 import dev.turnout.wire.Format;
 import dev.turnout.wire.internal.request.json.Names;
 import dev.turnout.wire.internal.request.json.Node;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -11,9 +10,6 @@ import org.jspecify.annotations.Nullable;
 public final class Effort {
     public static final String NONE = "none";
     public static final int LEAST_BUDGET = 1024;
-
-    private static final Map<String, Integer> BUDGETS =
-            Map.of("minimal", LEAST_BUDGET, "low", 2048, "medium", 8192, "high", 16384, "xhigh", 24576, "max", 28672);
 
     private Effort() {}
 
@@ -43,17 +39,14 @@ public final class Effort {
         return tokens < 4096 ? "low" : tokens < 16384 ? "medium" : "high";
     }
 
-    public static int budget(String effort) {
-        return BUDGETS.getOrDefault(effort, 8192);
-    }
-
     /** The nearest effort that a target of an OpenAI format is sure to take; null if there is none. */
     static @Nullable String nearest(String effort, Target target) {
         boolean wide = target.has(Quirk.WIDE_EFFORT);
         return switch (effort) {
             case NONE -> wide ? NONE : null;
             case "minimal" -> "low";
-            case "xhigh", "max" -> wide ? "xhigh" : "high";
+            case "xhigh" -> wide ? effort : "high";
+            case "max" -> target.has(Quirk.MAX_EFFORT) ? effort : wide ? "xhigh" : "high";
             default -> effort;
         };
     }

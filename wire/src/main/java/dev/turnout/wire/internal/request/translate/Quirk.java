@@ -12,6 +12,16 @@ public enum Quirk {
     OPENAI_REASONER,
     /** Takes the efforts {@code none} and {@code xhigh}, and not {@code minimal}. */
     WIDE_EFFORT,
+    /** Takes the effort {@code max}. */
+    MAX_EFFORT,
+    /** Is sent no thinking setting for a delegated task's {@code reasoning_effort}. */
+    NO_DELEGATED_EFFORT,
+    /** Offers the {@code fast} service tier, whether or not its price is known. */
+    FAST_TIER,
+    /** The same for {@code ultrafast}. */
+    ULTRAFAST_TIER,
+    /** Writes and bills the whole reply even when its stream is disconnected. */
+    BILLS_AFTER_DISCONNECT,
     /** Refuses tools in Chat unless the effort is {@code none}. */
     CHAT_TOOLS_WITHOUT_REASONING,
     /** Refuses any reasoning setting. */

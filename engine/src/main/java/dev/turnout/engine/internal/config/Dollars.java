@@ -1,6 +1,7 @@
-package dev.turnout.engine.internal.allowance;
+package dev.turnout.engine.internal.config;
 
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,6 +19,12 @@ public final class Dollars {
     public static String exact(BigDecimal usd) {
         BigDecimal bare = usd.stripTrailingZeros();
         return "$" + (bare.scale() < 2 ? bare.setScale(2) : bare).toPlainString();
+    }
+
+    /** An amount to the hundredth of a cent, rounded so that a need is not understated nor a balance overstated. */
+    public static String rounded(BigDecimal usd, RoundingMode mode) {
+        BigDecimal shown = usd.setScale(4, mode);
+        return exact(shown.signum() == 0 ? usd : shown);
     }
 
     public static Optional<BigDecimal> parse(String text) {

@@ -1,13 +1,11 @@
-package dev.turnout.delegation.internal.child;
+package dev.turnout.engine.internal.allowance;
 
-import dev.turnout.delegation.internal.agent.Halt;
 import dev.turnout.engine.internal.call.Spending;
-import dev.turnout.engine.internal.config.PricedTarget;
 import dev.turnout.routing.CallException;
 import org.jspecify.annotations.Nullable;
 
-/** Where a client would be told to try again because siblings have reserved the allowance, a child waits for them. */
-public record PatientSpending(Spending allowance, Halt halt) implements Spending {
+/** Where a client would be told to try again because others have reserved the allowance, an agent goes on waiting. */
+public record PatientSpending(Spending allowance) implements Spending {
     @Override
     public Reservation reserve(Claim claim) throws CallException {
         while (true) {
@@ -15,7 +13,7 @@ public record PatientSpending(Spending allowance, Halt halt) implements Spending
                 return allowance.reserve(claim);
             } catch (CallException e) {
                 // The refusal comes only after a wait, so this loop does not spin.
-                if (!e.code().equals("allowance_reserved") || halt.pulled()) {
+                if (!e.code().equals(KeySpending.RESERVED)) {
                     throw e;
                 }
             }
@@ -23,8 +21,8 @@ public record PatientSpending(Spending allowance, Halt halt) implements Spending
     }
 
     @Override
-    public @Nullable Integer outputLimit(PricedTarget target) {
-        return allowance.outputLimit(target);
+    public @Nullable String payer() {
+        return allowance.payer();
     }
 
     @Override

@@ -1,0 +1,45 @@
+package dev.turnout.gateway.internal.http;
+
+import dev.turnout.ledger.internal.Key;
+import dev.turnout.ledger.internal.RateLimiter;
+import dev.turnout.wire.internal.reply.ClientError;
+import java.util.Map;
+
+/** An endpoint that calls models, behind its callers' {@code requests_per_minute} and {@code max_concurrent}. */
+public record RateLimitedEndpoint(RateLimiter limiter, Endpoint endpoint) implements Endpoint {
+    @Override
+    public void handle(Visit visit, Caller caller) throws Refusal {
+        if (!(caller instanceof KeyHolder holder)) {
+            endpoint.handle(visit, caller);
+            return;
+        }
+        Key key = holder.key();
+        switch (limiter.acquire(key)) {
+            case RateLimiter.Permit permit -> {
+                try (permit) {
+                    endpoint.handle(visit, caller);
+                }
+            }
+            case RateLimiter.TooFrequent(var retryAfter) -> {
+                long seconds = Math.ceilDiv(retryAfter.toMillis(), 1000);
+                throw tooMany(
+                        "requests_per_minute_exceeded",
+                        "The key %s has reached its requests_per_minute of %d. Try again in %d s."
+                                .formatted(key.name(), key.requestsPerMinute(), seconds),
+                        seconds);
+            }
+            case RateLimiter.TooManyAtOnce() ->
+                throw tooMany(
+                        "max_concurrent_exceeded",
+                        "The key %s has reached its max_concurrent of %d. Try again when one of its requests has ended."
+                                .formatted(key.name(), key.maxConcurrent()),
+                        1);
+        }
+    }
+
+    private static Refusal tooMany(String code, String message, long retryAfterSeconds) {
+        return new Refusal(
+                new ClientError(429, "rate_limit_error", code, message),
+                Map.of("retry-after", Long.toString(retryAfterSeconds)));
+    }
+}
