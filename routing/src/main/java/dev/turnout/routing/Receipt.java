@@ -37,7 +37,8 @@ public record Receipt(
         @Nullable BigDecimal costUsd,
         BigDecimal knownCostUsd,
         @Nullable BigDecimal baselineCostUsd,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String error) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String error,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Task task) {
 
     /** The version of the format that this release writes. */
     public static final int VERSION = 1;
@@ -47,6 +48,83 @@ public record Receipt(
         calls = List.copyOf(calls);
         changes = List.copyOf(changes);
     }
+
+    /** A receipt that says nothing of a checked task. */
+    public Receipt(
+            int version,
+            String id,
+            Instant time,
+            @Nullable String key,
+            @Nullable String session,
+            @Nullable String agent,
+            @Nullable String parentId,
+            String routeId,
+            String backend,
+            Result outcome,
+            boolean complete,
+            @Nullable String label,
+            @Nullable String provider,
+            @Nullable String model,
+            @Nullable String reasoningEffort,
+            String serviceTier,
+            boolean fallbackActivated,
+            List<Decision> decisions,
+            List<Attempt> calls,
+            List<String> changes,
+            @Nullable BigDecimal costUsd,
+            BigDecimal knownCostUsd,
+            @Nullable BigDecimal baselineCostUsd,
+            @Nullable String error) {
+        this(
+                version,
+                id,
+                time,
+                key,
+                session,
+                agent,
+                parentId,
+                routeId,
+                backend,
+                outcome,
+                complete,
+                label,
+                provider,
+                model,
+                reasoningEffort,
+                serviceTier,
+                fallbackActivated,
+                decisions,
+                calls,
+                changes,
+                costUsd,
+                knownCostUsd,
+                baselineCostUsd,
+                error,
+                null);
+    }
+
+    /**
+     * What a checked task adds to its own receipt and to those of its turns.
+     *
+     * @param option on a turn, the rung that it ran on
+     * @param verification on the task, as in its result
+     */
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public record Task(
+            @Nullable String option,
+            @Nullable String verification,
+            @JsonSetter(nulls = Nulls.AS_EMPTY) List<Rung> attempts) {
+        public Task {
+            attempts = List.copyOf(attempts);
+        }
+    }
+
+    /** A task's attempt on one option. {@code passed} is null where no check gave a verdict. */
+    public record Rung(
+            @Nullable String label,
+            @Nullable String model,
+            @Nullable BigDecimal costUsd,
+            @Nullable Boolean passed) {}
 
     /** How a turn ended. */
     public enum Result {
@@ -153,6 +231,36 @@ public record Receipt(
     /** Reads what {@link #toJson} wrote, in this release or an earlier one. */
     public static Receipt fromJson(String json) {
         return ReceiptJson.read(json);
+    }
+
+    /** This receipt as a part of a task, with another baseline. */
+    public Receipt within(@Nullable String taskId, @Nullable BigDecimal baseline, @Nullable Task part) {
+        return new Receipt(
+                version,
+                id,
+                time,
+                key,
+                session,
+                agent,
+                taskId,
+                routeId,
+                backend,
+                outcome,
+                complete,
+                label,
+                provider,
+                model,
+                reasoningEffort,
+                serviceTier,
+                fallbackActivated,
+                decisions,
+                calls,
+                changes,
+                costUsd,
+                knownCostUsd,
+                baseline,
+                error,
+                part);
     }
 
     /** The receipt as one line of JSON. */

@@ -26,7 +26,7 @@ public final class ClientCheck {
         this.runs = runs;
     }
 
-    /** Takes the checkout, the installed clients, an empty folder, and optionally the start of a client's name or mcp. */
+    /** Takes the checkout, the installed clients, an empty folder, and optionally the start of a client's name, mcp or run. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         String wanted = arguments.length > 3 ? arguments[3].toUpperCase(Locale.ROOT) : "";
         List<Agent> agents = Arrays.stream(Agent.values())
@@ -35,13 +35,17 @@ public final class ClientCheck {
         List<Agent> overMcp = McpTrial.AGENTS.stream()
                 .filter(agent -> wanted.equals("MCP") || agents.contains(agent))
                 .toList();
-        if (agents.isEmpty() && overMcp.isEmpty()) {
-            System.err.println("No such client; choose claude, codex, opencode, deepagents or mcp.");
+        List<Agent> underRun = McpTrial.AGENTS.stream()
+                .filter(agent -> wanted.equals("RUN") || agents.contains(agent))
+                .toList();
+        if (agents.isEmpty() && overMcp.isEmpty() && underRun.isEmpty()) {
+            System.err.println("No such client; choose claude, codex, opencode, deepagents, mcp or run.");
             System.exit(2);
         }
         ClientCheck check = new ClientCheck(Path.of(arguments[0]), Path.of(arguments[1]), Path.of(arguments[2]));
         check.throughTheGateway(agents);
         check.overMcp(overMcp);
+        check.checkedWork(underRun);
         check.failures.forEach(failure -> System.out.println(failure + "\n"));
         System.out.println(check.passed + " passed, " + check.failures.size() + " failed");
         System.exit(check.failures.isEmpty() ? 0 : 1);
@@ -73,17 +77,35 @@ public final class ClientCheck {
         for (Agent agent : agents) {
             StringBuilder row = new StringBuilder("| " + agent.title + " |");
             for (boolean http : List.of(false, true)) {
-                Format own = switch (agent) {
-                    case CLAUDE -> Format.ANTHROPIC_MESSAGES;
-                    case CODEX -> Format.OPENAI_RESPONSES;
-                    default -> Format.OPENAI_CHAT;
-                };
-                Trial trial = trial(agent, own, http ? "mcp-http" : "mcp-stdio");
-                row.append(cell(trial, new McpTrial(trial, http).run()));
+                Trial trial = trial(agent, ownFormat(agent), http ? "mcp-http" : "mcp-stdio");
+                row.append(cell(trial, new McpTrial(trial, http, false).run()));
             }
             System.out.println(row);
         }
         System.out.println();
+    }
+
+    private void checkedWork(List<Agent> agents) throws IOException, InterruptedException {
+        if (agents.isEmpty()) {
+            return;
+        }
+        System.out.println("| Client | Climbs under `turnout run` | Sends a checked task over MCP |");
+        System.out.println("|---|---|---|");
+        for (Agent agent : agents) {
+            Trial ladder = trial(agent, ownFormat(agent), "run");
+            Trial mcp = trial(agent, ownFormat(agent), "mcp-checked");
+            System.out.println("| " + agent.title + " |" + cell(ladder, new LadderTrial(ladder).run())
+                    + cell(mcp, new McpTrial(mcp, false, true).run()));
+        }
+        System.out.println();
+    }
+
+    private static Format ownFormat(Agent agent) {
+        return switch (agent) {
+            case CLAUDE -> Format.ANTHROPIC_MESSAGES;
+            case CODEX -> Format.OPENAI_RESPONSES;
+            default -> Format.OPENAI_CHAT;
+        };
     }
 
     private Trial trial(Agent agent, Format format, String name) throws IOException {

@@ -1,6 +1,7 @@
 package dev.turnout.acceptance.clients;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.turnout.acceptance.TestGateway;
 import dev.turnout.acceptance.entrances.SixAndTwo;
@@ -10,6 +11,7 @@ import dev.turnout.testkit.ReceivedRequest;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,10 +19,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A real client, set up as docs/mcp.md says, whose scripted model hands the six-and-two batch to {@code turnout mcp}. */
-record McpTrial(Trial trial, boolean http) {
+/** A real client, set up as docs/mcp.md says, whose scripted model hands the six-and-two batch to {@code turnout mcp}, or else one checked task, which climbs. */
+record McpTrial(Trial trial, boolean http, boolean checked) {
     static final List<Agent> AGENTS = List.of(Agent.CLAUDE, Agent.CODEX, Agent.OPENCODE);
 
+    private static final Map<String, Object> CHECKED_TASK =
+            Map.of("tasks", List.of(Map.of("goal", "Fix add() in calc.py", "check", LadderTrial.CHECK)));
     private static final String TOKEN = "a-dummy-token-for-this-check";
     private static final String TOOL = "delegate_task";
     private static final String WAIT = "WaitForMcpServers";
@@ -34,7 +38,10 @@ record McpTrial(Trial trial, boolean http) {
         Map<String, String> environment = trial.quietEnvironment();
         try (SixAndTwo scene = new SixAndTwo(trial.folder(), http ? LONG_THOUGHT : Duration.ZERO);
                 TestGateway gateway = TestGateway.start(trial.folder(), TestGateway.routes(trial.format()))) {
-            gateway.provider.script("weak-model", McpTrial::lead);
+            gateway.provider.script("weak-model", this::lead);
+            if (checked) {
+                prepareLadder(scene);
+            }
             environment.putAll(Map.of("TURNOUT_MCP_TOKEN", TOKEN, "PROVIDER_KEY", TestGateway.PROVIDER_KEY));
             Process server = http ? serve(scene, environment) : null;
             try {
@@ -51,16 +58,36 @@ record McpTrial(Trial trial, boolean http) {
         }
     }
 
+    private static void prepareLadder(SixAndTwo scene) throws IOException {
+        LadderTrial.plant(scene.project);
+        Path config = scene.home.resolve("config.yaml");
+        Files.writeString(
+                config, Files.readString(config).replace("delegation:\n", "delegation:\n  ladder: [fast, deep]\n"));
+        scene.provider
+                .always("small", FakeReply.text("It looks right to me."))
+                .enqueue(
+                        "large",
+                        FakeReply.call(
+                                "terminal", new JsonMapper().writeValueAsString(Map.of("command", LadderTrial.FIX))),
+                        FakeReply.text("Fixed."));
+    }
+
     private List<String> faults(SixAndTwo scene, List<ReceivedRequest> requests) throws IOException {
         Files.write(
                 trial.folder().resolve("provider-requests.jsonl"),
                 requests.stream().map(ReceivedRequest::body).toList());
         try {
-            scene.verify(requests.stream()
+            String text = requests.stream()
                     .flatMap(request -> request.toolResults().stream())
                     .map(ReceivedRequest.ToolResult::text)
                     .reduce((earlier, later) -> later)
-                    .orElseThrow(() -> new AssertionError("the client's model got no tool result")));
+                    .orElseThrow(() -> new AssertionError("the client's model got no tool result"));
+            if (checked) {
+                assertThat(text).contains("\"verification\":\"verified\"", "\"passed\":false", "\"applied\":true");
+                assertThat(scene.project.resolve("calc.py")).content().contains("a + b");
+            } else {
+                scene.verify(text);
+            }
         } catch (AssertionError | RuntimeException e) {
             return List.of(String.valueOf(e.getMessage()));
         }
@@ -70,12 +97,12 @@ record McpTrial(Trial trial, boolean http) {
     }
 
     /** Claude Code begins a turn while servers are still connecting, and offers its model a tool to wait for them. */
-    private static FakeReply lead(ReceivedRequest request) {
+    private FakeReply lead(ReceivedRequest request) {
         List<String> called = request.toolCalls().stream().map(FakeCall::name).toList();
         if (request.toolNames().stream().anyMatch(name -> name.endsWith(TOOL))) {
             return called.stream().anyMatch(name -> name.endsWith(TOOL))
                     ? FakeReply.text(ANSWER)
-                    : FakeReply.calls(Agent.namespaced(TOOL, SixAndTwo.arguments(), request));
+                    : FakeReply.calls(Agent.namespaced(TOOL, checked ? CHECKED_TASK : SixAndTwo.arguments(), request));
         }
         return request.toolNames().contains(WAIT) && called.size() < 3
                 ? FakeReply.call(WAIT, "{}")

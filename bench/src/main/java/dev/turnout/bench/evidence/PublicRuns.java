@@ -44,7 +44,7 @@ public final class PublicRuns {
         }
     }
 
-    private static void strategies(Suite suite, List<String> routes) {
+    static void strategies(Suite suite, List<String> routes) {
         for (String route : routes) {
             JsonNode found = suite.replay(route);
             if (route.equals(routes.getFirst())) {
@@ -111,7 +111,7 @@ public final class PublicRuns {
     }
 
     private static void row(String name, JsonNode policy, String verdict) {
-        JsonNode gap = policy.path("vs_random");
+
         List<String> cells = List.of(
                 name,
                 points(policy.path("score")),
@@ -124,18 +124,22 @@ public final class PublicRuns {
                                 .round(new MathContext(3))
                                 .toPlainString(),
                 Math.round(policy.path("strong_share").doubleValue() * 100) + "%",
-                gap.isNull()
-                        ? ""
-                        : (gap.path("shown").booleanValue() ? "**%s** (%s to %s)" : "%s (%s to %s)")
-                                .formatted(
-                                        points(gap.path("difference")),
-                                        points(gap.at("/interval/low")),
-                                        points(gap.at("/interval/high"))),
+                gap(policy.path("vs_random")),
                 verdict.replace('_', ' '));
         System.out.println("| " + String.join(" | ", cells) + " |");
     }
 
-    private static String points(JsonNode share) {
+    static String gap(JsonNode gap) {
+        return gap.isNull()
+                ? ""
+                : (gap.path("shown").booleanValue() ? "**%s** (%s to %s)" : "%s (%s to %s)")
+                        .formatted(
+                                points(gap.path("difference")),
+                                points(gap.at("/interval/low")),
+                                points(gap.at("/interval/high")));
+    }
+
+    static String points(JsonNode share) {
         return String.format(Locale.ROOT, "%.1f", Math.round(share.doubleValue() * 1000) / 10.0);
     }
 }

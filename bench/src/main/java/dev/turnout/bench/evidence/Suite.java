@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** A recording and two of its models, with a folder for its routes files. It runs the commands that a user would. */
@@ -45,8 +46,8 @@ record Suite(String name, String weak, String strong, Path runs, Path folder) {
         Map<Boolean, List<String>> tools = Recordings.readAll(file()).stream()
                 .flatMap(task -> task.tools().stream())
                 .map(Tool::name)
-                .filter(tool ->
-                        !List.of("read_file", "search_files", "create_file").contains(tool))
+                .filter(tool -> !List.of("read_file", "search_files", "create_file", "bash")
+                        .contains(tool))
                 .distinct()
                 .sorted()
                 .collect(Collectors.partitioningBy(tool -> tool.matches(READING_TOOL)));
@@ -67,6 +68,13 @@ record Suite(String name, String weak, String strong, Path runs, Path folder) {
 
     JsonNode replay(String route, String... flags) {
         return replay(file(), folder.resolve(name + ".toml"), route, flags);
+    }
+
+    JsonNode ladder(List<String> flags) {
+        return Json.MAPPER.readTree(turnout(Stream.concat(
+                        Stream.of("replay", file().toString(), "--json", "--ladder", weak + "," + strong),
+                        flags.stream())
+                .toList()));
     }
 
     /** Trains a prefill router on every other task, and sweeps its tolerance on the rest. */
@@ -94,10 +102,12 @@ record Suite(String name, String weak, String strong, Path runs, Path folder) {
     }
 
     private String targets() {
-        String prices = runs.resolve("genai-prices.json").toAbsolutePath().toString();
+        Path catalogue = runs.resolve("genai-prices.json").toAbsolutePath();
+        String prices =
+                Files.exists(catalogue) ? "prices = " + Json.MAPPER.writeValueAsString(catalogue.toString()) : "";
         return """
                 schema_version = 1
-                prices = %s
+                %s
 
                 [llm_clients.unused]
                 format = "openai_chat"
@@ -107,7 +117,7 @@ record Suite(String name, String weak, String strong, Path runs, Path folder) {
                 weak = { id = "%s", llm_client = "unused" }
                 strong = { id = "%s", llm_client = "unused" }
                 judge = { id = "judge", llm_client = "unused", price = { input = 0.05, output = 0.4 } }
-                """.formatted(Json.MAPPER.writeValueAsString(prices), weak, strong);
+                """.formatted(prices, weak, strong);
     }
 
     private Path everyOther(List<RecordedTask> tasks, int first, String use) throws IOException {

@@ -19,6 +19,7 @@ import dev.turnout.cli.internal.replay.ReplayCommand;
 import dev.turnout.cli.internal.report.BreakEvenCommand;
 import dev.turnout.cli.internal.report.ReceiptsCommand;
 import dev.turnout.cli.internal.report.ReportCommand;
+import dev.turnout.cli.internal.run.RunCommand;
 import dev.turnout.cli.internal.serve.ServeCommand;
 import dev.turnout.cli.internal.settings.ConfigCommand;
 import dev.turnout.cli.internal.settings.DelegationCommand;
@@ -53,6 +54,7 @@ public final class Main {
             new Subcommand(InitCommand.class, InitCommand::new),
             new Subcommand(DoctorCommand.class, DoctorCommand::new),
             new Subcommand(ModelsCommand.class, ModelsCommand::in),
+            new Subcommand(RunCommand.class, RunCommand::new),
             new Subcommand(ServeCommand.class, ServeCommand::new),
             new Subcommand(LaunchCommand.class, LaunchCommand::in),
             new Subcommand(DelegateCommand.class, DelegateCommand::new),

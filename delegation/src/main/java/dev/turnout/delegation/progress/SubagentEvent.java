@@ -14,6 +14,8 @@ public record SubagentEvent(Kind kind, Subagent subagent, String text) {
         START,
         TEXT,
         TOOL,
+        /** A step of a checked task: an attempt begins, or a check has run. */
+        CHECK,
         COMPLETE
     }
 

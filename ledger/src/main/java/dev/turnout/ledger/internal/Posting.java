@@ -47,6 +47,9 @@ final class Posting {
             own.add(
                     Count.TASKS_UNFINISHED,
                     one(outcome == Receipt.Result.FAILED || outcome == Receipt.Result.CANCELLED));
+            if (receipt.task() != null) {
+                postAttempts(receipt.task(), own);
+            }
         } else {
             own.add(Count.TURNS, 1);
             own.add(Count.ANSWERED, one(outcome == Receipt.Result.ANSWERED));
@@ -98,6 +101,20 @@ final class Posting {
             entry.add(Count.CACHE_READ_TOKENS, Math.clamp(usage.cacheRead(), 0, MOST_TOKENS));
             entry.add(Count.CACHE_WRITE_TOKENS, Math.clamp(usage.cacheWrite() + usage.cacheWrite1h(), 0, MOST_TOKENS));
             entry.add(Count.OUTPUT_TOKENS, Math.clamp(usage.output(), 0, MOST_TOKENS));
+        }
+    }
+
+    private void postAttempts(Receipt.Task task, Sums own) {
+        own.add(Count.VERIFIED_TASKS, one("verified".equals(task.verification())));
+        for (Receipt.Rung attempt : task.attempts()) {
+            if (attempt.passed() != null) {
+                String label = requireNonNullElse(attempt.label(), head.option());
+                Sums entry = enter(
+                        new Head(head.route(), head.key(), label, head.label(), head.provider(), head.model(), false));
+                entry.add(Count.CHECKED_ATTEMPTS, 1);
+                entry.add(Count.PASSED_ATTEMPTS, one(attempt.passed()));
+                entry.add(Money.CHECKED_COST, requireNonNullElse(credible(attempt.costUsd()), BigDecimal.ZERO));
+            }
         }
     }
 

@@ -16,7 +16,7 @@ enum Schema {
     POSTGRES("BIGINT", "TEXT COLLATE \"C\"", "", "SELECT count(to_regclass('turnout_schema'))");
 
     /** The number of the last migration. */
-    static final int VERSION = 5;
+    static final int VERSION = 6;
 
     private final String rowNumber;
     private final String exactText;

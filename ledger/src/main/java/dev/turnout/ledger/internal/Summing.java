@@ -45,7 +45,8 @@ final class Summing {
         List<String> options = new ArrayList<>();
         for (Receipt receipt : receipts) {
             String task = StoredText.idOrNull(Posting.isTask(receipt) ? receipt.id() : receipt.parentId());
-            String option = task == null ? "" : optionOfTask.getOrDefault(task, UNFINISHED);
+            String rung = receipt.task() == null ? null : receipt.task().option();
+            String option = rung != null ? rung : task == null ? "" : optionOfTask.getOrDefault(task, UNFINISHED);
             changes.add(new Posting(receipt, option));
             options.add(StoredText.escape(option));
         }

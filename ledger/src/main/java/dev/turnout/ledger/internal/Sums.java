@@ -29,7 +29,9 @@ public final class Sums {
         OFFLOADED_COST,
         OFFLOADED_BASELINE,
         /** What limits counted for the {@link Count#ESTIMATED_CALLS}. It is no part of {@link #COST}. */
-        ESTIMATED_COST
+        ESTIMATED_COST,
+        /** What the {@link Count#CHECKED_ATTEMPTS} cost, which is a part of {@link #COST}. */
+        CHECKED_COST
     }
 
     /** Tokens are those of every call but a judge's. */
@@ -51,6 +53,11 @@ public final class Sums {
         /** Delegated tasks that failed or were stopped. */
         TASKS_UNFINISHED,
         TASKS_REFUSED,
+        /** The attempts of checked tasks that a check passed or failed. */
+        CHECKED_ATTEMPTS,
+        PASSED_ATTEMPTS,
+        /** Tasks whose check failed before and passed afterwards, under the option that did the work. */
+        VERIFIED_TASKS,
         /** Answers, served or discarded. */
         CALLS,
         DISCARDED_CALLS,

@@ -130,8 +130,9 @@ final class Assistant {
                                             false,
                                             true,
                                             Toolsets.ALL,
-                                            () -> Objects.requireNonNull(checkpoint.get())
-                                                    .beforeWriting(directory))))
+                                            tool -> Objects.requireNonNull(checkpoint.get())
+                                                    .beforeWriting(directory),
+                                            null)))
                     .ifPresent(toolbox::set);
         }
         return toolbox.get() != null;

@@ -26,16 +26,15 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import tools.jackson.core.StreamWriteFeature;
-import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.JsonNode;
 
 /** One call of {@code delegate_task}, from a file. */
 @Command(
         name = "delegate",
         description = "Run a batch of sub-tasks, each on the model that it needs, and print their results.",
-        footer = "%nFILE holds the arguments of delegate_task, such as {\"tasks\": [{\"goal\": \"Count the tests\"}]}."
-                + " The exit status is 1 if the whole call failed; a task's own failure is in its result.")
+        footer =
+                "%nFILE holds the arguments of delegate_task, such as {\"tasks\": [{\"goal\": \"Count the tests\"}]}."
+                        + " The exit status is 1 if the whole call failed, and 3 if a task failed its check. Any other failure of a task is in its result.")
 @SuppressWarnings("NullAway.Init") // picocli fills the annotated fields.
 public final class DelegateCommand implements Callable<Integer> {
     private static final int MOST_BYTES = 64 << 20;
@@ -89,12 +88,7 @@ public final class DelegateCommand implements Callable<Integer> {
         JsonNode answer = Json.MAPPER.readTree(result.json());
         PrintWriter out = spec.commandLine().getOut();
         if (json || !(result.error() || answer.has("results"))) {
-            // Escapes mean the same in every locale, and none of them can steer a terminal.
-            out.println(Json.MAPPER
-                    .writer()
-                    .with(JsonWriteFeature.ESCAPE_NON_ASCII)
-                    .with(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
-                    .writeValueAsString(answer));
+            Outcome.printJson(answer, out);
         } else if (result.error()) {
             answer.path("error")
                     .asString()
@@ -105,7 +99,8 @@ public final class DelegateCommand implements Callable<Integer> {
             Outcome.print(answer, progress.children(), out);
         }
         out.flush();
-        return result.error() ? 1 : 0;
+        boolean checkFailed = answer.path("results").valueStream().anyMatch(Outcome::failedCheck);
+        return result.error() ? 1 : checkFailed ? Outcome.CHECK_FAILED : 0;
     }
 
     private String arguments() {

@@ -1,6 +1,7 @@
 package dev.turnout.cli.internal.delegate;
 
 import dev.turnout.cli.internal.common.Text;
+import dev.turnout.delegation.internal.child.RunOptions;
 import dev.turnout.delegation.internal.host.Host;
 import dev.turnout.delegation.internal.route.Routing;
 import dev.turnout.delegation.internal.tree.CallResult;
@@ -30,6 +31,7 @@ public final class Progress {
     private final Map<String, Subagent> children = new LinkedHashMap<>();
     private final List<String> unprinted = new ArrayList<>();
     private int drawn;
+    private volatile boolean single;
 
     public Progress(PrintWriter out, boolean terminal) {
         this.out = out;
@@ -52,11 +54,16 @@ public final class Progress {
 
     /** Runs a call to its end. An interrupt stops its children instead of leaving them. */
     public CallResult watch(Host host, Root root, String arguments) {
-        Routing routing = host.routing();
+        return watch(host, host.routing(), root, arguments, RunOptions.NONE);
+    }
+
+    /** The same for {@code turnout run}. */
+    public CallResult watch(Host host, Routing routing, Root root, String arguments, RunOptions options) {
+        single = !options.equals(RunOptions.NONE);
         Root.Caller caller = new Root.Caller(routing, routing.root(), Root.Delivery.JOINED, this::hear);
         CompletableFuture<CallResult> result = new CompletableFuture<>();
         Thread call = Thread.startVirtualThread(
-                () -> result.completeAsync(() -> root.call(arguments, caller), Runnable::run));
+                () -> result.completeAsync(() -> root.call(arguments, caller, options), Runnable::run));
         while (!result.isDone()) {
             try {
                 call.join(FRAME_MILLIS);
@@ -88,7 +95,11 @@ public final class Progress {
     private void hear(SubagentEvent event) {
         Subagent child = event.subagent();
         note(child);
-        if (!terminal && (event.kind() == SubagentEvent.Kind.START || event.kind() == SubagentEvent.Kind.COMPLETE)) {
+        if (event.kind() == SubagentEvent.Kind.CHECK && (single || !terminal)) {
+            say((single ? "" : child.id() + " ") + event.text());
+        } else if (!terminal
+                && !single
+                && (event.kind() == SubagentEvent.Kind.START || event.kind() == SubagentEvent.Kind.COMPLETE)) {
             say(TreeView.line(child, child.started()));
         }
     }

@@ -25,7 +25,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "demo",
         description = "Watch routing at work on scripted models. Needs no key and no network.",
-        subcommands = DelegationDemo.class)
+        subcommands = {RunDemo.class, DelegationDemo.class})
 @SuppressWarnings("NullAway.Init") // picocli fills the annotated fields.
 public final class DemoCommand implements Callable<Integer> {
     @Spec

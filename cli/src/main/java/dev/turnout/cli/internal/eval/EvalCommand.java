@@ -3,29 +3,20 @@ package dev.turnout.cli.internal.eval;
 import dev.turnout.cli.internal.common.Amount;
 import dev.turnout.cli.internal.common.ConfigOption;
 import dev.turnout.cli.internal.common.OutputOptions;
+import dev.turnout.cli.internal.common.PrivateGateway;
 import dev.turnout.cli.internal.common.ProfileOption;
 import dev.turnout.cli.internal.common.StoreOption;
 import dev.turnout.cli.internal.common.Surroundings;
 import dev.turnout.cli.internal.delegate.Interruption;
 import dev.turnout.delegation.internal.host.Host;
-import dev.turnout.engine.internal.call.Spending;
-import dev.turnout.engine.internal.config.Config;
-import dev.turnout.gateway.internal.Gateway;
-import dev.turnout.gateway.internal.ServerOptions;
-import dev.turnout.gateway.internal.turn.Pacing;
 import dev.turnout.lab.internal.eval.Experiment;
-import dev.turnout.lab.internal.eval.Gateways;
 import dev.turnout.lab.internal.eval.Method;
 import dev.turnout.lab.internal.present.Progress;
-import dev.turnout.ledger.internal.Ledger;
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.internal.store.MemoryStore;
 import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.Callable;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -46,8 +37,6 @@ public final class EvalCommand implements Callable<Integer> {
     private static final int UNFINISHED = 3;
 
     /** How long the judge of a command's last turn may take. */
-    private static final Duration DRAIN = Duration.ofMinutes(2);
-
     private final Surroundings surroundings;
 
     @Parameters(
@@ -155,7 +144,7 @@ public final class EvalCommand implements Callable<Integer> {
                         false,
                         InstantSource.system(),
                         warning -> progress.say("warning: " + warning));
-                result = Experiment.run(order, setup, EvalCommand::gateway, progress);
+                result = Experiment.run(order, setup, PrivateGateway::open, progress);
             }
             output.saveAndShow(surroundings, result.finding(), result.data());
             return result.complete() ? 0 : UNFINISHED;
@@ -198,20 +187,5 @@ public final class EvalCommand implements Callable<Integer> {
             throw new ConfigException(flag + " must be from 1 to " + most);
         }
         return value;
-    }
-
-    /** With sessions of its own: a command may well give each run of a task the same session id. */
-    private static Gateways.Opened gateway(
-            Config config, Ledger ledger, @Nullable String key, Supplier<Spending> spending) {
-        InstantSource clock = InstantSource.system();
-        ServerOptions options = new ServerOptions("127.0.0.1", 0, 1024, null, false, DRAIN, Pacing.DEFAULT);
-        Gateway gateway = new Gateway(config, ledger, new MemoryStore(clock), clock, options);
-        try {
-            String secret = gateway.access().admitOnlyGuest(key, spending);
-            return new Gateways.Opened(gateway.engine(), gateway.listen(), secret, gateway::close);
-        } catch (RuntimeException e) {
-            gateway.close();
-            throw e;
-        }
     }
 }

@@ -51,6 +51,14 @@ final class ClaudeCode implements Client {
     }
 
     @Override
+    public List<String> headless(Map<String, String> environment) {
+        // It refuses to skip its permissions as root, unless it is told that it is in a sandbox.
+        List.of("IS_SANDBOX", "DISABLE_AUTOUPDATER", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC")
+                .forEach(name -> environment.put(name, "1"));
+        return List.of("--print", "--dangerously-skip-permissions");
+    }
+
+    @Override
     public boolean hasSubscription(Path home, Map<String, String> environment) {
         Path account = Logins.folder(environment, "CLAUDE_CONFIG_DIR", home).resolve(".claude.json");
         return environment.containsKey("CLAUDE_CODE_OAUTH_TOKEN")

@@ -25,6 +25,9 @@ sealed interface Client permits ClaudeCode, Codex, OpenCode {
     /** Changes the environment, and returns the arguments that go before the user's. Those never hold the key. */
     List<String> configure(Entrance gateway, Map<String, String> environment);
 
+    /** The further arguments and variables with which it works unattended, on the prompt on its standard input. */
+    List<String> headless(Map<String, String> environment);
+
     /** Whether it would use a subscription if it were started by itself. */
     boolean hasSubscription(Path home, Map<String, String> environment);
 }

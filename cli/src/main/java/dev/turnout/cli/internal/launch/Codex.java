@@ -34,6 +34,18 @@ final class Codex implements Client {
     }
 
     @Override
+    public List<String> headless(Map<String, String> environment) {
+        Stream<String> quiet = Stream.of(
+                        "check_for_update_on_startup", "analytics.enabled", "feedback.enabled", "features.plugins")
+                .flatMap(key -> Stream.of("-c", setting(key, false)));
+        // Its own sandbox cannot start within ours.
+        return Stream.concat(
+                        quiet,
+                        Stream.of("exec", "--skip-git-repo-check", "--dangerously-bypass-approvals-and-sandbox", "-"))
+                .toList();
+    }
+
+    @Override
     public boolean hasSubscription(Path home, Map<String, String> environment) {
         Path folder = Logins.folder(environment, "CODEX_HOME", home.resolve(".codex"));
         return Logins.read(folder.resolve("auth.json")).hasNonNull("tokens");

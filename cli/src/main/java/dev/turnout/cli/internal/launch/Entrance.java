@@ -22,7 +22,7 @@ record Entrance(String origin, String key, String route, int contextWindow) {
     private static final String NO_KEY = "turnout";
 
     private static final String USUAL_ROUTE = "auto";
-    private static final int USUAL_WINDOW = 128_000;
+    static final int USUAL_WINDOW = 128_000;
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     /** Asks the gateway for its routes, so that a wrong address, key or route fails here and not inside the client. */

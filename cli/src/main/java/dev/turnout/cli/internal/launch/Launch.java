@@ -77,7 +77,7 @@ record Launch(Client client, List<String> command, Map<String, String> environme
         environment.values().removeIf(value -> keys.contains(value.strip()));
     }
 
-    private static String executable(Client client, Map<String, String> environment) {
+    static String executable(Client client, Map<String, String> environment) {
         return Stream.of(environment.getOrDefault("PATH", "").split(File.pathSeparator))
                 .filter(folder -> !folder.isEmpty())
                 .map(folder -> Path.of(folder, client.program()))

@@ -5,6 +5,7 @@ import dev.turnout.wire.internal.Json;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.node.ObjectNode;
@@ -43,6 +44,14 @@ final class OpenCode implements Client {
         environment.put(INLINE_CONFIG, config.toString());
         environment.put(Entrance.KEY_VARIABLE, gateway.key());
         return List.of();
+    }
+
+    @Override
+    public List<String> headless(Map<String, String> environment) {
+        Stream.of("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS", "SHARE")
+                .forEach(what -> environment.put("OPENCODE_DISABLE_" + what, "1"));
+        environment.put("OPENCODE_PERMISSION", "{\"*\":\"allow\"}");
+        return List.of("run", "--pure");
     }
 
     @Override

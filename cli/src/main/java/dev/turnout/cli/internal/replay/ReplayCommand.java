@@ -4,16 +4,24 @@ import dev.turnout.cli.internal.common.OutputOptions;
 import dev.turnout.cli.internal.common.Surroundings;
 import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.lab.internal.present.Progress;
+import dev.turnout.lab.internal.replay.LadderReplay;
 import dev.turnout.lab.internal.replay.Replay;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** Shows what a route would have done on recorded runs. */
 @Command(
@@ -27,11 +35,33 @@ public final class ReplayCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", description = "A .jsonl or .jsonl.gz recording, or a folder of them.")
     private Path recording;
 
-    @Option(names = "--weak", required = true, paramLabel = "MODEL", description = "The cheap model, as recorded.")
-    private String weak;
+    @Option(names = "--weak", paramLabel = "MODEL", description = "The cheap model, as recorded.")
+    private @Nullable String weak;
 
-    @Option(names = "--strong", required = true, paramLabel = "MODEL", description = "The strong model, as recorded.")
-    private String strong;
+    @Option(names = "--strong", paramLabel = "MODEL", description = "The strong model, as recorded.")
+    private @Nullable String strong;
+
+    @Option(
+            names = "--ladder",
+            split = ",",
+            paramLabel = "MODEL",
+            description = "In place of a route, replay checked work on these models, cheapest first.")
+    private List<String> ladder = new ArrayList<>();
+
+    @Option(
+            names = "--false-accept",
+            paramLabel = "P",
+            description = "Simulate a check that passes this share of wrong work, from 0 to 1.")
+    private @Nullable Double falseAccept;
+
+    @Option(
+            names = "--false-reject",
+            paramLabel = "P",
+            description = "Simulate a check that fails this share of right work.")
+    private @Nullable Double falseReject;
+
+    @Spec
+    private CommandSpec spec;
 
     @Option(
             names = "--config",
@@ -84,6 +114,39 @@ public final class ReplayCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        Replay.Report report;
+        try (Progress progress = output.progress()) {
+            report = ladder.isEmpty()
+                    ? Replay.run(routeOrder(), InstantSource.system(), progress)
+                    : LadderReplay.run(ladderOrder(), InstantSource.system(), progress);
+        }
+        output.saveAndShow(surroundings, report.finding(), report.data());
+        return 0;
+    }
+
+    private LadderReplay.Order ladderOrder() {
+        List<String> models = ladder.stream()
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .toList();
+        if (models.size() < 2 || Stream.of(weak, strong, config, route, sweep).anyMatch(Objects::nonNull)) {
+            throw new ParameterException(
+                    spec.commandLine(),
+                    "--ladder takes two or more models, as in small,large, and stands in place of --weak, --strong, --config, --route and --sweep");
+        }
+        if (Stream.of(falseAccept, falseReject).anyMatch(rate -> rate != null && !(rate >= 0 && rate <= 1))) {
+            throw new ParameterException(
+                    spec.commandLine(), "--false-accept and --false-reject are shares from 0 to 1, such as 0.25");
+        }
+        return new LadderReplay.Order(recording, models, falseAccept, falseReject, prices, seed, surroundings.home());
+    }
+
+    private Replay.Order routeOrder() {
+        if (weak == null || strong == null || falseAccept != null || falseReject != null) {
+            throw new ParameterException(
+                    spec.commandLine(),
+                    "Name either --weak and --strong, or a --ladder. Only a ladder has a check to simulate");
+        }
         InstantSource clock = InstantSource.system();
         RoutesFile routes = config == null && route == null
                 ? null
@@ -92,7 +155,7 @@ public final class ReplayCommand implements Callable<Integer> {
                         surroundings.environment(),
                         surroundings.plugins(),
                         clock);
-        Replay.Order order = new Replay.Order(
+        return new Replay.Order(
                 recording,
                 weak,
                 strong,
@@ -103,11 +166,5 @@ public final class ReplayCommand implements Callable<Integer> {
                 prices,
                 seed,
                 surroundings.home());
-        Replay.Report report;
-        try (Progress progress = output.progress()) {
-            report = Replay.run(order, clock, progress);
-        }
-        output.saveAndShow(surroundings, report.finding(), report.data());
-        return 0;
     }
 }

@@ -4,12 +4,15 @@ import dev.turnout.delegation.internal.agent.Clip;
 import dev.turnout.delegation.internal.agent.Halt;
 import dev.turnout.delegation.internal.host.Host;
 import dev.turnout.delegation.internal.route.ChildRoute;
+import dev.turnout.delegation.internal.route.Ladder;
 import dev.turnout.delegation.internal.route.ToolDefinition;
 import dev.turnout.delegation.internal.task.Task;
 import dev.turnout.delegation.internal.tools.Toolsets;
 import dev.turnout.delegation.progress.Subagent;
 import dev.turnout.delegation.progress.SubagentEvent;
 import dev.turnout.delegation.progress.SubagentEvent.Kind;
+import dev.turnout.engine.internal.allowance.PatientSpending;
+import dev.turnout.engine.internal.call.Spending;
 import dev.turnout.engine.internal.config.Secrets;
 import dev.turnout.routing.Receipt;
 import dev.turnout.wire.internal.Json;
@@ -24,6 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -39,7 +43,8 @@ public final class Child {
     final Pulse pulse;
     final Toolsets toolsets;
     private final @Nullable Child parent;
-    private final @Nullable ChildRoute route;
+    private final @Nullable Ladder ladder;
+    private final Path logs;
     private final @Nullable Transcript transcript;
     private final Tally.Head head;
     private final CompletableFuture<ObjectNode> result = new CompletableFuture<>();
@@ -47,13 +52,27 @@ public final class Child {
     private final List<Child> offspring = new ArrayList<>();
     private @Nullable String warning;
     private boolean over;
+    private volatile @Nullable ChildRoute route;
     private volatile String activity = "starting";
     private volatile String status = "running";
     private volatile String lastText = "";
     private volatile @Nullable Instant ended;
 
-    /** A child without a route is one that is about to be {@linkplain #refuse refused}. */
-    public Child(Tree tree, @Nullable Child parent, Task task, @Nullable ChildRoute route, Path logs) {
+    /**
+     * A child without a ladder is one that is about to be {@linkplain #refuse refused}.
+     *
+     * @param top what its saving is estimated against, if anything
+     */
+    public Child(
+            Tree tree,
+            @Nullable Child parent,
+            Task task,
+            @Nullable Ladder ladder,
+            @Nullable ChildRoute top,
+            Path logs) {
+        ChildRoute route = ladder == null ? null : ladder.rungs().getFirst();
+        this.ladder = ladder;
+        this.logs = logs;
         Host host = tree.host();
         Instant now = host.now().truncatedTo(ChronoUnit.MILLIS);
         this.tree = tree;
@@ -68,12 +87,14 @@ public final class Child {
                 host.newId("sa-" + task.index() + "-", 8),
                 parent == null ? null : parent.head.id(),
                 tree.routing().backend());
-        this.tally = new Tally(head, route);
+        this.tally = new Tally(
+                head, route, new TurnReceipts(host.engine().ledger().receipts(), head.id(), top, task.check() != null));
         this.pulse = new Pulse(tree.settings().childTimeout(), now);
         this.transcript = route == null ? null : new Transcript(logs.resolve("task-" + task.index() + ".log"), host);
         this.toolsets = task.toolsets().narrowedTo(parent == null ? Toolsets.ALL : parent.toolsets);
-        if (route != null) {
-            host.secrets().learn(Secrets.NONE.andThoseOf(route.offering()));
+        if (ladder != null) {
+            Stream.concat(ladder.rungs().stream(), Stream.of(ladder.first()))
+                    .forEach(rung -> host.secrets().learn(Secrets.NONE.andThoseOf(rung.offering())));
         }
         report(Kind.SPAWN_REQUESTED, task.goal());
     }
@@ -95,8 +116,14 @@ public final class Child {
         return parent == null ? 1 : parent.depth() + 1;
     }
 
+    public boolean mayRunCommands() {
+        return toolsets.allows("terminal");
+    }
+
+    /** The children of a checked task would work outside its copy, so it has none. */
     public boolean orchestrates() {
         return !task.leaf()
+                && task.check() == null
                 && toolsets.allows(ToolDefinition.NAME)
                 && tree.settings().orchestratorEnabled()
                 && depth() < tree.settings().maxSpawnDepth();
@@ -135,6 +162,34 @@ public final class Child {
 
     public ChildRoute route() {
         return Objects.requireNonNull(route);
+    }
+
+    Ladder ladder() {
+        return Objects.requireNonNull(ladder);
+    }
+
+    /** Its turns go to this route from now on. */
+    void moveTo(ChildRoute next) {
+        route = next;
+        tally.begin(next);
+    }
+
+    /** One turn's spending: under the tree's budget, and then the key's allowance. */
+    Spending spending() {
+        Spending allowance = new PatientSpending(tree.host().payer().spending(route().permittedAs()));
+        return tree.budget() == null ? allowance : tree.budget().over(allowance);
+    }
+
+    /** A file beside its transcript, which is kept as long. */
+    Path file(String suffix) {
+        return logs.resolve("task-" + task.index() + suffix);
+    }
+
+    /** Tells of a step of a checked task. */
+    void progress(String text) {
+        doing(Pulse.Phase.WAITING, Clip.line(withoutSecrets(text), 100));
+        log("check", text);
+        report(Kind.CHECK, text);
     }
 
     /** The result's entry. It always comes, and never as an exception. */
@@ -264,7 +319,10 @@ public final class Child {
             over = true;
             missed = withoutSecrets(String.join("\n", steers));
         }
-        Receipt receipt = tally.receipt(verdict.row().outcome, verdict.failureReason());
+        Receipt receipt = tally.receipt(
+                verdict.row().outcome,
+                verdict.failureReason(),
+                details.path("verification").asString("unchecked"));
         tree.host().engine().ledger().receipts().record(receipt);
         ended = tree.host().now();
         activity = verdict.error() == null ? "" : Clip.line(verdict.error(), 500);

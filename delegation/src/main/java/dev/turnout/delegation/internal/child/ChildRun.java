@@ -1,48 +1,25 @@
 package dev.turnout.delegation.internal.child;
 
-import dev.turnout.delegation.internal.agent.Agent;
-import dev.turnout.delegation.internal.agent.Line;
-import dev.turnout.delegation.internal.host.Briefing;
+import dev.turnout.delegation.internal.check.ChangeLog;
 import dev.turnout.delegation.internal.host.Host;
-import dev.turnout.delegation.internal.route.ToolDefinition;
 import dev.turnout.delegation.internal.settings.DelegationSettings;
-import dev.turnout.delegation.internal.task.OutputSchema;
-import dev.turnout.delegation.internal.task.Task;
+import dev.turnout.delegation.internal.task.CheckSpec;
 import dev.turnout.delegation.internal.tools.ToolAccess;
-import dev.turnout.delegation.internal.tools.ToolPolicy;
-import dev.turnout.delegation.internal.tools.Toolbox;
-import dev.turnout.delegation.internal.tools.Toolsets;
 import dev.turnout.delegation.progress.SubagentEvent;
-import dev.turnout.engine.internal.allowance.Budget;
-import dev.turnout.engine.internal.allowance.PatientSpending;
-import dev.turnout.engine.internal.call.Spending;
-import dev.turnout.engine.internal.config.Offering;
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.Receipt;
-import dev.turnout.routing.internal.judge.Prompts;
-import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
-import dev.turnout.wire.Role;
-import dev.turnout.wire.Tool;
 import dev.turnout.wire.internal.Json;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
-/** A child's work, on its own thread: set up its place, run its agent, check the answer, clear up, report. */
+/** A child's work, on its own thread: set up its place, run its agent, clear up, report. */
 public final class ChildRun implements Runnable {
     private static final System.Logger LOG = System.getLogger(ChildRun.class.getName());
-    private static final String INSTRUCTIONS = Prompts.load(ChildRun.class, "instructions.md");
-    private static final String ORCHESTRATOR = Prompts.load(ChildRun.class, "orchestrator.md");
-    private static final String SCHEMA = Prompts.load(ChildRun.class, "schema.md");
-    private static final String CORRECTION = Prompts.load(ChildRun.class, "correction.md");
 
     /** Runs the {@code delegate_task} of a child that works in a directory. */
     public interface Delegator {
@@ -74,8 +51,12 @@ public final class ChildRun implements Runnable {
                 throw new IOException(
                         "its working directory " + start + " does not exist; create it, or correct terminal.cwd");
             }
-            verdict = settings.worktreeIsolation() ? workInWorktree() : work(start);
-        } catch (IOException | ConfigException e) {
+            CheckSpec check = child.task.check();
+            verdict = timed(
+                    check != null
+                            ? new CheckedRun(child, check, start, delegator, details).run()
+                            : settings.worktreeIsolation() ? workInWorktree() : work(start));
+        } catch (IOException | UncheckedIOException | ConfigException e) {
             verdict = new Verdict(
                     Verdict.Row.CRASHED, null, "setup_failed", "The child could not start: " + e.getMessage() + ".");
         } catch (RuntimeException | Error e) {
@@ -101,64 +82,32 @@ public final class ChildRun implements Runnable {
         }
     }
 
+    /** A task without a check works in place. */
     private Verdict work(Path directory) throws IOException {
-
-        ToolPolicy policy = host.policy(child.route().profile());
+        ChangeLog.Watch watch = child.tree
+                .changes()
+                .watch(directory, tool -> child.tree.checkpoint().beforeWriting(start));
         ToolAccess access = new ToolAccess(
-                directory,
-                settings.subagentAutoApprove(),
-                settings.inheritMcpToolsets(),
-                child.toolsets,
-                () -> child.tree.checkpoint().beforeWriting(start));
-        Optional<Toolbox> opened = child.halt.interrupting(() -> host.workshop().open(policy, access));
+                directory, settings.subagentAutoApprove(), settings.inheritMcpToolsets(), child.toolsets, watch, null);
+        Optional<Worker> opened =
+                AgentWorker.open(child, new AgentWorker.Setup(access, "", child.task.schema(), delegator), details);
         if (opened.isEmpty()) {
-            return timed(Verdict.of(new Agent.Ending.Stopped("")));
+            return Verdict.STOPPED;
         }
-        try (Toolbox toolbox = opened.get()) {
-            Agent.Tools tools = tools(toolbox, directory);
-            if (!child.toolsets.equals(Toolsets.ALL)) {
-                tools.definitions().stream().map(Tool::name).forEach(details.putArray("tools")::add);
-            }
-            Agent agent = new Agent(
-                    instructions(host.secrets().redact(Briefing.of(directory, policy))),
-                    tools,
-                    new Agent.Limits(
-                            Math.min(settings.maxIterations(), child.task.maxIterations()),
-                            settings.compressionThresholdTokens()),
-                    new Chronicle(child, details.putArray("tool_trace")));
-            Verdict verdict = Verdict.of(agent.run(assignment(), line(), child.halt));
-            OutputSchema schema = child.task.schema();
-            return timed(schema == null ? verdict : conforming(verdict, schema, agent));
+        Verdict verdict;
+        try (Worker worker = opened.get()) {
+            verdict = worker.work(Assignment.of(child.task, ""));
         }
-    }
-
-    /** A miss earns one correction. Whatever comes of that, the work done is not lost. */
-    private Verdict conforming(Verdict first, OutputSchema schema, Agent agent) {
-        if (first.row().outcome != Receipt.Result.ANSWERED || first.summary() == null) {
-            details.put("schema_valid", false);
-            return first;
+        child.tally.attempted(child.tally.end(null, false));
+        try {
+            ChangeLog.Changed changed = watch.finish(child.file(".patch"));
+            changed.paths().forEach(details.putArray("files_changed")::add);
+            details.put("diff", Objects.toString(changed.patch(), null))
+                    .put("applied", !changed.paths().isEmpty() && !settings.worktreeIsolation());
+        } catch (IOException e) {
+            details.putNull("files_changed");
+            host.setup().warnings().accept("could not find what " + child.id() + " changed: " + e.getMessage());
         }
-        Verdict verdict = first;
-        OutputSchema.Verdict check = schema.check(first.summary());
-        if (!check.valid()) {
-            String faults = CORRECTION + "\n" + String.join("\n", check.errors());
-            child.log("correction", faults);
-            Verdict second = Verdict.of(agent.answer(Message.of(Role.USER, faults), line(), child.halt));
-            details.put("schema_retries", 1);
-            if (second.row().outcome == Receipt.Result.ANSWERED && second.summary() != null) {
-                verdict = first.saying(second.summary());
-                check = schema.check(second.summary());
-            } else if (second.row() != Verdict.Row.SILENT) {
-                verdict = second.saying(first.summary());
-            }
-        }
-        details.put("schema_valid", check.valid());
-        if (check.valid()) {
-            return verdict.saying(check.json());
-        }
-        check.errors().stream().map(child::withoutSecrets).forEach(details.putArray("schema_errors")::add);
-        details.put(
-                "schema_note", "The answer does not match output_schema. The summary is the child's text as it came.");
         return verdict;
     }
 
@@ -179,63 +128,5 @@ public final class ChildRun implements Runnable {
                 verdict.summary(),
                 "timeout",
                 "The child did nothing for " + lapse.limit().toSeconds() + " s. Its transcript shows where it stuck.");
-    }
-
-    private String instructions(String briefing) {
-        return Stream.of(child.route().soul().strip(), INSTRUCTIONS, child.orchestrates() ? ORCHESTRATOR : "", briefing)
-                .filter(part -> !part.isEmpty())
-                .collect(Collectors.joining("\n\n"));
-    }
-
-    private Message assignment() {
-        Task task = child.task;
-        String text = task.goal()
-                + (task.context() == null ? "" : "\n\n# Context\n" + task.context())
-                + (task.schema() == null
-                        ? ""
-                        : "\n\n" + SCHEMA + "\n" + task.schema().json());
-        return new Message(
-                Role.USER,
-                Stream.<Part>concat(Stream.of(new Part.Text(text)), task.images().stream())
-                        .toList());
-    }
-
-    private Agent.Tools tools(Toolbox toolbox, Path directory) {
-        List<Tool> definitions = new ArrayList<>(toolbox.definitions());
-        if (child.orchestrates()) {
-            definitions.add(child.tree.routing().tool());
-        }
-        return new Agent.Tools() {
-            @Override
-            public List<Tool> definitions() {
-                return definitions;
-            }
-
-            @Override
-            public Part.ToolResult run(Part.ToolCall call) throws InterruptedException {
-                return call.name().equals(ToolDefinition.NAME)
-                        ? delegator.call(child, directory, call)
-                        : toolbox.run(call);
-            }
-        };
-    }
-
-    private Line line() {
-        Offering offering = child.route().offering();
-        Budget budget = child.tree.budget();
-        Supplier<Spending> spending = () -> {
-            Spending allowance = new PatientSpending(host.payer().spending(offering));
-            return budget == null ? allowance : budget.over(allowance);
-        };
-        return new Line(
-                host.engine(),
-                offering,
-                child.tree.session(),
-                child.id(),
-                host.payer().name(),
-                child.receiptId(),
-                spending,
-                null,
-                child.tally::add);
     }
 }

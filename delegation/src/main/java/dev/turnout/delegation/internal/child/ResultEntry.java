@@ -19,6 +19,7 @@ public final class ResultEntry {
                 .put("status", verdict.row().status)
                 .put("summary", verdict.summary());
         putIfPresent(entry, "error", verdict.error());
+        entry.put("verification", "unchecked");
         entry.put("api_calls", state.apiCalls())
                 .put("duration_seconds", child.refused() ? BigDecimal.ZERO : seconds(state.elapsed(receipt.time())));
         ObjectNode route = (ObjectNode) Json.MAPPER.readTree(receipt.toJson());
@@ -35,6 +36,7 @@ public final class ResultEntry {
         if (!child.offspring().isEmpty()) {
             entry.put("children_cost_usd", Child.treeCost(child.offspring()));
         }
+        entry.putNull("check").putNull("diff").put("applied", false).putArray("files_changed");
         entry.putArray("tool_trace");
         entry.setAll(details);
         return entry.put("live_transcript", state.transcript()).set("route", route);

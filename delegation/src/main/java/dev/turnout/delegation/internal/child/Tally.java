@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The sum of a child's turns, and the receipt of its task. */
@@ -36,11 +37,14 @@ final class Tally {
             String backend) {}
 
     private final Head head;
-    private final @Nullable ChildRoute route;
+    private final TurnReceipts receipts;
+    private final List<Receipt.Rung> attempts = new ArrayList<>();
     private final Set<CompletableFuture<?>> incomplete = ConcurrentHashMap.newKeySet();
     private final List<Decision> decisions = new ArrayList<>();
     private final Set<String> changes = new LinkedHashSet<>();
     private final Set<Receipt.CostSource> sources = new HashSet<>();
+    private @Nullable ChildRoute route;
+    private @Nullable BigDecimal attemptCost = BigDecimal.ZERO;
     private @Nullable Receipt lastAnswer;
     private boolean fellBack;
     private int turns;
@@ -49,12 +53,37 @@ final class Tally {
     private BigDecimal known = BigDecimal.ZERO;
     private boolean unknown;
 
-    Tally(Head head, @Nullable ChildRoute route) {
+    Tally(Head head, @Nullable ChildRoute route, TurnReceipts receipts) {
         this.head = head;
-        this.route = route;
+        this.receipts = receipts;
         if (route != null) {
-            changes.addAll(route.notes());
+            begin(route);
         }
+    }
+
+    /** Begins an attempt on a route. */
+    synchronized void begin(ChildRoute next) {
+        route = next;
+        lastAnswer = null;
+        attemptCost = BigDecimal.ZERO;
+        changes.addAll(next.notes());
+    }
+
+    /** Ends the turns since {@link #begin}, and returns what they came to. */
+    Receipt.Rung end(@Nullable Boolean passed, boolean climbs) {
+        awaitComplete();
+        receipts.endAttempt(climbs);
+        synchronized (this) {
+            return new Receipt.Rung(
+                    route == null ? null : route.label(),
+                    model(),
+                    attemptCost == null ? null : attemptCost.stripTrailingZeros(),
+                    passed);
+        }
+    }
+
+    synchronized void attempted(Receipt.Rung attempt) {
+        attempts.add(attempt);
     }
 
     void add(LocalTurn turn) {
@@ -62,6 +91,12 @@ final class Tally {
         CompletableFuture<?> counted = turn.completeReceipt().thenAccept(this::count);
         incomplete.removeIf(CompletableFuture::isDone);
         incomplete.add(counted);
+    }
+
+    /** Takes the complete receipt of another program's turn. */
+    void add(Receipt turn) {
+        note(turn);
+        count(turn);
     }
 
     /** Waits for the judges that are still out, whose cost is the task's too. */
@@ -87,9 +122,15 @@ final class Tally {
     synchronized void write(ObjectNode entry) {
         entry.putObject("tokens").put("input", input).put("output", output);
         entry.put("cost_usd", cost()).put("cost_status", costStatus());
+        ArrayNode list = entry.putArray("attempts");
+        attempts.forEach(attempt -> list.addObject()
+                .put("label", attempt.label())
+                .put("model", attempt.model())
+                .put("cost_usd", attempt.costUsd())
+                .put("passed", attempt.passed()));
     }
 
-    synchronized Receipt receipt(Receipt.Result result, @Nullable String error) {
+    synchronized Receipt receipt(Receipt.Result result, @Nullable String error, String verification) {
         Receipt answer = lastAnswer;
         Optional<ChildRoute.Leg> leg =
                 answer == null || route == null ? sole() : Optional.of(route.leg(answer.label()));
@@ -120,7 +161,8 @@ final class Tally {
                 cost(),
                 known.stripTrailingZeros(),
                 null,
-                error);
+                error,
+                verification.equals("unchecked") ? null : new Receipt.Task(null, verification, attempts));
     }
 
     /** The model that is to answer. Under a router, nobody knows before the first turn. */
@@ -148,6 +190,8 @@ final class Tally {
     private synchronized void count(Receipt turn) {
         known = known.add(turn.knownCostUsd());
         unknown |= turn.costUsd() == null;
+        attemptCost = attemptCost == null || turn.costUsd() == null ? null : attemptCost.add(turn.costUsd());
+        receipts.add(turn, Objects.requireNonNull(route));
         for (Receipt.Attempt call : turn.calls()) {
             if (call.usage() != null) {
                 input += call.usage().prompt();

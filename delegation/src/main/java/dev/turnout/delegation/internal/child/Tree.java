@@ -1,5 +1,6 @@
 package dev.turnout.delegation.internal.child;
 
+import dev.turnout.delegation.internal.check.ChangeLog;
 import dev.turnout.delegation.internal.host.Host;
 import dev.turnout.delegation.internal.route.Routing;
 import dev.turnout.delegation.internal.settings.DelegationSettings;
@@ -23,6 +24,8 @@ public record Tree(
         String session,
         @Nullable Budget budget,
         Checkpoint checkpoint,
+        ChangeLog changes,
+        RunOptions options,
         Consumer<SubagentEvent> listener) {
     public DelegationSettings settings() {
         return routing.settings();

@@ -27,6 +27,7 @@ record Verdict(
         SILENT("failed", "completed", false, Result.FAILED),
         SILENT_TO_THE_END("failed", "max_iterations", true, Result.FAILED),
         FAILED("failed", "error", false, Result.FAILED),
+        CHECK_FAILED("failed", "check_failed", false, Result.FAILED),
         LIMITED("failed", "error", false, Result.REFUSED),
         OUT_OF_BUDGET("interrupted", Budget.SPENT, true, Result.REFUSED),
         STOPPED("interrupted", "interrupted", false, Result.CANCELLED),
@@ -47,6 +48,8 @@ record Verdict(
             this.outcome = outcome;
         }
     }
+
+    static final Verdict STOPPED = new Verdict(Row.STOPPED, null, null, null);
 
     static Verdict of(Agent.Ending ending) {
         String text = ending.text().isBlank() ? null : ending.text().strip();
@@ -69,7 +72,16 @@ record Verdict(
         };
     }
 
-    Verdict saying(String otherSummary) {
+    /** Whether the agent stopped of its own accord or for want of turns, so that there is work to check. */
+    boolean finished() {
+        return row.outcome == Result.ANSWERED || row == Row.SILENT || outOfTurns();
+    }
+
+    boolean outOfTurns() {
+        return row == Row.OUT_OF_ITERATIONS || row == Row.SILENT_TO_THE_END;
+    }
+
+    Verdict saying(@Nullable String otherSummary) {
         return new Verdict(row, otherSummary, failureReason, error);
     }
 

@@ -23,7 +23,12 @@ public final class Briefing {
 
     /** The directory, the skills and the project's instructions. */
     public static String of(Path directory, ToolPolicy policy) throws IOException {
-        StringBuilder text = new StringBuilder("Your working directory is " + directory + ".");
+        return of(directory, directory, policy);
+    }
+
+    /** The same for an agent that sees the directory under another path. */
+    public static String of(Path directory, Path seenAs, ToolPolicy policy) throws IOException {
+        StringBuilder text = new StringBuilder("Your working directory is " + seenAs + ".");
         if (policy.sandboxed()) {
             text.append(" Commands run in a sandbox: what they write outside that directory is gone when you end.");
         }

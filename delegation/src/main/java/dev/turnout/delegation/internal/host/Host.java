@@ -92,6 +92,7 @@ public final class Host implements AutoCloseable {
     private final Engine engine;
     private final Payer payer;
     private final KnownSecrets secrets = new KnownSecrets();
+    private final Premises premises;
     private final Workshop workshop;
     private final SnapshotArchive snapshots;
     private final LoadingCache<Profile, ToolPolicy> policies;
@@ -104,7 +105,7 @@ public final class Host implements AutoCloseable {
         this.payer = new Payer(launcher.variables(), config, engine.ledger(), setup.clock());
         secrets.learn(config.secrets());
         secrets.learnFrom(setup.home());
-        Premises premises = premises(config);
+        this.premises = premises(config);
         this.snapshots = new SnapshotArchive(
                 setup.home().folder(), setup.home().environment(), premises.offLimits(), setup.clock());
         try {
@@ -187,6 +188,14 @@ public final class Host implements AutoCloseable {
     /** What makes a call undoable. Close it when the call ends. */
     public Checkpoint checkpoint(String id) {
         return new Checkpoint(snapshots, id, setup.warnings());
+    }
+
+    public Premises premises() {
+        return premises;
+    }
+
+    public SnapshotArchive snapshots() {
+        return snapshots;
     }
 
     public Workshop workshop() {

@@ -45,7 +45,7 @@ final class Progress implements Consumer<SubagentEvent>, AutoCloseable {
                 ended++;
                 news.release();
             }
-            case TEXT, TOOL -> {}
+            case TEXT, TOOL, CHECK -> {}
         }
     }
 

@@ -92,7 +92,13 @@ final class Chain {
                 sent.effort == null ? null : sent.effort.word(),
                 Objects.requireNonNull(sent.tier).word())));
         return new ChildRoute(
-                backend, label, config.routes().all().getFirst(), List.copyOf(legs), seat, List.copyOf(notes));
+                backend,
+                label,
+                config.routes().all().getFirst(),
+                config.routes().all().getFirst(),
+                List.copyOf(legs),
+                seat,
+                List.copyOf(notes));
     }
 
     private void add(String name, Placement placement, Endpoint endpoint, Asked wanted) throws RefusedException {

@@ -11,12 +11,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param backend the delegation backend that chose it
  * @param label the option's or profile's name
+ * @param permittedAs the route that a key must be allowed to use, of which {@code offering} may be a part
  * @param legs the first choice and then its fallbacks; for a route of the routes file, its targets
  * @param seat what this agent's own children inherit
  * @param notes what was asked for and is not done, such as a fallback without a key
  */
 public record ChildRoute(
-        String backend, @Nullable String label, Offering offering, List<Leg> legs, Seat seat, List<String> notes) {
+        String backend,
+        @Nullable String label,
+        Offering offering,
+        Offering permittedAs,
+        List<Leg> legs,
+        Seat seat,
+        List<String> notes) {
 
     /**
      * One target, and what it is asked for.

@@ -22,6 +22,10 @@ public final class Mode {
     private static final Set<String> OWN = Set.of(
             "goal",
             "context",
+            "check",
+            "test_first",
+            "protect",
+            "apply",
             "output_schema",
             "images",
             "group",

@@ -63,7 +63,7 @@ final class Routes {
                         target.answering().reasoningEffort(),
                         Tier.in(target.answering().extraBody()).word()))
                 .toList();
-        return new ChildRoute(backend, label, offering, legs, seat, List.of());
+        return new ChildRoute(backend, label, offering, offering, legs, seat, List.of());
     }
 
     /** Copies the price catalogue, the proxy and the certificates. */

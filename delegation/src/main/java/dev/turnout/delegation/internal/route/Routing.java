@@ -10,10 +10,16 @@ import dev.turnout.delegation.internal.settings.Home;
 import dev.turnout.delegation.internal.settings.Plugins;
 import dev.turnout.delegation.internal.settings.Profile;
 import dev.turnout.engine.internal.config.Config;
+import dev.turnout.engine.internal.config.Offering;
 import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.routing.ConfigException;
+import dev.turnout.routing.Settings;
+import dev.turnout.routing.internal.config.Spelling;
 import dev.turnout.wire.Tool;
 import dev.turnout.wire.internal.Json;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -41,6 +47,9 @@ public final class Routing {
     private final @Nullable Mode mode;
     private final @Nullable String blocked;
 
+    /** The field with which a task names a rung; null when there is no ladder. */
+    private final @Nullable String ladderParameter;
+
     private Routing(Home home, Profile launcher, @Nullable Routes routes, @Nullable String chosen) {
         this.home = home;
         this.launcher = launcher;
@@ -55,8 +64,11 @@ public final class Routing {
         warnOfInactiveKeys();
         Mode configured = null;
         String reason = null;
+        String rungs = null;
         try {
-            configured = mode(backend, warnings::add);
+            Mode read = mode(backend, warnings::add);
+            rungs = ladderParameter(read);
+            configured = read;
         } catch (ConfigException e) {
             reason = "The delegation backend `" + backend + "` cannot run: " + e.getMessage()
                     + ". Or go back to the default backend, with `/delegation default` in a chat or"
@@ -64,6 +76,7 @@ public final class Routing {
         }
         this.mode = configured;
         this.blocked = reason;
+        this.ladderParameter = rungs;
     }
 
     /**
@@ -144,8 +157,8 @@ public final class Routing {
 
     public Tool tool() {
         return mode == null
-                ? ToolDefinition.of(settings, List.of(), "")
-                : ToolDefinition.of(settings, mode.parameters(), mode.guidance());
+                ? ToolDefinition.of(settings, List.of(), "", false)
+                : ToolDefinition.of(settings, mode.parameters(), mode.guidance(), ladderParameter != null);
     }
 
     /** Routes one task, as the model wrote it, or refuses it alone. */
@@ -160,6 +173,100 @@ public final class Routing {
         return resolver.child(backend, mode.place(index, task), parent);
     }
 
+    /**
+     * Routes a checked task, from its own option's rung upwards. One that names no option starts at the default's rung,
+     * or else at the lowest. An option that is not on the ladder stands alone: it may have been chosen for its privacy.
+     */
+    public Ladder ladder(int index, JsonNode task, Seat parent) throws RefusedException {
+        String named = ladderParameter == null
+                ? ""
+                : task.path(ladderParameter).asString("").strip();
+        if (ladderParameter == null
+                || mode == null
+                || (!named.isEmpty() && !settings.ladder().contains(named))) {
+            return Ladder.of(List.of(route(index, task, parent)));
+        }
+        List<ChildRoute> all = new ArrayList<>();
+        for (String name : settings.ladder()) {
+            all.add(route(index, task.deepCopy().asObject().put(ladderParameter, name), parent));
+        }
+        int own = settings.ladder()
+                .indexOf(
+                        named.isEmpty()
+                                ? mode.place(index, task).get(Field.LABEL).orElse("")
+                                : named);
+        return new Ladder(all.subList(Math.max(0, own), all.size()), all.getFirst());
+    }
+
+    /** Whether {@code delegation.ladder} is in force. */
+    public boolean hasLadder() {
+        return ladderParameter != null;
+    }
+
+    /** The weak and the strong target of a route of the routes file; with null, of its usual route. */
+    public Ladder ladderOfRoute(@Nullable String id) throws RefusedException {
+        String name = id != null
+                ? id
+                : Optional.ofNullable(routes)
+                        .flatMap(Routes::obvious)
+                        .map(Offering::id)
+                        .orElse("auto");
+        return Ladder.ofTargets(route(root.on(Placement.PARENT.with(Field.ROUTE, name))));
+    }
+
+    /** What a task's saving is estimated against: the ladder's top rung, or without one the dearest option. */
+    public Optional<ChildRoute> topRung(Seat parent) {
+        if (mode == null || !backends.bundled(backend)) {
+            return Optional.empty();
+        }
+        Stream<JsonNode> choices = ladderParameter != null
+                ? Stream.of(Json.object().put(ladderParameter, settings.ladder().getLast()))
+                : choices();
+        return choices.flatMap(task -> ((Attempt) () -> route(0, task, parent)).ifRouted())
+                .max(Comparator.comparing(route -> route.legs().stream()
+                        .map(leg -> Ladder.rate(leg.target()))
+                        .reduce(BigDecimal.ZERO, BigDecimal::max)));
+    }
+
+    private Stream<JsonNode> choices() {
+        return mode == null || !backends.bundled(backend)
+                ? Stream.empty()
+                : mode.parameters().stream()
+                        .flatMap(parameter -> parameter.choices().stream()
+                                .map(choice -> Json.object().put(parameter.name(), choice)));
+    }
+
+    /** Under a backend that offers no choice a ladder is inactive. Under any other, each rung must be a choice. */
+    private @Nullable String ladderParameter(Mode current) {
+        if (settings.ladder().isEmpty()) {
+            return null;
+        }
+        Settings section = launcher.file().section(warnings::add, "delegation");
+        List<DelegationBackend.Parameter> offered = current.parameters().stream()
+                .filter(parameter -> !parameter.choices().isEmpty())
+                .toList();
+        if (offered.isEmpty()) {
+            section.warn("ladder", "is inactive under the backend `" + backend + "`, which has no options or profiles");
+            return null;
+        }
+        DelegationBackend.Parameter parameter = offered.stream()
+                .filter(each -> each.choices().contains(settings.ladder().getFirst()))
+                .findFirst()
+                .orElse(offered.getFirst());
+        for (String rung : settings.ladder()) {
+            if (!parameter.choices().contains(rung)) {
+                String problem =
+                        "`" + rung + "` is no " + parameter.name() + "; " + Spelling.remedy(rung, parameter.choices());
+                if (backend.equals(settings.backend())) {
+                    throw section.error("ladder", problem);
+                }
+                section.warn("ladder", "is inactive under the backend `" + backend + "`: " + problem);
+                return null;
+            }
+        }
+        return parameter.name();
+    }
+
     /** The route of an agent that is no task, such as the chat's. */
     public ChildRoute route(Seat seat) throws RefusedException {
         return resolver.route(backend, null, seat, List.of());
@@ -167,13 +274,8 @@ public final class Routing {
 
     /** This agent's route and those that a bundled backend offers its tasks, without any that cannot run. */
     public List<ChildRoute> everyRoute(Seat seat) {
-        Stream<JsonNode> choices = mode == null || !backends.bundled(backend)
-                ? Stream.empty()
-                : mode.parameters().stream()
-                        .flatMap(parameter -> parameter.choices().stream()
-                                .map(choice -> Json.object().put(parameter.name(), choice)));
         Stream<Attempt> tasks =
-                Stream.concat(Stream.of(Json.object()), choices).map(task -> () -> route(0, task, seat));
+                Stream.concat(Stream.of(Json.object()), choices()).map(task -> () -> route(0, task, seat));
         return Stream.concat(Stream.<Attempt>of(() -> route(seat)), tasks)
                 .flatMap(Attempt::ifRouted)
                 .toList();

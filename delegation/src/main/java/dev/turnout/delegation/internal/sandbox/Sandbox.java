@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The place in which one shell runs. Its commands can write to the working directory, and to a home and a {@code /tmp}
@@ -26,6 +27,7 @@ public final class Sandbox implements AutoCloseable {
      * @param environment the user's own, which says where the toolchains are
      * @param readOnly further paths that commands may read
      * @param hidden real paths that no command may see, whatever else says so
+     * @param copy what to show in place of the directory, if not that itself
      */
     public record Spec(
             Path directory,
@@ -33,7 +35,8 @@ public final class Sandbox implements AutoCloseable {
             Map<String, String> environment,
             List<Path> readOnly,
             List<Path> hidden,
-            boolean network) {
+            boolean network,
+            @Nullable PrivateCopy copy) {
         @Override
         public String toString() {
             return "a sandbox in " + directory;
@@ -42,7 +45,10 @@ public final class Sandbox implements AutoCloseable {
 
     private final Spec spec;
     private final Path folder;
-    private final SandboxRepositories repositories;
+
+    /** Null in a copy, where no repository is the user's. */
+    private final @Nullable SandboxRepositories repositories;
+
     private final Map<String, String> variables = new HashMap<>();
     private final List<String> command;
 
@@ -53,7 +59,6 @@ public final class Sandbox implements AutoCloseable {
         Toolchains toolchains = new Toolchains(spec.environment(), spec.userHome(), spec.directory());
         this.spec = spec;
         this.folder = folder;
-        this.repositories = new SandboxRepositories(spec, programs, git, folder, warnings);
 
         Mounts mounts = new Mounts();
         mounts.writable(Files.createDirectory(folder.resolve("tmp")), Path.of("/tmp"));
@@ -62,8 +67,16 @@ public final class Sandbox implements AutoCloseable {
         for (Path path : spec.readOnly()) {
             showReadOnly(mounts, path);
         }
-        mounts.writable(spec.directory(), spec.directory());
-        repositories.mount(mounts);
+        PrivateCopy copy = spec.copy();
+        if (copy == null) {
+            repositories = new SandboxRepositories(spec, programs, git, folder, warnings);
+            mounts.writable(spec.directory(), spec.directory());
+            repositories.mount(mounts);
+        } else {
+            repositories = null;
+            copy.mount(mounts);
+            copy.mountGit(mounts, git, folder, spec.userHome());
+        }
         hideSecrets(mounts, toolchains);
 
         variables.putAll(toolchains.variables);
@@ -100,18 +113,22 @@ public final class Sandbox implements AutoCloseable {
     }
 
     public void beforeCommand() throws IOException {
-        repositories.refresh();
+        if (repositories != null) {
+            repositories.refresh();
+        }
     }
 
     /** Returns a note for the agent on each thing that the command did and that was not let out. */
     public List<String> afterCommand() throws IOException {
-        return repositories.publish();
+        return repositories == null ? List.of() : repositories.publish();
     }
 
     @Override
     public void close() {
         try {
-            repositories.close();
+            if (repositories != null) {
+                repositories.close();
+            }
         } finally {
             ScratchSpace.discard(folder);
         }
@@ -147,7 +164,10 @@ public final class Sandbox implements AutoCloseable {
         for (Path secret : secrets) {
             if (Files.exists(secret)) {
                 mounts.hide(secret.toRealPath(), secret.endsWith("settings.xml") ? emptyMavenSettings : empty);
-                mounts.pinFoldersAbove(secret.toRealPath(), spec.directory());
+                // Pinning shows the real folders, which a copy must not.
+                if (spec.copy() == null) {
+                    mounts.pinFoldersAbove(secret.toRealPath(), spec.directory());
+                }
             }
         }
     }

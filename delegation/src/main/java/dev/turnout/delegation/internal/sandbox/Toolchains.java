@@ -158,6 +158,9 @@ final class Toolchains {
         show(tools, folder);
         if (folder.endsWith("bin")) {
             addInstallation(prefix);
+        } else if (folder.endsWith("shims") && Files.isDirectory(prefix.resolve("versions"))) {
+            // A version manager such as pyenv, wherever it is installed.
+            show(tools, prefix);
         }
         if (followLinks) {
             for (Path link : linksIn(folder)) {

@@ -6,7 +6,9 @@ import dev.turnout.routing.internal.config.Table;
 import dev.turnout.wire.internal.Json;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -18,6 +20,7 @@ import tools.jackson.databind.JsonNode;
  * @param oneshotMaxChildren 0 for no limit
  * @param compressionThresholdTokens 0 when off
  * @param maxCostUsd for a whole tree; null when there is no budget
+ * @param ladder the options or profiles that a checked task climbs, cheapest first
  */
 public record DelegationSettings(
         String backend,
@@ -35,7 +38,9 @@ public record DelegationSettings(
         boolean independentCompletions,
         boolean worktreeIsolation,
         boolean surfaceChildProcessNotifications,
-        @Nullable BigDecimal maxCostUsd) {
+        @Nullable BigDecimal maxCostUsd,
+        List<String> ladder,
+        int checkRetries) {
 
     /** The backend that is always there. */
     public static final String DEFAULT_BACKEND = "default";
@@ -43,6 +48,7 @@ public record DelegationSettings(
     private static final JsonNode DEFAULTS = Json.object()
             .put("backend", DEFAULT_BACKEND)
             .put("max_iterations", 250)
+            .put("check_retries", 1)
             .put("max_concurrent_children", 10)
             .put("max_spawn_depth", 1)
             .put("orchestrator_enabled", true)
@@ -88,9 +94,20 @@ public record DelegationSettings(
                 flag(table, "independent_completions"),
                 flag(table, "worktree_isolation"),
                 flag(table, "surface_child_process_notifications"),
-                budget.present() ? budget.decimal(0, 1e9) : null);
+                budget.present() ? budget.decimal(0, 1e9) : null,
+                ladder(table.get("ladder")),
+                number(table, "check_retries", 0));
         table.rejectUnknownKeys();
         return settings;
+    }
+
+    private static List<String> ladder(Settings.Value value) {
+        List<String> names =
+                value.listOrEmpty().stream().map(Settings.Value::name).toList();
+        if (Set.copyOf(names).size() < names.size()) {
+            throw value.error("names a rung twice; remove one");
+        }
+        return names;
     }
 
     private static int number(Settings table, String key, int least) {

@@ -69,7 +69,7 @@ final class GuardCheck {
                             "inherit_mcp_toolsets",
                             "subagent_auto_approve",
                             "worktree_isolation"),
-                    guards("delegation", Reach.SECTIONS, "max_iterations"),
+                    guards("delegation", Reach.SECTIONS, "max_iterations", "ladder", "check_retries"),
                     guards("terminal", Reach.ANYWHERE, "env_passthrough"),
                     guards("terminal", Reach.SECTIONS, "network", "read_only", "home_mode"),
                     guards("terminal", Reach.TOP_LEVEL, "backend", "cwd", "timeout"),

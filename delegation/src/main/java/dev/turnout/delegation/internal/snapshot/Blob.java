@@ -51,7 +51,7 @@ public record Blob(String mode, String id) {
         return !equals(ABSENT);
     }
 
-    boolean isRegularFile() {
+    public boolean isRegularFile() {
         return mode.equals(FILE) || mode.equals(EXECUTABLE);
     }
 

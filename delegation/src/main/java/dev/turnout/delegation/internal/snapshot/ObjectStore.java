@@ -1,5 +1,7 @@
 package dev.turnout.delegation.internal.snapshot;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.turnout.delegation.internal.git.Git;
 import dev.turnout.routing.internal.config.Resources;
 import java.io.IOException;
@@ -11,10 +13,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A bare git repository of Turnout's own, which holds snapshots. No attribute or setting of the user's applies in it. */
 public final class ObjectStore {
+    private static final String IGNORED = Resources.text(ObjectStore.class, "ignored.txt");
     private static final String LATEST = "refs/latest";
     private static final String AS_THEY_ARE = "* -text -eol -filter -ident -working-tree-encoding !diff !merge\n";
 
@@ -63,7 +68,7 @@ public final class ObjectStore {
                 Files.createDirectories(folder.resolve(name));
             }
             Files.writeString(folder.resolve("info/attributes"), AS_THEY_ARE);
-            Files.writeString(folder.resolve("info/exclude"), Resources.text(ObjectStore.class, "ignored.txt"));
+            Files.writeString(folder.resolve("info/exclude"), IGNORED);
             Files.writeString(folder.resolve("HEAD"), "ref: refs/heads/main\n");
         }
     }
@@ -81,6 +86,66 @@ public final class ObjectStore {
             }
         }
         return changes;
+    }
+
+    /** Every path of a snapshot. */
+    public List<String> paths(Snapshot snapshot) throws IOException {
+        return git().run("ls-tree", "-r", "-z", "--name-only", snapshot.tree()).records();
+    }
+
+    /** The content of a file in a snapshot, with a character for each byte. */
+    public String text(Snapshot snapshot, String path) throws IOException {
+        return new String(
+                git().run("cat-file", "blob", snapshot.tree() + ":" + path).output(), ISO_8859_1);
+    }
+
+    /** A file like this one, with other content, which has a character for each byte. */
+    public Blob rewritten(Blob file, String text) throws IOException {
+        Path draft = Files.writeString(folder.resolve("draft-" + UUID.randomUUID()), text, ISO_8859_1);
+        try {
+            return new Blob(
+                    file.mode(),
+                    git().run("hash-object", "-w", "--no-filters", draft.toString())
+                            .text());
+        } finally {
+            Files.delete(draft);
+        }
+    }
+
+    /** Writes changes as a patch that {@code git apply} takes. */
+    public void writePatch(List<FileChange> changes, Path file) throws IOException {
+        git().run(
+                        "diff-tree",
+                        "-p",
+                        "--binary",
+                        "--no-renames",
+                        "--output=" + file,
+                        treeOf(changes, FileChange::from),
+                        treeOf(changes, FileChange::to));
+    }
+
+    /**
+     * Makes the copies of a repository's snapshot ignore what the repository does. What tools leave behind is ignored
+     * too, unless the snapshot has files of that name, which are then the project's own.
+     */
+    public void ignoreInCopies(String patterns, List<String> paths) throws IOException {
+        Set<String> folders = paths.stream()
+                .flatMap(path ->
+                        Stream.of(path.substring(0, path.lastIndexOf('/') + 1).split("(?<=/)")))
+                .collect(Collectors.toSet());
+        String leftovers =
+                IGNORED.lines().filter(line -> !folders.contains(line)).collect(Collectors.joining("\n"));
+        Files.writeString(folder.resolve("info/exclude"), leftovers + "\n" + patterns);
+    }
+
+    private String treeOf(List<FileChange> changes, Function<FileChange, Blob> side) throws IOException {
+        try (Index index = newIndex()) {
+            index.put(changes.stream()
+                    .filter(change -> side.apply(change).exists())
+                    .map(change -> side.apply(change).indexEntry(change.path()))
+                    .collect(Collectors.joining()));
+            return index.writeTree();
+        }
     }
 
     /** Writes these files, and no others, into a new folder. */

@@ -30,7 +30,7 @@ import java.util.stream.Collectors;
  */
 public record WorkingTree(Path root, List<Path> hidden, Git git) {
     /** Of the files that are not committed as they are, a snapshot holds none above this size, and this much in all. */
-    private static final long LARGEST_FILE = 100L << 20;
+    static final long LARGEST_FILE = 100L << 20;
 
     private static final long MOST_BYTES = 1L << 30;
 
@@ -46,9 +46,7 @@ public record WorkingTree(Path root, List<Path> hidden, Git git) {
      */
     public Snapshot captureAfter(Snapshot earlier, ObjectStore store) throws IOException {
         FileListing listing = new FileListing(root, git, store);
-        listing.paths.addAll(store.git()
-                .run("ls-tree", "-r", "-z", "--name-only", earlier.tree())
-                .records());
+        listing.paths.addAll(store.paths(earlier));
         listing.paths.removeIf(path -> !earlier.covers(path));
         listing.ignored.removeIf(listing.paths::contains);
         return capture(store, listing);

@@ -21,6 +21,8 @@ public record Arguments(int mostTasks, Images images) {
     private static final List<String> ACTIONS = List.of("spawn", "list", "steer", "stop");
     private static final String EXAMPLE = "{\"tasks\": [{\"goal\": \"...\"}]}";
     private static final int SHORTEST_GOAL = 10;
+    private static final int MOST_GLOBS = 100;
+    private static final int LONGEST_GLOB = 1000;
 
     /** Prompts written for Hermes Agent may send the last four. Of those, {@code background} does nothing. */
     private static final Set<String> OF_THE_CALL =
@@ -100,7 +102,50 @@ public record Arguments(int mostTasks, Images images) {
                 Toolsets.ALL.narrowedTo(toolsets(call, "")).narrowedTo(toolsets(fields, place)),
                 Math.min(maxIterations(call, ""), maxIterations(fields, place)),
                 "leaf".equalsIgnoreCase(text(call, "", "role")) || "leaf".equalsIgnoreCase(text(fields, place, "role")),
+                check(fields, place),
                 fields);
+    }
+
+    private static @Nullable CheckSpec check(JsonNode fields, String place) throws InvalidCall {
+        String command = text(fields, place, "check");
+        boolean testFirst = flag(fields, place, "test_first", false);
+        boolean apply = flag(fields, place, "apply", true);
+        List<String> protect = globs(fields.path("protect"), place + "protect");
+        if (command != null || testFirst) {
+            return new CheckSpec(command, testFirst, protect, apply);
+        }
+        if (!apply || !protect.isEmpty()) {
+            throw new InvalidCall(place + (apply ? "protect" : "apply")
+                    + " needs a `check`, since a task without one works in place. Add a check, or leave it out.");
+        }
+        return null;
+    }
+
+    private static boolean flag(JsonNode fields, String place, String field, boolean otherwise) throws InvalidCall {
+        JsonNode value = fields.path(field);
+        if (given(value) && !value.toString().matches("(?i)\"?(true|false)\"?")) {
+            throw new InvalidCall(place + field + " must be true or false.");
+        }
+        return given(value) ? value.asString().equalsIgnoreCase("true") : otherwise;
+    }
+
+    private static List<String> globs(JsonNode value, String place) throws InvalidCall {
+        if (value.isString() && given(value) && !value.stringValue().strip().startsWith("[")) {
+            return List.of(value.stringValue());
+        }
+        JsonNode globs = decoded(value, place);
+        boolean valid = globs.isArray()
+                && globs.size() <= MOST_GLOBS
+                && globs.valueStream()
+                        .allMatch(glob -> glob.isString() && glob.stringValue().length() <= LONGEST_GLOB);
+        if (given(globs) && !valid) {
+            throw new InvalidCall(
+                    place + " must be an array of up to " + MOST_GLOBS + " globs, such as [\"tests/**\"].");
+        }
+        return globs.valueStream()
+                .filter(Arguments::given)
+                .map(JsonNode::stringValue)
+                .toList();
     }
 
     private static List<String> toolsets(JsonNode fields, String place) throws InvalidCall {

@@ -11,6 +11,7 @@ import tools.jackson.databind.JsonNode;
  *
  * @param maxIterations its own limit on turns, which counts where it is below that of the settings
  * @param leaf whether it may not delegate, whatever its depth
+ * @param check null for a task that works in place
  * @param fields the task as it was given, for the backend
  */
 public record Task(
@@ -23,4 +24,5 @@ public record Task(
         Toolsets toolsets,
         int maxIterations,
         boolean leaf,
+        @Nullable CheckSpec check,
         JsonNode fields) {}

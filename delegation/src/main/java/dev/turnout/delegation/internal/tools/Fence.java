@@ -2,6 +2,7 @@ package dev.turnout.delegation.internal.tools;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.turnout.delegation.internal.sandbox.PrivateCopy;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.DirectoryStream;
@@ -22,15 +23,36 @@ final class Fence {
     private final List<Path> offLimits;
 
     private final @Nullable Path userHome;
+    private final @Nullable PrivateCopy copy;
 
     Fence(Path directory, List<Path> offLimits) {
-        this(directory, offLimits, null);
+        this(directory, offLimits, null, null);
     }
 
-    Fence(Path directory, List<Path> offLimits, @Nullable Path userHome) {
+    Fence(Path directory, List<Path> offLimits, @Nullable Path userHome, @Nullable PrivateCopy copy) {
+        this.copy = copy;
         this.userHome = userHome;
         this.directory = directory;
         this.offLimits = offLimits;
+    }
+
+    /** The same fence around a copy. A path that leads into the original is taken to mean the copy. */
+    Fence around(PrivateCopy other) throws IOException {
+        List<Path> inside = hidden().stream()
+                .filter(path -> path.startsWith(other.original()))
+                .map(other::inCopy)
+                .toList();
+        return new Fence(other.inCopy(root()), inside, null, other);
+    }
+
+    /** As {@link #resolve}, for a file tool, which cannot see what is mounted only in the sandbox. */
+    Path resolveFile(String written) throws IOException {
+        Path path = resolve(written);
+        if (copy != null && copy.mounted().stream().anyMatch(copy.inOriginal(path)::startsWith)) {
+            throw new ToolFailure(
+                    written + " is among large ignored files, which only the terminal can reach; use that");
+        }
+        return path;
     }
 
     /** The directory, with no link in its path. */
@@ -53,7 +75,8 @@ final class Fence {
     /** Where a path really leads, whether or not a file is there yet. Fails unless that is within the fence. */
     Path resolve(String written) throws IOException {
         Path root = root();
-        Path path = real(root.resolve(written));
+        Path given = root.resolve(written);
+        Path path = real(copy == null || given.startsWith(copy.folder()) ? given : copy.inCopy(given));
         if (!path.startsWith(root)) {
             throw new ToolFailure(written + " is outside " + root + "; use a path inside it");
         }

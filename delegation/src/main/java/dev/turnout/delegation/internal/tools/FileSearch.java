@@ -33,7 +33,7 @@ final class FileSearch {
 
     Instrument instrument() {
         return Instrument.builtIn("search_files", arguments -> {
-            Path start = fence.resolve(arguments.stringOr("path", "."));
+            Path start = fence.resolveFile(arguments.stringOr("path", "."));
             if (Files.notExists(start)) {
                 throw new NoSuchFileException(start.toString());
             }

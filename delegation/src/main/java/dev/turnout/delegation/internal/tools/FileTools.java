@@ -24,9 +24,11 @@ final class FileTools {
     private final Fence fence;
     private final KnownSecrets secrets;
     private final GitFileGuard gitFiles;
+    private final ToolAccess.Writes writes;
     private final SeenFiles seen = new SeenFiles();
 
-    FileTools(Fence fence, Premises premises) {
+    FileTools(Fence fence, Premises premises, ToolAccess.Writes writes) {
+        this.writes = writes;
         this.fence = fence;
         this.secrets = premises.secrets();
         this.gitFiles = new GitFileGuard(premises);
@@ -49,14 +51,18 @@ final class FileTools {
 
     private Instrument onOneFile(String name, FileAction action) {
         return Instrument.builtIn(name, arguments -> {
-            Path path = fence.resolve(arguments.string("path"));
+            Path path = fence.resolveFile(arguments.string("path"));
             if (!name.equals("read_file")) {
                 gitFiles.check(fence.root(), path);
             }
             Lock lock = lockOf(path);
             lock.lockInterruptibly();
             try {
-                return action.run(path, arguments);
+                String result = action.run(path, arguments);
+                if (!name.equals("read_file")) {
+                    writes.wrote(path);
+                }
+                return result;
             } finally {
                 lock.unlock();
             }

@@ -3,9 +3,9 @@ package dev.turnout.delegation.internal.tools;
 import com.google.re2j.Pattern;
 
 /** A pattern in which {@code *} is any text and {@code ?} any character. Matching takes linear time. */
-record Glob(String written, Pattern pattern) {
+public record Glob(String written, Pattern pattern) {
     /** Letter case is ignored, and <code>{a,b}</code> and {@code **}{@code /} mean what they do in a shell. */
-    static Glob of(String written) {
+    public static Glob of(String written) {
         StringBuilder regex = new StringBuilder();
         int closing = -1;
         for (int i = 0; i < written.length(); i = written.offsetByCodePoints(i, 1)) {
@@ -30,7 +30,7 @@ record Glob(String written, Pattern pattern) {
         return comma >= 0 && comma < written.indexOf('}', opening);
     }
 
-    boolean matches(String text) {
+    public boolean matches(String text) {
         return pattern.matches(text);
     }
 }

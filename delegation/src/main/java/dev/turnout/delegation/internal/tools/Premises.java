@@ -25,17 +25,17 @@ public record Premises(
         KnownSecrets secrets,
         ScratchSpace scratch,
         Consumer<String> warnings) {
-    Path userHome() {
+    public Path userHome() {
         return Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
     }
 
     /** In the user's home itself, the dot files are off limits: they hold credentials, and what the shell and git run. */
     Fence fence(Path directory) {
-        return new Fence(directory, offLimits, userHome());
+        return new Fence(directory, offLimits, userHome(), null);
     }
 
     /** The programs that Turnout may run for an agent that works in a directory. */
-    Programs programs(Path directory) {
+    public Programs programs(Path directory) {
         return Programs.outside(directory, environment);
     }
 

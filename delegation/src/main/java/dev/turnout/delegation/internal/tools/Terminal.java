@@ -1,17 +1,22 @@
 package dev.turnout.delegation.internal.tools;
 
 import dev.turnout.delegation.internal.sandbox.Bubblewrap;
+import dev.turnout.delegation.internal.sandbox.PrivateCopy;
 import dev.turnout.delegation.internal.sandbox.Sandbox;
 import dev.turnout.delegation.internal.tools.TerminalPolicy.Blocked;
 import dev.turnout.delegation.internal.tools.TerminalPolicy.Rules;
 import dev.turnout.engine.internal.Uninterrupted;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One agent's terminal. Its shell starts with the first command, and again after a timeout. */
@@ -21,6 +26,7 @@ final class Terminal implements AutoCloseable {
 
     private final TerminalPolicy policy;
     private final Fence fence;
+    private final @Nullable PrivateCopy copy;
     private final Premises premises;
     private final boolean autoApprove;
     private final Lock lock = new ReentrantLock();
@@ -29,7 +35,8 @@ final class Terminal implements AutoCloseable {
     private boolean warned;
     private boolean closed;
 
-    Terminal(TerminalPolicy policy, Fence fence, Premises premises, boolean autoApprove) {
+    Terminal(TerminalPolicy policy, Fence fence, @Nullable PrivateCopy copy, Premises premises, boolean autoApprove) {
+        this.copy = copy;
         this.policy = policy;
         this.fence = fence;
         this.premises = premises;
@@ -90,7 +97,8 @@ final class Terminal implements AutoCloseable {
         Shell running = prepare();
         Exit exit;
         try {
-            exit = running.execute(command, directory, seconds);
+            exit = running.execute(
+                    command, showsOriginal() ? Objects.requireNonNull(copy).inOriginal(directory) : directory, seconds);
         } catch (ToolFailure | InterruptedException e) {
             exclusively(this::closeShell);
             throw e;
@@ -111,6 +119,36 @@ final class Terminal implements AutoCloseable {
             closed = true;
             closeShell();
         });
+    }
+
+    void stop() {
+        exclusively(this::closeShell);
+    }
+
+    /** A message with its paths as commands see them. */
+    String asSeen(String message) {
+        return copy != null && showsOriginal()
+                ? message.replace(copy.folder().toString(), copy.original().toString())
+                : message;
+    }
+
+    private boolean showsOriginal() {
+        return copy != null && policy instanceof Rules rules && rules.backend() == TerminalPolicy.Backend.BUBBLEWRAP;
+    }
+
+    /** Variables that lead into the original, such as a venv on the {@code PATH}, lead into the copy instead. */
+    private Map<String, String> localEnvironment(Rules rules) {
+        Map<String, String> environment = new HashMap<>(rules.environment());
+        PrivateCopy own = copy;
+        if (own != null) {
+            Pattern original =
+                    Pattern.compile("(?<=^|:)" + Pattern.quote(own.original().toString()) + "(?=$|[/:])");
+            environment.replaceAll((name, value) -> original.matcher(value)
+                    .replaceAll(Matcher.quoteReplacement(own.folder().toString())));
+            environment.put(
+                    "GIT_CEILING_DIRECTORIES", own.folder().resolveSibling("").toString());
+        }
+        return environment;
     }
 
     private Rules rules() {
@@ -138,7 +176,7 @@ final class Terminal implements AutoCloseable {
     }
 
     private Shell start(Rules rules) throws IOException {
-        Path root = fence.resolve(".");
+        Path root = copy == null ? fence.resolve(".") : copy.original();
         Optional<String> objection = objection(rules, root, premises);
         if (objection.isPresent()) {
             if (!warned) {
@@ -148,10 +186,16 @@ final class Terminal implements AutoCloseable {
             throw new ToolFailure(objection.get());
         }
         if (rules.backend() == TerminalPolicy.Backend.LOCAL) {
-            return Shell.local(rules.environment(), root, premises);
+            return Shell.local(localEnvironment(rules), root, premises);
         }
         Sandbox.Spec spec = new Sandbox.Spec(
-                root, premises.userHome(), premises.environment(), rules.readOnly(), fence.hidden(), rules.network());
+                root,
+                premises.userHome(),
+                premises.environment(),
+                rules.readOnly(),
+                premises.fence(root).hidden(),
+                rules.network(),
+                copy);
         Sandbox made = Sandbox.create(spec, premises.scratch(), premises.warnings());
         sandbox = made;
         return new Shell(made.command(), made.environment(rules.environment()), premises.secrets(), () -> {});

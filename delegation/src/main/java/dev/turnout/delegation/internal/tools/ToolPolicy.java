@@ -1,6 +1,8 @@
 package dev.turnout.delegation.internal.tools;
 
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 
 /** One profile's terminal policy and skills. Immutable, and shared by all its children. */
 public final class ToolPolicy {
@@ -26,6 +28,23 @@ public final class ToolPolicy {
 
     public boolean sandboxed() {
         return terminal instanceof TerminalPolicy.Rules rules && rules.backend() == TerminalPolicy.Backend.BUBBLEWRAP;
+    }
+
+    /** Whether commands can reach the network, this machine's own ports included. */
+    public boolean network() {
+        return terminal instanceof TerminalPolicy.Rules rules && rules.network();
+    }
+
+    /** The longest that a command may run. */
+    public int timeoutSeconds() {
+        return terminal instanceof TerminalPolicy.Rules rules ? rules.timeoutSeconds() : 1;
+    }
+
+    /** This policy with more variables, and with more that a sandbox may read. */
+    public ToolPolicy with(Map<String, String> variables, List<Path> readable) {
+        return terminal instanceof TerminalPolicy.Rules rules
+                ? new ToolPolicy(rules.with(variables, readable), skills)
+                : this;
     }
 
     TerminalPolicy terminal() {

@@ -21,17 +21,13 @@ public final class Toolbox implements AutoCloseable {
     private final List<Instrument> instruments;
     private final Terminal terminal;
     private final KnownSecrets secrets;
-    private final ToolAccess.BeforeWriting beforeWriting;
+    private final ToolAccess.Writes writes;
 
-    Toolbox(
-            List<Instrument> instruments,
-            Terminal terminal,
-            KnownSecrets secrets,
-            ToolAccess.BeforeWriting beforeWriting) {
+    Toolbox(List<Instrument> instruments, Terminal terminal, KnownSecrets secrets, ToolAccess.Writes writes) {
         this.instruments = instruments;
         this.terminal = terminal;
         this.secrets = secrets;
-        this.beforeWriting = beforeWriting;
+        this.writes = writes;
     }
 
     public List<Tool> definitions() {
@@ -47,7 +43,7 @@ public final class Toolbox implements AutoCloseable {
         try {
             Instrument instrument = named(call.name());
             if (!ONLY_READING.contains(call.name())) {
-                Uninterrupted.run(beforeWriting::run);
+                Uninterrupted.run(() -> writes.before(call.name()));
             }
             return result(call, instrument.action().run(Arguments.of(call)), false);
         } catch (ToolFailure | InvalidPathException e) {
@@ -57,6 +53,11 @@ public final class Toolbox implements AutoCloseable {
         } catch (IOException e) {
             return failed(call, describe(e));
         }
+    }
+
+    /** Kills every process that the child started. Its next command starts a new shell. */
+    public void stopProcesses() {
+        terminal.stop();
     }
 
     /** Kills every process that the child started, and returns when they are gone. */
@@ -90,7 +91,7 @@ public final class Toolbox implements AutoCloseable {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        return result(call, List.of(new Part.Text("Error: " + problem)), true);
+        return result(call, List.of(new Part.Text("Error: " + terminal.asSeen(problem))), true);
     }
 
     private static String describe(IOException failure) {

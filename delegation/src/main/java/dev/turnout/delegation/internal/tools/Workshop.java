@@ -42,9 +42,9 @@ public final class Workshop implements AutoCloseable {
 
     /** The tools of one agent. Starts no process of its own before the first command. */
     public Toolbox open(ToolPolicy policy, ToolAccess access) {
-        Fence fence = premises.fence(access.directory());
-        Terminal terminal = new Terminal(policy.terminal(), fence, premises, access.autoApprove());
-        List<Instrument> instruments = new ArrayList<>(new FileTools(fence, premises).instruments());
+        Fence fence = fence(access);
+        Terminal terminal = new Terminal(policy.terminal(), fence, access.copy(), premises, access.autoApprove());
+        List<Instrument> instruments = new ArrayList<>(new FileTools(fence, premises, access.writes()).instruments());
         instruments.add(new FileSearch(fence, premises.secrets()).instrument());
         instruments.add(terminal.instrument());
         instruments.addAll(policy.skills().instruments());
@@ -53,12 +53,47 @@ public final class Workshop implements AutoCloseable {
         if (access.mcp()) {
             instruments.addAll(servers.instruments(access.toolsets()));
         }
-        return new Toolbox(instruments, terminal, premises.secrets(), access.beforeWriting());
+        return new Toolbox(instruments, terminal, premises.secrets(), access.writes());
     }
 
     /** Why no command can run in a directory under a policy, with the remedy. */
     public Optional<String> objection(ToolPolicy policy, Path directory) throws IOException {
         return Terminal.objection(policy.terminal(), directory, premises);
+    }
+
+    /** Why a command may not run under a policy's {@code approvals}. */
+    public Optional<String> refusal(ToolPolicy policy, String command, Path directory, boolean autoApprove) {
+        try (Terminal terminal =
+                new Terminal(policy.terminal(), premises.fence(directory), null, premises, autoApprove)) {
+            terminal.approve(command, directory);
+            return Optional.empty();
+        } catch (ToolFailure refused) {
+            return Optional.of(String.valueOf(refused.getMessage()));
+        }
+    }
+
+    /**
+     * Runs one command where an agent with this access would, without asking whether it may. Whatever it started is
+     * killed when it ends.
+     */
+    public Exit run(ToolPolicy policy, ToolAccess access, String command, int seconds) throws InterruptedException {
+        Fence fence = fence(access);
+        try (Terminal terminal = new Terminal(policy.terminal(), fence, access.copy(), premises, false)) {
+            return terminal.execute(command, fence.root(), seconds);
+        } catch (ToolFailure unfinished) {
+            return new Exit(OptionalInt.empty(), String.valueOf(unfinished.getMessage()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Fence fence(ToolAccess access) {
+        Fence fence = premises.fence(access.directory());
+        try {
+            return access.copy() == null ? fence : fence.around(access.copy());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /**
@@ -75,21 +110,9 @@ public final class Workshop implements AutoCloseable {
             List<Path> readable,
             int seconds)
             throws InterruptedException {
-        TerminalPolicy terminalPolicy = policy.terminal();
-        if (terminalPolicy instanceof TerminalPolicy.Rules rules) {
-            if (!policy.sandboxed()) {
-                return runForUser(command, directory, variables, seconds);
-            }
-            terminalPolicy = rules.with(variables, readable);
-        }
-        Fence fence = premises.fence(directory);
-        try (Terminal terminal = new Terminal(terminalPolicy, fence, premises, false)) {
-            return terminal.execute(command, fence.root(), seconds);
-        } catch (ToolFailure unfinished) {
-            return new Exit(OptionalInt.empty(), String.valueOf(unfinished.getMessage()));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return policy.terminal() instanceof TerminalPolicy.Rules && !policy.sandboxed()
+                ? runForUser(command, directory, variables, seconds)
+                : run(policy.with(variables, readable), ToolAccess.inScratchFolder(directory, false), command, seconds);
     }
 
     /**

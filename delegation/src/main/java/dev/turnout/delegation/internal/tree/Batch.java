@@ -7,6 +7,7 @@ import dev.turnout.delegation.internal.child.ResultEntry;
 import dev.turnout.delegation.internal.child.Tree;
 import dev.turnout.delegation.internal.host.Host;
 import dev.turnout.delegation.internal.route.ChildRoute;
+import dev.turnout.delegation.internal.route.Ladder;
 import dev.turnout.delegation.internal.route.Seat;
 import dev.turnout.delegation.internal.settings.DelegationSettings;
 import dev.turnout.delegation.internal.settings.Profile;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -150,6 +152,7 @@ final class Batch {
     private void closeCheckpoint() {
         if (parent.child() == null) {
             parent.tree().checkpoint().close();
+            parent.tree().changes().close();
         }
     }
 
@@ -157,17 +160,38 @@ final class Batch {
         Tree tree = parent.tree();
         String refusal;
         try {
-            ChildRoute route = tree.routing().route(task.index(), task.fields(), parent.seat());
-            refusal = host.payer().objection(route.offering()).orElse(null);
+            Ladder ladder = ladder(task);
+            refusal = Stream.concat(ladder.rungs().stream(), Stream.of(ladder.first()))
+                    .flatMap(rung -> host.payer().objection(rung.permittedAs()).stream())
+                    .findFirst()
+                    .orElse(null);
             if (refusal == null) {
-                return new Child(tree, parent.child(), task, route, logs);
+                ChildRoute top = tree.options().ladder() != null
+                        ? ladder.rungs().getLast()
+                        : tree.routing().topRung(parent.seat()).orElse(null);
+                return new Child(tree, parent.child(), task, ladder, top, logs);
             }
         } catch (RefusedException | ConfigException e) {
             refusal = String.valueOf(e.getMessage());
         }
-        Child refused = new Child(tree, parent.child(), task, null, logs);
+        Child refused = new Child(tree, parent.child(), task, null, null, logs);
         refused.refuse(refusal);
         return refused;
+    }
+
+    private Ladder ladder(Task task) throws RefusedException {
+        Tree tree = parent.tree();
+        if (tree.options().ladder() != null) {
+            return tree.options().ladder();
+        }
+        if (task.check() == null) {
+            return Ladder.of(List.of(tree.routing().route(task.index(), task.fields(), parent.seat())));
+        }
+        if (parent.child() != null && !parent.child().mayRunCommands()) {
+            throw new RefusedException(
+                    "a check is a command, and this agent's task gives it no terminal; leave the check out");
+        }
+        return tree.routing().ladder(task.index(), task.fields(), parent.seat());
     }
 
     /** The parent's own {@code terminal.cwd} is in its directory already, so only another profile's moves a child. */

@@ -1,6 +1,8 @@
 package dev.turnout.delegation.internal.tree;
 
+import dev.turnout.delegation.internal.check.ChangeLog;
 import dev.turnout.delegation.internal.child.Child;
+import dev.turnout.delegation.internal.child.RunOptions;
 import dev.turnout.delegation.internal.child.Tree;
 import dev.turnout.delegation.internal.host.Host;
 import dev.turnout.delegation.internal.route.Routing;
@@ -88,15 +90,27 @@ public final class Root implements AutoCloseable {
 
     /** Runs a call. Interrupting a call that waits stops its children, and it then returns their partial results. */
     public CallResult call(String arguments, Caller caller) {
-        BigDecimal limit = caller.routing().settings().maxCostUsd();
+        return call(arguments, caller, RunOptions.NONE);
+    }
+
+    /** The same for {@code turnout run}. Of its limit and that of the settings, the lower holds. */
+    public CallResult call(String arguments, Caller caller, RunOptions options) {
+        BigDecimal configured = caller.routing().settings().maxCostUsd();
+        boolean own = options.maxUsd() != null
+                && (configured == null || options.maxUsd().compareTo(configured) <= 0);
+        BigDecimal limit = own ? options.maxUsd() : configured;
         String id = host.newId("deleg_", 8);
         Tree tree = new Tree(
                 id,
                 host,
                 caller.routing(),
                 session,
-                limit == null ? null : new Budget(limit, "delegation.max_cost_usd", BigDecimal.ZERO, usd -> {}),
+                limit == null
+                        ? null
+                        : new Budget(limit, own ? "--max-usd" : "delegation.max_cost_usd", BigDecimal.ZERO, usd -> {}),
                 host.checkpoint(id),
+                new ChangeLog(host),
+                options,
                 caller.listener());
         return run(
                 arguments,

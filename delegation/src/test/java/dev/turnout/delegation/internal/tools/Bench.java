@@ -75,7 +75,7 @@ public abstract class Bench {
         opened.add(workshop);
         ToolPolicy policy = workshop.policy(root, dotEnv, turnoutHome);
         toolbox = workshop.open(
-                policy, new ToolAccess(policy.directory(project), autoApprove, true, Toolsets.ALL, () -> {}));
+                policy, new ToolAccess(policy.directory(project), autoApprove, true, Toolsets.ALL, tool -> {}, null));
         opened.add(toolbox);
         return toolbox;
     }

@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The one caller of a gateway that was started for one run of an experiment. */
+/** The one caller of a gateway that was started for one run of another program. */
 record Guest(
         String secret,
         @Nullable String name,
@@ -21,7 +21,7 @@ record Guest(
                     401,
                     "authentication_error",
                     "invalid_api_key",
-                    "this gateway serves one run of `turnout eval`: send the key in that run's TURNOUT_KEY");
+                    "this gateway serves one run of `turnout eval` or `turnout run`: send the key in that run's TURNOUT_KEY");
         }
         return this;
     }

@@ -2,6 +2,7 @@ package dev.turnout.lab.internal.eval;
 
 import dev.turnout.delegation.internal.agent.Halt;
 import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.engine.internal.allowance.Budget;
 import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.lab.internal.present.Figures;
 import dev.turnout.lab.internal.present.Finding;
@@ -111,7 +112,7 @@ public final class Experiment {
                     order.method(),
                     new OwnAgent(host, order.method()),
                     gateways,
-                    new Cap(order.maxUsd(), journal),
+                    new Budget(order.maxUsd(), "--max-usd", journal.spent(), journal::spend),
                     order.recorded()
                             ? host.setup().directory()
                             : source.resolveSibling("").normalize(),

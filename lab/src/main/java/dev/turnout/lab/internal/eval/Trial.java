@@ -6,6 +6,9 @@ import dev.turnout.delegation.internal.host.Host;
 import dev.turnout.delegation.internal.tools.Exit;
 import dev.turnout.delegation.internal.tools.ToolPolicy;
 import dev.turnout.engine.internal.Engine;
+import dev.turnout.engine.internal.allowance.Budget;
+import dev.turnout.engine.internal.allowance.FirstRefusal;
+import dev.turnout.engine.internal.allowance.PatientSpending;
 import dev.turnout.engine.internal.call.Spending;
 import dev.turnout.engine.internal.config.Offering;
 import dev.turnout.routing.CallException;
@@ -19,8 +22,6 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 
 /** One run from start to end: a fresh folder, the agent or the command, and the marking. */
 final class Trial {
@@ -39,7 +40,7 @@ final class Trial {
             Method method,
             OwnAgent agent,
             Gateways gateways,
-            Cap cap,
+            Budget cap,
             Path origin,
             Set<Path> hidden,
             Halt interruption) {}
@@ -49,7 +50,7 @@ final class Trial {
     private final Task task;
     private final Meter meter;
     private final Halt halt = new Halt();
-    private final AtomicReference<@Nullable CallException> refusal = new AtomicReference<>();
+    private final FirstRefusal refusal = new FirstRefusal();
     private final StringBuilder log = new StringBuilder();
 
     Trial(Bench bench, Slot slot) {
@@ -190,11 +191,12 @@ final class Trial {
 
     /** The key is asked about the real route: one that may use it may also name any of its targets. */
     private Spending spending() {
-        return bench.cap().over(bench.host().payer().spending(bench.route()), refusal);
+        return refusal.watch(
+                bench.cap().over(new PatientSpending(bench.host().payer().spending(bench.route()))));
     }
 
     private void throwAnyRefusal() throws CallException {
-        CallException refused = refusal.get();
+        CallException refused = refusal.get().orElse(null);
         if (refused != null) {
             throw refused;
         }

@@ -27,7 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** {@code turnout replay}: reads a recording, plays its tasks, and says what it found. */
 public final class Replay {
-    private static final JsonMapper JSON = Json.MAPPER
+    static final JsonMapper JSON = Json.MAPPER
             .rebuild()
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .build();

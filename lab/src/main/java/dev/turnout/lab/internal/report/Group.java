@@ -30,6 +30,9 @@ public record Group(String name, Sums sums, Sums whole) {
             Count.TASKS,
             Count.TASKS_UNFINISHED,
             Count.TASKS_REFUSED,
+            Count.CHECKED_ATTEMPTS,
+            Count.PASSED_ATTEMPTS,
+            Count.VERIFIED_TASKS,
             Count.CALLS,
             Count.DISCARDED_CALLS,
             Count.FAILED_CALLS,
@@ -85,6 +88,19 @@ public record Group(String name, Sums sums, Sums whole) {
         return cost() == null && knownCost().signum() == 0 ? null : ratio(knownCost(), whole.usd(Money.COST));
     }
 
+    /** Of the attempts that a check judged. */
+    public @Nullable Double passRate() {
+        return sums.share(Count.PASSED_ATTEMPTS, Count.CHECKED_ATTEMPTS);
+    }
+
+    /** What checked attempts cost, the failed ones too, for each task that was verified. */
+    public @Nullable BigDecimal costPerVerifiedTask() {
+        long verified = count(Count.VERIFIED_TASKS);
+        return verified == 0
+                ? null
+                : sums.usd(Money.CHECKED_COST).divide(BigDecimal.valueOf(verified), MathContext.DECIMAL64);
+    }
+
     public @Nullable Double cacheRate() {
         return sums.share(Count.CACHE_READ_TOKENS, Count.PROMPT_TOKENS);
     }
@@ -126,7 +142,9 @@ public record Group(String name, Sums sums, Sums whole) {
                 .put("discarded_cost_usd", sums.usd(Money.DISCARDED_COST))
                 .put("call_share", callShare())
                 .put("spend_share", spendShare())
-                .put("cache_rate", cacheRate());
+                .put("cache_rate", cacheRate())
+                .put("pass_rate", passRate())
+                .put("cost_per_verified_task_usd", costPerVerifiedTask());
         PUBLISHED.forEach(count -> json.put(count.name().toLowerCase(Locale.ROOT), count(count)));
         json.putObject("saving")
                 .put("estimate", true)

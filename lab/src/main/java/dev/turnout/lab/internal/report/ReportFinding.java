@@ -59,7 +59,12 @@ record ReportFinding(Report report) {
                 "Spend",
                 total.spendInWords(),
                 "of which judging " + dollars(total.sums().usd(Money.JUDGE_COST))));
-        rows.add(List.of("Saving (estimate)", saving(total), "against each route's strong model"));
+        rows.add(List.of(
+                "Saving (estimate)",
+                saving(total),
+                total.count(Count.TASKS) > 0
+                        ? "against each route's strong model, and each task's top rung"
+                        : "against each route's strong model"));
         rows.add(row(
                 "Turns",
                 Count.TURNS,
@@ -91,6 +96,13 @@ record ReportFinding(Report report) {
                     Count.TASKS_UNFINISHED,
                     Count.TASKS_REFUSED));
         }
+        if (total.count(Count.CHECKED_ATTEMPTS) > 0) {
+            rows.add(List.of(
+                    "Verified tasks",
+                    count(total.count(Count.VERIFIED_TASKS)),
+                    "%s each; %s of checked attempts passed"
+                            .formatted(costPerVerifiedTask(total), percent(total.passRate()))));
+        }
         return new Table("", List.of(Table.words(""), Table.figures(""), Table.words("")), rows);
     }
 
@@ -106,6 +118,11 @@ record ReportFinding(Report report) {
         if (by == Grouping.OPTION) {
             columns.add(Column.of("tasks", Count.TASKS));
             columns.add(Column.of("unfinished", Count.TASKS_UNFINISHED));
+            if (report.total().count(Count.CHECKED_ATTEMPTS) > 0) {
+                columns.add(new Column("pass rate", group -> percent(group.passRate())));
+                columns.add(Column.of("verified", Count.VERIFIED_TASKS));
+                columns.add(new Column("per verified task", ReportFinding::costPerVerifiedTask));
+            }
         }
         columns.add(
                 new Column("calls", group -> count(group.count(group.onlyJudges() ? Count.JUDGE_CALLS : Count.CALLS))));
@@ -133,6 +150,10 @@ record ReportFinding(Report report) {
         }
         String cut = by == report.by() && report.moreGroups() ? ": the " + groups.size() + " dearest" : "";
         return new Table("By " + by.word() + cut, headings, rows);
+    }
+
+    private static String costPerVerifiedTask(Group group) {
+        return group.costPerVerifiedTask() == null ? NONE : dollars(group.costPerVerifiedTask());
     }
 
     private static String saving(Group group) {

@@ -86,10 +86,13 @@ final class TaskDecoder {
     private static RecordedRun run(JsonNode run, String place) {
         expect(run.isObject(), place, "an object");
         BigDecimal score = number(run.path("score"), place + ".score", 1);
+        JsonNode check = run.path("check_passed");
+        expect(check.isBoolean() || check.isMissingNode() || check.isNull(), place + ".check_passed", "true or false");
         return new RecordedRun(
                 name(run.path("model"), place + ".model"),
                 score == null ? null : score.doubleValue(),
                 number(run.path("cost_usd"), place + ".cost_usd", MAX_NUMBER),
+                check.isBoolean() ? Boolean.valueOf(check.booleanValue()) : null,
                 messages(run.path("messages"), place + "."));
     }
 

@@ -40,6 +40,9 @@ final class TaskEncoder {
 
     private static void run(RecordedRun run, ObjectNode entry) {
         entry.put("model", run.model()).put("score", run.score());
+        if (run.checkPassed() != null) {
+            entry.put("check_passed", run.checkPassed());
+        }
         if (run.costUsd() != null) {
             entry.put("cost_usd", run.costUsd());
         }

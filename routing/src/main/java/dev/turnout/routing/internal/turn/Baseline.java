@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Estimates a turn's cost had the whole session run on the route's dearest target. In doubt it assumes the cheaper
  * case, so that it understates the saving.
  */
-record Baseline(List<Target> targets, Turn.@Nullable Previous previous, Instant now) {
+public record Baseline(List<Target> targets, Turn.@Nullable Previous previous, Instant now) {
     /** Providers keep a prompt cached for five minutes, and cache none shorter than 1,024 tokens. */
     private static final Duration CACHE_LIFETIME = Duration.ofMinutes(5);
 
@@ -27,8 +27,7 @@ record Baseline(List<Target> targets, Turn.@Nullable Previous previous, Instant 
     private static final BigDecimal FLEX_SHARE = new BigDecimal("0.5");
 
     /** Null when the answer's usage or any rival's price is unknown. */
-    @Nullable
-    BigDecimal of(Target served, List<Receipt.Attempt> calls, String tier) {
+    public @Nullable BigDecimal of(Target served, List<Receipt.Attempt> calls, String tier) {
         Receipt.Attempt answer = calls.stream()
                 .filter(call -> call.purpose() == Receipt.Purpose.ANSWER)
                 .findFirst()
