@@ -39,12 +39,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>com.github.siom79.japicmp</groupId>
-      <artifactId>japicmp</artifactId>
-      <version>0.27.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>com.openai</groupId>
       <artifactId>openai-java</artifactId>
       <version>4.109.0</version>
@@ -64,15 +58,23 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>io.opentelemetry.proto</groupId>
-      <artifactId>opentelemetry-proto</artifactId>
-      <version>1.11.0-alpha</version>
+      <groupId>dev.turnout</groupId>
+      <artifactId>turnout-wire</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.seleniumhq.selenium</groupId>
-      <artifactId>selenium-support</artifactId>
-      <version>4.53.0</version>
+      <groupId>dev.turnout</groupId>
+      <artifactId>turnout-gateway</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.opentelemetry.proto</groupId>
+      <artifactId>opentelemetry-proto</artifactId>
+      <version>1.11.0-alpha</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -32,5 +32,10 @@
       <artifactId>tomlj</artifactId>
       <version>1.1.1</version>
     </dependency>
+    <dependency>
+      <groupId>dev.turnout</groupId>
+      <artifactId>turnout-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -55,7 +55,7 @@
 
   <build>
     <plugins>
-      <!-- Tests of the whole product take their empty stores from here too. -->
+      <!-- Later modules use the fixtures of these tests. The jar is made even when tests are not compiled. -->
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
@@ -63,6 +63,9 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+            <configuration>
+              <skip>false</skip>
+            </configuration>
           </execution>
         </executions>
       </plugin>

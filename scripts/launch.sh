@@ -27,7 +27,7 @@ fi
 prepare() {
     echo "Preparing for quick starts; this happens once." >&2
     # shellcheck disable=SC2086
-    "$JAVA_HOME/bin/java" $options $write_cache="$cache.$$" -cp "$libraries" dev.turnout.cli.internal.Rehearsal \
+    "$JAVA_HOME/bin/java" $options $write_cache="$cache.$$" -cp "$libraries" dev.turnout.cli.internal.StartupTraining \
         </dev/null >/dev/null 2>&1 && [ -e "$cache.$$" ] || : >"$cache.$$"
     mv -f "$cache.$$" "$cache"
 }

@@ -1,7 +1,7 @@
 package dev.turnout.acceptance;
 
 import dev.turnout.cli.internal.Main;
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -16,7 +16,7 @@ public record Command(int exit, String out, String err) {
         environment.put("TURNOUT_HOME", home.toString());
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        CommandLine command = Main.commandLine(new Surroundings(environment));
+        CommandLine command = Main.commandLine(new ProcessEnvironment(environment));
         int exit = command.setOut(new PrintWriter(out, true))
                 .setErr(new PrintWriter(err, true))
                 .execute(arguments);

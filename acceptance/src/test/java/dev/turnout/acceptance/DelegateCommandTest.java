@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.turnout.cli.internal.Main;
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.cli.internal.undo.UndoCommand;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
@@ -220,7 +220,7 @@ class DelegateCommandTest {
     private String undo(String answer, String... arguments) {
         StringWriter out = new StringWriter();
         new CommandLine(new UndoCommand(
-                        new Surroundings(Map.of("TURNOUT_HOME", home.toString())),
+                        new ProcessEnvironment(Map.of("TURNOUT_HOME", home.toString())),
                         new ByteArrayInputStream(answer.getBytes(UTF_8))))
                 .setOut(new PrintWriter(out))
                 .execute(arguments);

@@ -2,6 +2,7 @@ package dev.turnout.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.lab.internal.present.SavedResults;
 import dev.turnout.routing.internal.recording.RecordedRun;
 import dev.turnout.routing.internal.recording.Recordings;

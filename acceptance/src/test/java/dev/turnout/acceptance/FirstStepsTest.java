@@ -4,6 +4,8 @@ import static dev.turnout.wire.Format.ANTHROPIC_MESSAGES;
 import static dev.turnout.wire.Format.OPENAI_CHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.turnout.gateway.TestClient;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
 import java.io.IOException;
@@ -144,7 +146,7 @@ class FirstStepsTest {
                     TestGateway.routes(OPENAI_CHAT, "max_retries = 0", "").replace("BASE_URL", provider.baseUrl());
             Files.writeString(home.resolve("routes.toml"), routes);
             provider.otherwise(
-                    request -> request.toolNames().isEmpty() ? EscalationTest.STRIKE : FakeReply.call("ping", "{}"));
+                    request -> request.toolNames().isEmpty() ? TestGateway.STRIKE : FakeReply.call("ping", "{}"));
 
             Command healthy = Command.run(home, KEYS, "doctor");
             assertThat(healthy.out())

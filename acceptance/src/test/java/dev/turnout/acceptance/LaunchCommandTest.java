@@ -3,7 +3,8 @@ package dev.turnout.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.turnout.cli.internal.Main;
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.wire.Format;
 import java.io.IOException;
@@ -74,7 +75,7 @@ class LaunchCommandTest {
 
     private int launch(String... arguments) {
         String here = folder.toString();
-        return Main.commandLine(new Surroundings(Map.of("PATH", here, "HOME", here, "TURNOUT_HOME", here)))
+        return Main.commandLine(new ProcessEnvironment(Map.of("PATH", here, "HOME", here, "TURNOUT_HOME", here)))
                 .setErr(new PrintWriter(errors, true))
                 .execute(
                         Stream.concat(Stream.of("launch"), Stream.of(arguments)).toArray(String[]::new));

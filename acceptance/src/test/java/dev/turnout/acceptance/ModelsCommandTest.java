@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.wire.Format;
 import dev.turnout.wire.internal.model.ModelTable;

@@ -4,6 +4,8 @@ import static dev.turnout.wire.Format.OPENAI_CHAT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.turnout.gateway.TestClient;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.routing.Receipt;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
@@ -48,7 +50,7 @@ class OverloadTest {
         provider = FakeProvider.builder().recording(0).start();
         FakeReply stream = FakeReply.repeat("word ".repeat(10_000), Integer.MAX_VALUE);
         FakeReply body = FakeReply.raw(200, "application/json", "{\"id\":\"" + "a".repeat(40 * MEGABYTE));
-        provider.always("weak-model", FaultsTest.FINE)
+        provider.always("weak-model", TestGateway.FINE)
                 .script("strong-model", request -> request.streamed() ? stream : body);
         Files.writeString(
                 home.resolve("routes.toml"),

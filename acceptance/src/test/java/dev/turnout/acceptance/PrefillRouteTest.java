@@ -8,10 +8,13 @@ import static dev.turnout.acceptance.PrefillCommandsTest.run;
 import static dev.turnout.wire.Format.OPENAI_CHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.turnout.gateway.TestClient;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.routing.Decision;
 import dev.turnout.routing.Receipt;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.wire.Format;
+import dev.turnout.wire.Formats;
 import dev.turnout.wire.internal.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -83,7 +86,7 @@ class PrefillRouteTest {
     @Test
     void theCheapestGoodEnoughTargetAnswersWithTheChancesOnItsReceipt() {
         try (TestGateway gateway = start(BOTH + LOCAL + "tolerance = 0.3")) {
-            for (Format format : Format.values()) {
+            for (Format format : Formats.ALL) {
                 Receipt easy = say(gateway, format, EASY);
                 Receipt hard = say(gateway, format, EASY, "done", HARD);
 

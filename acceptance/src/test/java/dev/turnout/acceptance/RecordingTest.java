@@ -4,7 +4,10 @@ import static dev.turnout.wire.Format.OPENAI_CHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.turnout.gateway.internal.recorder.Recorder;
+import dev.turnout.gateway.RecordedRequestsTest;
+import dev.turnout.gateway.TestClient;
+import dev.turnout.gateway.TestGateway;
+import dev.turnout.gateway.internal.recorder.SessionRecorder;
 import dev.turnout.routing.Receipt;
 import dev.turnout.routing.internal.recording.RecordedMessage;
 import dev.turnout.routing.internal.recording.RecordedRun;
@@ -26,7 +29,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -38,7 +41,7 @@ class RecordingTest {
     Path home;
 
     private TestGateway gateway;
-    private Recorder recorder;
+    private SessionRecorder recorder;
 
     @AfterEach
     void stop() {
@@ -47,7 +50,7 @@ class RecordingTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @FieldSource("dev.turnout.wire.Formats#ALL")
     void aConversationWithoutAHeaderIsOneRunThatNamesEachModel(Format format) {
         start("");
 
@@ -109,7 +112,7 @@ class RecordingTest {
         say(OPENAI_CHAT, "direct", List.of("one, with a reminder", "Weak.", "two"), SESSION, "s");
         say(OPENAI_CHAT, "direct", List.of("summary"), SESSION, "s");
         recorded();
-        recorder = new Recorder(folder());
+        recorder = new SessionRecorder(folder());
         gateway.gateway.recordTo(recorder);
         say(OPENAI_CHAT, "direct", List.of("summary", "Weak.", "three"), SESSION, "s");
 
@@ -210,7 +213,7 @@ class RecordingTest {
         assertThat(score("s", "{\"score\": 1}").error().get("message").asString())
                 .contains("--record DIR");
 
-        recorder = new Recorder(folder());
+        recorder = new SessionRecorder(folder());
         gateway.gateway.recordTo(recorder);
         assertThat(score("s", "{\"score\": 1}").status()).isEqualTo(404);
         assertThat(List.of(
@@ -226,7 +229,7 @@ class RecordingTest {
         assertThat(gateway.client.get("/v1/sessions/s/score").status()).isEqualTo(405);
 
         Path file = Files.writeString(home.resolve("file"), "");
-        assertThatThrownBy(() -> new Recorder(file)).hasMessageContaining("name another folder");
+        assertThatThrownBy(() -> new SessionRecorder(file)).hasMessageContaining("name another folder");
     }
 
     @Test
@@ -258,7 +261,7 @@ class RecordingTest {
                         "judge-model",
                         FakeReply.text("{\"escalate\": true, \"reason\": \"stuck\"}")
                                 .usage(100, 10));
-        recorder = new Recorder(folder());
+        recorder = new SessionRecorder(folder());
         gateway.gateway.recordTo(recorder);
     }
 

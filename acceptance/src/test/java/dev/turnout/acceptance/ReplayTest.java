@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.lab.internal.present.SavedResults;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.turnout.cli.internal.Main;
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
+import dev.turnout.gateway.TestClient;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.ledger.internal.Ledger;
 import dev.turnout.routing.Receipt;
 import dev.turnout.testkit.FakeReply;
@@ -264,7 +266,7 @@ class ReportsTest {
         PipedWriter pipe = new PipedWriter();
         try (BufferedReader lines = new BufferedReader(new PipedReader(pipe, 1 << 16))) {
             Thread follower = Thread.ofPlatform()
-                    .start(() -> Main.commandLine(new Surroundings(Map.of("TURNOUT_HOME", home.toString())))
+                    .start(() -> Main.commandLine(new ProcessEnvironment(Map.of("TURNOUT_HOME", home.toString())))
                             .setOut(new PrintWriter(pipe))
                             .execute("receipts", "--follow", "--json"));
             try {

@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.turnout.cli.internal.Main;
-import dev.turnout.delegation.internal.git.Programs;
+import dev.turnout.delegation.internal.git.TrustedPrograms;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.wire.Format;
@@ -40,7 +41,8 @@ class RunCommandTest {
 
     @BeforeEach
     void plant() throws IOException {
-        assumeTrue(Programs.outside(folder, System.getenv()).find("bwrap").isPresent(), "needs bubblewrap");
+        assumeTrue(
+                TrustedPrograms.outside(folder, System.getenv()).find("bwrap").isPresent(), "needs bubblewrap");
         home = Files.createDirectory(folder.resolve("home"));
         project = Files.createDirectory(folder.resolve("project"));
         Files.writeString(project.resolve("answer.txt"), "0\n");

@@ -1,6 +1,7 @@
 package dev.turnout.acceptance;
 
 import dev.turnout.cli.internal.Main;
+import dev.turnout.gateway.TestGateway;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.net.URI;

@@ -4,6 +4,9 @@ import static dev.turnout.wire.Format.OPENAI_CHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.turnout.gateway.RawClient;
+import dev.turnout.gateway.TestClient;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.ledger.internal.Ledger;
 import dev.turnout.routing.Receipt;
 import dev.turnout.testkit.FakeProvider;
@@ -53,7 +56,7 @@ class ServeProcessTest {
     void aStreamSurvivesReloadsAndADrain() throws Exception {
         Gate gate = new Gate();
         provider.always("weak-model", FakeReply.text("one two").stallAfter(1, gate))
-                .always("other-model", FaultsTest.FINE);
+                .always("other-model", TestGateway.FINE);
         serve();
         assertThat(server.lineWith("  127.0.0.1:" + provider.port())).contains("judge (judge-model, as judge)");
         URI origin = server.origin();
@@ -142,7 +145,7 @@ class ServeProcessTest {
 
     @Test
     void receiptsThatTheStoreWillNotTakeAtShutdownAreLoadedLater() throws Exception {
-        provider.always("weak-model", FaultsTest.FINE);
+        provider.always("weak-model", TestGateway.FINE);
         serve();
         List<String> ids = new ArrayList<>();
         try (TestClient client = new TestClient(server.origin())) {

@@ -3,6 +3,7 @@ package dev.turnout.acceptance;
 import static dev.turnout.wire.Format.OPENAI_CHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.turnout.gateway.TestGateway;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,11 +1,11 @@
 package dev.turnout.delegation;
 
 import dev.turnout.delegation.internal.child.Child;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.delegation.internal.route.Routing;
 import dev.turnout.delegation.internal.settings.Home;
 import dev.turnout.delegation.internal.tree.CallResult;
-import dev.turnout.delegation.internal.tree.Root;
+import dev.turnout.delegation.internal.tree.DelegationSession;
 import dev.turnout.delegation.progress.Subagent;
 import dev.turnout.delegation.progress.SubagentEvent;
 import dev.turnout.routing.ConfigException;
@@ -36,13 +36,13 @@ public final class Delegation implements AutoCloseable {
      */
     public record Result(String json, boolean error) {}
 
-    private final Host host;
-    private final Root root;
+    private final AgentRuntime host;
+    private final DelegationSession root;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    private Delegation(Host host) {
+    private Delegation(AgentRuntime host) {
         this.host = host;
-        this.root = new Root(host, "java");
+        this.root = new DelegationSession(host, "java");
     }
 
     public static Builder builder() {
@@ -72,7 +72,9 @@ public final class Delegation implements AutoCloseable {
         CallResult result;
         try {
             Routing routing = host.routing();
-            result = root.call(argumentsJson, new Root.Caller(routing, routing.root(), Root.Delivery.JOINED, listener));
+            result = root.call(
+                    argumentsJson,
+                    new DelegationSession.Caller(routing, routing.root(), DelegationSession.Delivery.JOINED, listener));
         } catch (ConfigException e) {
             result = CallResult.failure(String.valueOf(e.getMessage()));
         }
@@ -149,7 +151,7 @@ public final class Delegation implements AutoCloseable {
         /** Reads the settings and opens the ledger. A {@link ConfigException} names the first fault in a file. */
         public Delegation open() {
             Home folder = new Home(home == null ? Home.folderIn(environment) : home, environment, profile);
-            return new Delegation(Host.open(new Host.Setup(
+            return new Delegation(AgentRuntime.open(new AgentRuntime.Setup(
                     folder,
                     routes,
                     null,

@@ -2,11 +2,11 @@ package dev.turnout.delegation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.delegation.internal.settings.Home;
+import dev.turnout.delegation.internal.tree.DelegationSession;
 import dev.turnout.delegation.internal.tree.Mailbox;
-import dev.turnout.delegation.internal.tree.Root;
-import dev.turnout.delegation.internal.tree.Trees;
+import dev.turnout.delegation.internal.tree.TreeReader;
 import dev.turnout.delegation.progress.Subagent;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.Gate;
@@ -30,7 +30,7 @@ class BackgroundTest extends Nursery {
     }
 
     private JsonNode dispatch(String arguments) {
-        return call(arguments, Root.Delivery.BACKGROUND);
+        return call(arguments, DelegationSession.Delivery.BACKGROUND);
     }
 
     private JsonNode nextLetter() {
@@ -97,9 +97,9 @@ class BackgroundTest extends Nursery {
     void theChildrenOfAProcessThatFellSilentAreUnknown() {
         String tree = fields(dispatch(tasks(1)), "delegation_id");
         InstantSource later = InstantSource.offset(clock, Duration.ofHours(1));
-        try (Host next = Host.open(
-                        new Host.Setup(new Home(home, environment), null, null, project, false, later, warnings::add));
-                Root heir = new Root(next, "test")) {
+        try (AgentRuntime next = AgentRuntime.open(new AgentRuntime.Setup(
+                        new Home(home, environment), null, null, project, false, later, warnings::add));
+                DelegationSession heir = new DelegationSession(next, "test")) {
             heir.mailbox().recover();
             assertThat(each(
                             Json.MAPPER.readTree(
@@ -107,7 +107,7 @@ class BackgroundTest extends Nursery {
                             "status",
                             "goal"))
                     .containsExactly("unknown Look at part 0");
-            assertThat(new Trees(next.engine().ledger()).children(tree))
+            assertThat(new TreeReader(next.engine().ledger()).children(tree))
                     .extracting(Subagent::status)
                     .containsExactly("unknown");
         }
@@ -117,7 +117,7 @@ class BackgroundTest extends Nursery {
     void thePartialResultsAreThereWhenAStopReturns() {
         provider.always("main", FakeReply.text("never").stall(new Gate()));
         for (int round = 1; round <= 20; round++) {
-            call(tasks(1), Root.Delivery.BACKGROUND);
+            call(tasks(1), DelegationSession.Delivery.BACKGROUND);
             provider.awaitRequests(round);
             root.stop();
             assertThat(root.mailbox().letters()).hasSize(round);

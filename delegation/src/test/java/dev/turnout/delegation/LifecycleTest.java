@@ -2,9 +2,9 @@ package dev.turnout.delegation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.turnout.delegation.internal.tree.DelegationSession;
 import dev.turnout.delegation.internal.tree.Mailbox;
-import dev.turnout.delegation.internal.tree.Root;
-import dev.turnout.delegation.internal.tree.Trees;
+import dev.turnout.delegation.internal.tree.TreeReader;
 import dev.turnout.ledger.internal.Ledger;
 import dev.turnout.testkit.FakeError;
 import dev.turnout.testkit.FakeReply;
@@ -116,7 +116,7 @@ class LifecycleTest extends Nursery {
                 .filter(process -> List.of(process.info().arguments().orElse(new String[0]))
                         .equals(List.of(nap)))
                 .count();
-        call("{'goal': '" + GOAL + "'}", Root.Delivery.BACKGROUND);
+        call("{'goal': '" + GOAL + "'}", DelegationSession.Delivery.BACKGROUND);
         asked.awaitArrival();
         await(() -> naps.getAsLong() == 3);
 
@@ -135,8 +135,8 @@ class LifecycleTest extends Nursery {
     @Test
     void aCallsIdStopsItsWholeFanOutAndNoOther() {
         provider.always("main", FakeReply.text("never").stall(new Gate()));
-        String first = fields(call(tasks(3), Root.Delivery.BACKGROUND), "delegation_id");
-        call(tasks(1), Root.Delivery.BACKGROUND);
+        String first = fields(call(tasks(3), DelegationSession.Delivery.BACKGROUND), "delegation_id");
+        call(tasks(1), DelegationSession.Delivery.BACKGROUND);
         call("{'action': 'stop', 'subagent_id': '" + first + "'}");
         await(() -> !root.mailbox().letters().isEmpty());
         assertThat(root.mailbox().letters()).extracting(Mailbox.Letter::id).containsExactly(first);
@@ -149,7 +149,7 @@ class LifecycleTest extends Nursery {
         var entry = start();
         awaitShell();
         try (Ledger ledger = Ledger.open(home.resolve("turnout.db").toString(), clock)) {
-            Trees trees = new Trees(ledger);
+            TreeReader trees = new TreeReader(ledger);
             String tree = events.getFirst().subagent().treeId();
             await(() -> trees.children(tree).stream()
                     .anyMatch(child -> child.activity().startsWith("terminal touch begun")));

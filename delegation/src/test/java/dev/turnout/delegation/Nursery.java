@@ -2,11 +2,11 @@ package dev.turnout.delegation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.delegation.internal.route.Routing;
 import dev.turnout.delegation.internal.settings.Home;
 import dev.turnout.delegation.internal.tree.CallResult;
-import dev.turnout.delegation.internal.tree.Root;
+import dev.turnout.delegation.internal.tree.DelegationSession;
 import dev.turnout.delegation.progress.SubagentEvent;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
@@ -44,8 +44,8 @@ abstract class Nursery {
     Path home;
     Path project;
     FakeProvider provider;
-    Host host;
-    Root root;
+    AgentRuntime host;
+    DelegationSession root;
     final Map<String, String> environment = new HashMap<>();
     final List<String> warnings = new CopyOnWriteArrayList<>();
     final List<SubagentEvent> events = new CopyOnWriteArrayList<>();
@@ -89,31 +89,32 @@ abstract class Nursery {
         return Files.writeString(file, text.replace("URL", provider.baseUrl()));
     }
 
-    Host openHost() {
-        return Host.open(new Host.Setup(new Home(home, environment), null, null, project, false, clock, warnings::add));
+    AgentRuntime openHost() {
+        return AgentRuntime.open(
+                new AgentRuntime.Setup(new Home(home, environment), null, null, project, false, clock, warnings::add));
     }
 
-    Root root() {
+    DelegationSession root() {
         if (root == null) {
             host = openHost();
-            root = new Root(host, "test");
+            root = new DelegationSession(host, "test");
         }
         return root;
     }
 
     /** Single quotes stand for double ones. */
-    JsonNode call(String arguments, Root.Delivery delivery) {
-        Root calling = root();
+    JsonNode call(String arguments, DelegationSession.Delivery delivery) {
+        DelegationSession calling = root();
         Routing routing = host.routing();
-        CallResult result =
-                calling.call(json(arguments), new Root.Caller(routing, routing.root(), delivery, events::add));
+        CallResult result = calling.call(
+                json(arguments), new DelegationSession.Caller(routing, routing.root(), delivery, events::add));
         JsonNode answer = Json.MAPPER.readTree(result.json());
         assertThat(result.error()).isEqualTo(answer.has("error"));
         return answer;
     }
 
     JsonNode call(String arguments) {
-        return call(arguments, Root.Delivery.JOINED);
+        return call(arguments, DelegationSession.Delivery.JOINED);
     }
 
     /** The result of one task. */

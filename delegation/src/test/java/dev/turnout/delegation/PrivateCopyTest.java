@@ -2,7 +2,7 @@ package dev.turnout.delegation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.turnout.engine.internal.Folders;
+import dev.turnout.routing.internal.io.Folders;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.Gate;
 import dev.turnout.wire.internal.Json;

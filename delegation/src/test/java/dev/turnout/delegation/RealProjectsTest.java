@@ -3,7 +3,7 @@ package dev.turnout.delegation;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.turnout.delegation.internal.git.Programs;
+import dev.turnout.delegation.internal.git.TrustedPrograms;
 import dev.turnout.delegation.internal.tools.Bench;
 import dev.turnout.testkit.FakeReply;
 import java.nio.file.Files;
@@ -110,6 +110,6 @@ class RealProjectsTest extends Nursery {
     }
 
     private void assumeInstalled(String program) {
-        assumeTrue(Programs.outside(project, environment).find(program).isPresent(), "needs " + program);
+        assumeTrue(TrustedPrograms.outside(project, environment).find(program).isPresent(), "needs " + program);
     }
 }

@@ -2,7 +2,7 @@ package dev.turnout.delegation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.turnout.delegation.internal.tree.Root;
+import dev.turnout.delegation.internal.tree.DelegationSession;
 import dev.turnout.testkit.FakeReply;
 import java.io.IOException;
 import java.util.stream.Stream;
@@ -86,9 +86,12 @@ class RefusalsTest extends Nursery {
     @Test
     void pastTheOneShotBudget() {
         provider.always("main", FakeReply.text("done"));
-        assertThat(fields(call(tasks(3), Root.Delivery.ONE_SHOT), "error")).contains("oneshot_max_children");
-        assertThat(each(call(tasks(2), Root.Delivery.ONE_SHOT), "status")).containsExactly("completed", "completed");
-        assertThat(fields(call(tasks(1), Root.Delivery.ONE_SHOT), "error")).contains("has started 2");
+        assertThat(fields(call(tasks(3), DelegationSession.Delivery.ONE_SHOT), "error"))
+                .contains("oneshot_max_children");
+        assertThat(each(call(tasks(2), DelegationSession.Delivery.ONE_SHOT), "status"))
+                .containsExactly("completed", "completed");
+        assertThat(fields(call(tasks(1), DelegationSession.Delivery.ONE_SHOT), "error"))
+                .contains("has started 2");
     }
 
     @ParameterizedTest

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.turnout.delegation.internal.child.Child;
 import dev.turnout.delegation.internal.route.Routing;
-import dev.turnout.delegation.internal.tree.Root;
+import dev.turnout.delegation.internal.tree.DelegationSession;
 import dev.turnout.delegation.progress.SubagentEvent;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.Gate;
@@ -144,11 +144,11 @@ class ResultsTest extends Nursery {
         var running = start();
         gate.awaitArrival();
         skip(5000);
-        root.children().forEach(Child::checkPulse);
+        root.children().forEach(Child::checkForStall);
         gate.open();
         awaitShell();
         skip(800);
-        root.children().forEach(Child::checkPulse);
+        root.children().forEach(Child::checkForStall);
         release();
         assertThat(row(running.join())).isEqualTo("completed completed false Four.");
         assertThat(lastResult(provider.requests().getLast())).contains("released", "limit of 1000 s");
@@ -159,14 +159,16 @@ class ResultsTest extends Nursery {
         provider.enqueue("main", SAYS_AND_LOOKS);
         CompletableFuture<String> frozen = new CompletableFuture<>();
         CompletableFuture<Boolean> thaw = new CompletableFuture<>();
-        Root calling = root();
+        DelegationSession calling = root();
         Routing routing = host.routing();
-        calling.call(json(tasks(1)), new Root.Caller(routing, routing.root(), Root.Delivery.BACKGROUND, event -> {
-            if (event.kind() == SubagentEvent.Kind.TEXT) {
-                frozen.complete(event.subagent().id());
-                thaw.join();
-            }
-        }));
+        calling.call(
+                json(tasks(1)),
+                new DelegationSession.Caller(routing, routing.root(), DelegationSession.Delivery.BACKGROUND, event -> {
+                    if (event.kind() == SubagentEvent.Kind.TEXT) {
+                        frozen.complete(event.subagent().id());
+                        thaw.join();
+                    }
+                }));
         call("{'action': 'stop', 'subagent_id': '" + frozen.join() + "'}");
         skip(120);
         await(() -> !root.mailbox().expecting());

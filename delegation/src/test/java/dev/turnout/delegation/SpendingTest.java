@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.turnout.delegation.internal.child.Child;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.ledger.internal.Key;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.FakeUsage;
@@ -122,7 +122,7 @@ class SpendingTest extends Nursery {
 
     @Test
     void revokingTheKeyStopsARunningChild() throws IOException {
-        try (Host first = openHost()) {
+        try (AgentRuntime first = openHost()) {
             environment.put(
                     "TURNOUT_KEY",
                     first.engine()

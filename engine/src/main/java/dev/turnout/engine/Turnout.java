@@ -1,23 +1,25 @@
 package dev.turnout.engine;
 
-import dev.turnout.engine.internal.Embedded;
-import dev.turnout.engine.internal.LocalTurn;
-import dev.turnout.engine.internal.allowance.Payer;
-import dev.turnout.engine.internal.config.Accounting;
-import dev.turnout.engine.internal.config.Config;
-import dev.turnout.engine.internal.config.Offering;
+import dev.turnout.engine.internal.EmbeddedEngine;
+import dev.turnout.engine.internal.EngineRequest;
+import dev.turnout.engine.internal.allowance.PayingKey;
+import dev.turnout.engine.internal.config.LedgerConfig;
+import dev.turnout.engine.internal.config.RouteConfig;
+import dev.turnout.engine.internal.config.RoutesConfig;
 import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.Receipt;
 import dev.turnout.routing.Strategy;
-import dev.turnout.routing.internal.config.Node;
-import dev.turnout.routing.internal.config.Origin;
-import dev.turnout.routing.internal.config.Spelling;
-import dev.turnout.routing.internal.config.Table;
+import dev.turnout.routing.internal.config.ConfigNode;
+import dev.turnout.routing.internal.config.ConfigSource;
+import dev.turnout.routing.internal.config.ConfigTable;
+import dev.turnout.routing.internal.config.Suggestions;
 import dev.turnout.routing.internal.dotted.DottedKeys;
-import dev.turnout.routing.internal.session.Identity;
-import dev.turnout.routing.internal.store.StoreException;
+import dev.turnout.routing.internal.session.ClientIdentity;
+import dev.turnout.routing.internal.turn.HostCall;
+import dev.turnout.routing.internal.turn.RealTurn;
+import dev.turnout.routing.internal.turn.TurnResult;
 import dev.turnout.wire.Conversation;
 import dev.turnout.wire.Format;
 import dev.turnout.wire.Message;
@@ -55,11 +57,11 @@ public final class Turnout implements AutoCloseable {
     /** A reply and its receipt, which is not yet {@link Receipt#complete} while a background judge is out. */
     public record Answer(Reply reply, Receipt receipt) {}
 
-    private final Embedded embedded;
-    private final Payer payer;
+    private final EmbeddedEngine embedded;
+    private final PayingKey payer;
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    private Turnout(Embedded embedded, Payer payer) {
+    private Turnout(EmbeddedEngine embedded, PayingKey payer) {
         this.embedded = embedded;
         this.payer = payer;
     }
@@ -71,11 +73,11 @@ public final class Turnout implements AutoCloseable {
     /** The route with this id or alias. A {@link ConfigException} says that there is none. */
     public Route route(String id) {
         var routes = embedded.engine().config().routes();
-        List<String> known = routes.all().stream().map(Offering::id).toList();
+        List<String> known = routes.all().stream().map(RouteConfig::id).toList();
         return new Route(
                 routes.find(id)
-                        .orElseThrow(() ->
-                                new ConfigException("no route has the id `" + id + "`; " + Spelling.remedy(id, known))),
+                        .orElseThrow(() -> new ConfigException(
+                                "no route has the id `" + id + "`; " + Suggestions.remedy(id, known))),
                 null);
     }
 
@@ -91,17 +93,17 @@ public final class Turnout implements AutoCloseable {
 
     /** Where requests go. Its methods block, and interrupting the thread cancels the turn. */
     public final class Route {
-        private final Offering offering;
+        private final RouteConfig routeConfig;
         private final @Nullable String session;
 
-        private Route(Offering offering, @Nullable String session) {
-            this.offering = offering;
+        private Route(RouteConfig routeConfig, @Nullable String session) {
+            this.routeConfig = routeConfig;
             this.session = session;
         }
 
         /** This route for one named conversation. Otherwise a request's conversation is found from its history. */
         public Route session(String id) {
-            return new Route(offering, id);
+            return new Route(routeConfig, id);
         }
 
         public Answer call(String userMessage) throws CallException {
@@ -124,9 +126,9 @@ public final class Turnout implements AutoCloseable {
         private Answer run(Request request, @Nullable Consumer<String> onText) throws CallException {
             // It holds at most one reply's text, which the engine limits. An empty entry is the end.
             BlockingQueue<Optional<String>> texts = new LinkedBlockingQueue<>();
-            LocalTurn turn = begin(request, onText == null ? null : text -> texts.add(Optional.of(text)));
-            CompletableFuture<Ending> ending = CompletableFuture.supplyAsync(
-                            () -> Ending.of(turn), Thread::startVirtualThread)
+            RealTurn<HostCall> turn = begin(request, onText == null ? null : text -> texts.add(Optional.of(text)));
+            CompletableFuture<TurnResult<HostCall>> ending = CompletableFuture.supplyAsync(
+                            turn::execute, Thread::startVirtualThread)
                     .whenComplete((ended, fault) -> texts.add(Optional.empty()));
             try {
                 for (Optional<String> text = texts.take(); text.isPresent(); text = texts.take()) {
@@ -139,38 +141,25 @@ public final class Turnout implements AutoCloseable {
                 turn.cancel();
                 throw e;
             }
-            return ending.join().answer();
+            return new Answer(ending.join().replyOrThrow(), ending.join().receipt());
         }
 
-        private LocalTurn begin(Request request, @Nullable Consumer<String> onText) throws CallException {
+        private RealTurn<HostCall> begin(Request request, @Nullable Consumer<String> onText) throws CallException {
             if (closed.get()) {
                 throw new IllegalStateException("this Turnout is closed");
             }
-            Identity identity = new Identity(session, null, false, false, false, false, false, Identity.NONE.labels());
-            try {
-                return embedded.engine()
-                        .begin(new LocalTurn.Order(
-                                offering, request, identity, payer.name(), null, payer.spending(offering), onText));
-            } catch (StoreException e) {
-                throw new CallException(
-                        CallException.Kind.UNAVAILABLE, 503, "store_unavailable", String.valueOf(e.getMessage()));
-            }
-        }
-    }
-
-    /** Carries a turn's answer or its failure back to the calling thread. */
-    private interface Ending {
-        Answer answer() throws CallException;
-
-        static Ending of(LocalTurn turn) {
-            try {
-                Answer answer = new Answer(turn.run(), turn.receipt());
-                return () -> answer;
-            } catch (CallException failure) {
-                return () -> {
-                    throw failure;
-                };
-            }
+            return embedded.engine()
+                    .newTurn(
+                            new EngineRequest(
+                                    onText == null ? EngineRequest.Kind.BUFFERED : EngineRequest.Kind.STREAMED,
+                                    routeConfig,
+                                    request,
+                                    ClientIdentity.of(session, null, false, false),
+                                    payer.name(),
+                                    null,
+                                    payer.spending(routeConfig),
+                                    Map.of()),
+                            onText);
         }
     }
 
@@ -234,25 +223,25 @@ public final class Turnout implements AutoCloseable {
 
         /** Checks the settings and opens the ledger. A {@link ConfigException} names the first fault. */
         public Turnout open() {
-            Path home = Accounting.home(environment);
-            Config config = load(home);
+            Path home = LedgerConfig.home(environment);
+            RoutesConfig config = load(home);
             config.warnings().forEach(Builder::warn);
             InstantSource clock = InstantSource.system();
-            Embedded embedded =
-                    Embedded.open(config, config.accounting().location(store, environment, home), home, clock);
+            EmbeddedEngine embedded =
+                    EmbeddedEngine.open(config, config.accounting().location(store, environment, home), home, clock);
             try {
                 Consumer<Receipt> listener = receipts;
                 embedded.engine().observe(report -> listener.accept(report.receipt()));
                 return new Turnout(
                         embedded,
-                        new Payer(environment, config, embedded.engine().ledger(), clock));
+                        new PayingKey(environment, config, embedded.engine().ledger(), clock));
             } catch (RuntimeException e) {
                 embedded.close();
                 throw e;
             }
         }
 
-        private Config load(Path home) {
+        private RoutesConfig load(Path home) {
             RoutesFile routes = new RoutesFile(file == null ? home.resolve("routes.toml") : file, environment);
             if (made.isEmpty()) {
                 return routes.load();
@@ -262,8 +251,8 @@ public final class Turnout implements AutoCloseable {
             }
             Map<String, Object> settings = new HashMap<>(Map.of("schema_version", 1, "targets", Map.of()));
             settings.putAll(made);
-            Origin origin = new Origin("Turnout.builder()", "settings", Path.of(""), Builder::warn);
-            return routes.load(Table.of((Node.Mapping) Node.of(settings), origin));
+            ConfigSource origin = new ConfigSource("Turnout.builder()", "settings", Path.of(""), Builder::warn);
+            return routes.load(ConfigTable.of((ConfigNode.Mapping) ConfigNode.of(settings), origin));
         }
 
         /** A name may hold dots, as in "gpt-5.1", so it is not part of a dotted key. */

@@ -49,60 +49,6 @@ public record Receipt(
         changes = List.copyOf(changes);
     }
 
-    /** A receipt that says nothing of a checked task. */
-    public Receipt(
-            int version,
-            String id,
-            Instant time,
-            @Nullable String key,
-            @Nullable String session,
-            @Nullable String agent,
-            @Nullable String parentId,
-            String routeId,
-            String backend,
-            Result outcome,
-            boolean complete,
-            @Nullable String label,
-            @Nullable String provider,
-            @Nullable String model,
-            @Nullable String reasoningEffort,
-            String serviceTier,
-            boolean fallbackActivated,
-            List<Decision> decisions,
-            List<Attempt> calls,
-            List<String> changes,
-            @Nullable BigDecimal costUsd,
-            BigDecimal knownCostUsd,
-            @Nullable BigDecimal baselineCostUsd,
-            @Nullable String error) {
-        this(
-                version,
-                id,
-                time,
-                key,
-                session,
-                agent,
-                parentId,
-                routeId,
-                backend,
-                outcome,
-                complete,
-                label,
-                provider,
-                model,
-                reasoningEffort,
-                serviceTier,
-                fallbackActivated,
-                decisions,
-                calls,
-                changes,
-                costUsd,
-                knownCostUsd,
-                baselineCostUsd,
-                error,
-                null);
-    }
-
     /**
      * What a checked task adds to its own receipt and to those of its turns.
      *
@@ -178,35 +124,6 @@ public record Receipt(
             List<Extra> extras) {
         public Attempt {
             extras = List.copyOf(extras);
-        }
-
-        /** An attempt without an estimate or extras. */
-        public Attempt(
-                Purpose purpose,
-                String label,
-                String provider,
-                String model,
-                @Nullable Integer status,
-                long latencyMs,
-                @Nullable Usage usage,
-                @Nullable BigDecimal costUsd,
-                @Nullable CostSource costSource,
-                @Nullable String error,
-                @Nullable String spendSource) {
-            this(
-                    purpose,
-                    label,
-                    provider,
-                    model,
-                    status,
-                    latencyMs,
-                    usage,
-                    costUsd,
-                    costSource,
-                    error,
-                    spendSource,
-                    null,
-                    List.of());
         }
     }
 

@@ -27,10 +27,10 @@ final class ChatRules {
         size(body.path("stop"), 0, 4, "stop");
         OpenAiRules.effort(body.path("reasoning_effort"), "reasoning_effort");
         OpenAiRules.strictSchema(body.at("/response_format/json_schema"), "schema");
-        Refusal.unless(
+        RuleViolation.unless(
                 request.streamed() || !body.hasNonNull("stream_options"),
                 "The 'stream_options' parameter is only allowed when 'stream' is enabled.");
-        Refusal.unless(
+        RuleViolation.unless(
                 !body.hasNonNull("max_tokens") || !body.hasNonNull("max_completion_tokens"),
                 "Setting 'max_tokens' and 'max_completion_tokens' at the same time is not supported.");
         tools(request);
@@ -46,7 +46,7 @@ final class ChatRules {
             OpenAiRules.strictSchema(function, "parameters");
         }
         for (String field : List.of("tool_choice", "parallel_tool_calls")) {
-            Refusal.unless(
+            RuleViolation.unless(
                     !tools.isEmpty() || !body.hasNonNull(field),
                     "Invalid value for '" + field + "': '" + field + "' is only allowed when 'tools' are specified.");
         }
@@ -55,7 +55,7 @@ final class ChatRules {
             oneOf(choice.stringValue(), List.of("none", "auto", "required"), "tool_choice");
         } else if (type(choice).equals("function")) {
             String name = string(named(choice, "tool_choice."), "name");
-            Refusal.unless(
+            RuleViolation.unless(
                     request.toolNames().contains(name),
                     "Invalid value for 'tool_choice': no function named '" + name + "' was specified in 'tools'.");
         }
@@ -77,7 +77,7 @@ final class ChatRules {
             oneOf(string(message, "role"), ROLES, prefix + "role");
             content(message, prefix);
             if (string(message, "role").equals("tool")) {
-                Refusal.unless(
+                RuleViolation.unless(
                         unanswered.remove(string(message, "tool_call_id")),
                         "Invalid parameter: messages with role 'tool' must be a response to a preceeding message"
                                 + " with 'tool_calls'.");
@@ -99,13 +99,13 @@ final class ChatRules {
             if (type(call).equals("function")) {
                 OpenAiRules.requiredString(function, "arguments", prefix + "function.");
             }
-            Refusal.unless(
+            RuleViolation.unless(
                     unanswered.add(string(call, "id")), "Invalid parameter: Duplicate value for 'tool_call_id'.");
         }
     }
 
     private static void allAnswered(Set<String> unanswered) {
-        Refusal.unless(
+        RuleViolation.unless(
                 unanswered.isEmpty(),
                 "An assistant message with 'tool_calls' must be followed by tool messages responding to each"
                         + " 'tool_call_id'. The following tool_call_ids did not have response messages: "
@@ -113,7 +113,7 @@ final class ChatRules {
     }
 
     private static void content(JsonNode message, String prefix) {
-        Refusal.unless(
+        RuleViolation.unless(
                 message.hasNonNull("content") || message.hasNonNull("tool_calls") || message.hasNonNull("refusal"),
                 "Invalid value for '" + prefix + "content': expected a string, got null.");
         size(message.path("content"), 1, Integer.MAX_VALUE, prefix + "content");

@@ -26,13 +26,13 @@ public final class FakeProvider implements AutoCloseable {
     private static final String HOST = "127.0.0.1";
 
     private final Scripts scripts = new Scripts();
-    private final Traffic traffic;
+    private final RequestLog traffic;
     private final Vertx vertx;
     private final boolean tls;
     private final int port;
 
     private FakeProvider(Builder builder) {
-        traffic = new Traffic(builder.recording);
+        traffic = new RequestLog(builder.recording);
         tls = builder.tls;
         HttpServerOptions options = new HttpServerOptions()
                 .setHttp2ClearTextEnabled(false)
@@ -184,7 +184,7 @@ public final class FakeProvider implements AutoCloseable {
     }
 
     private int listen(HttpServerOptions options, Builder builder) {
-        Consumer<ReceivedRequest> rules = builder.strict ? Strict::check : request -> {};
+        Consumer<ReceivedRequest> rules = builder.strict ? StrictRules::check : request -> {};
         var listening = vertx.createHttpServer(options)
                 .connectionHandler(connection -> {
                     traffic.connected(1);
@@ -192,14 +192,14 @@ public final class FakeProvider implements AutoCloseable {
                 })
                 // Clients that reset their sockets are what this server is for.
                 .exceptionHandler(reset -> {})
-                .requestHandler(new Reception(rules, scripts, traffic))
+                .requestHandler(new RequestHandler(rules, scripts, traffic))
                 .listen(builder.port, HOST);
         return await(listening, "the fake provider to listen on port " + builder.port)
                 .actualPort();
     }
 
     private static <T> T await(Future<T> future, String what) {
-        return Patience.await(future.toCompletionStage().toCompletableFuture(), what);
+        return WaitLimit.await(future.toCompletionStage().toCompletableFuture(), what);
     }
 
     /** The settings that cannot change once the provider runs. */

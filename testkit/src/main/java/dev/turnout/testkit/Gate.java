@@ -18,7 +18,7 @@ public final class Gate {
 
     /** Blocks until a reply has reached this gate. */
     public void awaitArrival() {
-        Patience.await(reached, "a reply to reach the gate");
+        WaitLimit.await(reached, "a reply to reach the gate");
     }
 
     void enter(Runnable resume) {

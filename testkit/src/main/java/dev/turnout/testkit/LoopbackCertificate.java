@@ -44,7 +44,7 @@ record LoopbackCertificate(PfxOptions keys, String pem) {
         command.addAll(List.of("-keystore", file.toString()));
         Process keytool = new ProcessBuilder(command).redirectErrorStream(true).start();
         String output = new String(keytool.getInputStream().readAllBytes(), UTF_8);
-        if (Patience.await(keytool.onExit(), "keytool").exitValue() != 0) {
+        if (WaitLimit.await(keytool.onExit(), "keytool").exitValue() != 0) {
             throw new IOException(output);
         }
     }

@@ -3,7 +3,7 @@ package dev.turnout.testkit;
 import static dev.turnout.testkit.Json.list;
 import static dev.turnout.testkit.Json.string;
 import static dev.turnout.testkit.Json.type;
-import static dev.turnout.testkit.Refusal.unless;
+import static dev.turnout.testkit.RuleViolation.unless;
 
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -99,7 +99,7 @@ final class MessageListRules {
             }
             case "thinking" ->
                 unless(
-                        string(block, "signature").equals(Seal.of(request.model(), string(block, "thinking"))),
+                        string(block, "signature").equals(Signatures.of(request.model(), string(block, "thinking"))),
                         place + ": Invalid `signature` in `thinking` block");
             // This provider never redacts, so it cannot have issued the block.
             case "redacted_thinking" -> unless(false, place + ": Invalid `data` in `redacted_thinking` block");

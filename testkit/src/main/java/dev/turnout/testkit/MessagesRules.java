@@ -3,7 +3,7 @@ package dev.turnout.testkit;
 import static dev.turnout.testkit.Json.list;
 import static dev.turnout.testkit.Json.string;
 import static dev.turnout.testkit.Json.type;
-import static dev.turnout.testkit.Refusal.unless;
+import static dev.turnout.testkit.RuleViolation.unless;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,7 +23,7 @@ final class MessagesRules {
 
     static void check(ReceivedRequest request) {
         if (request.header("x-api-key") == null && request.header("authorization") == null) {
-            throw new Refusal(401, "x-api-key header is required", null);
+            throw new RuleViolation(401, "x-api-key header is required", null);
         }
         unless(request.header("anthropic-version") != null, "anthropic-version: header is required");
         JsonNode body = request.json();

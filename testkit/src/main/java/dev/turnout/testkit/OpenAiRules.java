@@ -16,9 +16,9 @@ final class OpenAiRules {
     static void envelope(ReceivedRequest request) {
         String authorization = request.header("authorization");
         if (authorization == null || !authorization.startsWith("Bearer ")) {
-            throw new Refusal(401, "Missing bearer or basic authentication in header", null);
+            throw new RuleViolation(401, "Missing bearer or basic authentication in header", null);
         }
-        Refusal.unless(!request.model().isEmpty(), "you must provide a model parameter");
+        RuleViolation.unless(!request.model().isEmpty(), "you must provide a model parameter");
         onlyKnown(request.json(), request.endpoint.name(), "");
         JsonNode body = request.json();
         maxLength(string(body, "prompt_cache_key"), 64, "prompt_cache_key");
@@ -28,21 +28,22 @@ final class OpenAiRules {
 
     static void onlyKnown(JsonNode object, String kind, String prefix) {
         Fields.unknown(object, kind).ifPresent(name -> {
-            throw new Refusal(400, "Unknown parameter: '" + prefix + name + "'.", "unknown_parameter");
+            throw new RuleViolation(400, "Unknown parameter: '" + prefix + name + "'.", "unknown_parameter");
         });
     }
 
     static void required(JsonNode object, String field, String prefix) {
         if (!object.hasNonNull(field)) {
             String message = "Missing required parameter: '" + prefix + field + "'.";
-            throw new Refusal(400, message, "missing_required_parameter");
+            throw new RuleViolation(400, message, "missing_required_parameter");
         }
     }
 
     static void requiredString(JsonNode object, String field, String prefix) {
         required(object, field, prefix);
         if (!object.path(field).isString()) {
-            throw new Refusal(400, "Invalid type for '" + prefix + field + "': expected a string.", "invalid_type");
+            throw new RuleViolation(
+                    400, "Invalid type for '" + prefix + field + "': expected a string.", "invalid_type");
         }
     }
 
@@ -87,7 +88,7 @@ final class OpenAiRules {
         if (!supported.contains(value)) {
             String message = "Invalid value: '" + value + "' at '" + place + "'. Supported values are: '"
                     + String.join("', '", supported) + "'.";
-            throw new Refusal(400, message, "invalid_value");
+            throw new RuleViolation(400, message, "invalid_value");
         }
     }
 
@@ -106,13 +107,13 @@ final class OpenAiRules {
 
     private static void closed(JsonNode schema, String prefix) {
         if (Json.type(schema).equals("object")) {
-            Refusal.unless(
+            RuleViolation.unless(
                     !schema.path("additionalProperties").booleanValue(true),
                     prefix + "'additionalProperties' is required to be supplied and to be false.");
             List<String> required = Json.list(schema.path("required")).stream()
                     .map(name -> name.asString(""))
                     .toList();
-            Refusal.unless(
+            RuleViolation.unless(
                     required.containsAll(schema.path("properties").propertyNames()),
                     prefix
                             + "'required' is required to be supplied and to be an array including every key in properties.");
@@ -125,7 +126,7 @@ final class OpenAiRules {
         }
     }
 
-    static Refusal invalid(String place, String why, String code) {
-        return new Refusal(400, "Invalid '" + place + "': " + why, code);
+    static RuleViolation invalid(String place, String why, String code) {
+        return new RuleViolation(400, "Invalid '" + place + "': " + why, code);
     }
 }

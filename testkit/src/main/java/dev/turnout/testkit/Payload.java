@@ -21,10 +21,10 @@ record Payload(int status, String contentType, boolean chunked, boolean billed, 
 
     private static final String JSON = "application/json";
 
-    static Payload of(Answer answer) {
+    static Payload of(ResolvedReply answer) {
         FakeReply reply = answer.reply();
         ReceivedRequest request = answer.request();
-        Dialect dialect = Dialect.of(request.api());
+        ReplyFormat dialect = ReplyFormat.of(request.api());
         if (reply.raw != null) {
             List<Piece> pieces = reply.raw.chunks().stream()
                     .map(c -> Piece.of(Kind.DELTA, c))
@@ -42,17 +42,17 @@ record Payload(int status, String contentType, boolean chunked, boolean billed, 
         }
         return switch (request.endpoint) {
             case CHAT, RESPONSES, MESSAGES -> json(reply, true, dialect.body(answer));
-            case COMPACT -> json(reply, true, ResponsesDialect.compaction(answer));
+            case COMPACT -> json(reply, true, ResponsesReplies.compaction(answer));
             case COUNT_TOKENS -> json(reply, false, count(answer));
             case INPUT_TOKENS -> json(reply, false, count(answer).put("object", "response.input_tokens"));
         };
     }
 
-    private static ObjectNode count(Answer answer) {
+    private static ObjectNode count(ResolvedReply answer) {
         return Json.object("input_tokens", answer.usage().prompt());
     }
 
-    private static Payload stream(Dialect dialect, Answer answer) {
+    private static Payload stream(ReplyFormat dialect, ResolvedReply answer) {
         List<Piece> pieces = new ArrayList<>();
         for (Event event : dialect.events(answer)) {
             pieces.add(new Piece(
@@ -64,7 +64,7 @@ record Payload(int status, String contentType, boolean chunked, boolean billed, 
         return new Payload(200, "text/event-stream; charset=utf-8", true, true, pieces);
     }
 
-    private static Payload error(Dialect dialect, FakeError error) {
+    private static Payload error(ReplyFormat dialect, FakeError error) {
         byte[] body = Json.MAPPER.writeValueAsBytes(dialect.errorBody(error));
         return new Payload(error.status(), JSON, false, false, List.of(Piece.of(Kind.OPENING, body)));
     }

@@ -109,7 +109,7 @@ public final class ReceivedRequest {
 
     /** Blocks until the client hangs up, and fails if the reply ends first. */
     public void awaitDisconnect() {
-        if (!Patience.await(clientLeft, "the client to leave " + this)) {
+        if (!WaitLimit.await(clientLeft, "the client to leave " + this)) {
             throw new AssertionError("The client stayed to the end of " + this);
         }
     }
@@ -135,7 +135,7 @@ public final class ReceivedRequest {
         clientLeft.complete(byClient);
     }
 
-    private Reading reading() {
-        return new Reading(api(), json);
+    private RequestContent reading() {
+        return new RequestContent(api(), json);
     }
 }

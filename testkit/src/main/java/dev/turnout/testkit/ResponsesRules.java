@@ -44,7 +44,7 @@ final class ResponsesRules {
             OpenAiRules.name(body.at("/text/format"), "text.format.");
             OpenAiRules.strictSchema(body.at("/text/format"), "schema");
         }
-        Refusal.unless(
+        RuleViolation.unless(
                 !body.at("/stream_options").has("include_usage"), "Unknown parameter: 'stream_options.include_usage'.");
         tools(list(body.path("tools")), "tools");
         if (type(body.path("tool_choice")).equals("function")) {
@@ -70,7 +70,7 @@ final class ResponsesRules {
         String previous = string(body, "previous_response_id");
         if (!previous.isEmpty() && !isStored(previous)) {
             String message = "Previous response with id '" + previous + "' not found.";
-            throw new Refusal(400, message, "previous_response_not_found");
+            throw new RuleViolation(400, message, "previous_response_not_found");
         }
         refersBack = !previous.isEmpty() || body.hasNonNull("conversation");
         if (!refersBack && !body.has("prompt")) {
@@ -80,7 +80,7 @@ final class ResponsesRules {
         for (int i = 0; i < items.size(); i++) {
             item(items.get(i), "input[" + i + "].");
         }
-        unanswered.forEach(id -> Refusal.unless(false, "No tool output found for function call " + id + "."));
+        unanswered.forEach(id -> RuleViolation.unless(false, "No tool output found for function call " + id + "."));
     }
 
     private void item(JsonNode item, String prefix) {
@@ -115,7 +115,7 @@ final class ResponsesRules {
             String why = "'" + id + "'. Expected an ID that begins with '" + expected + "'.";
             throw OpenAiRules.invalid(prefix + "id", why, "invalid_value");
         }
-        Refusal.unless(
+        RuleViolation.unless(
                 itemIds.add(id),
                 "Duplicate item found with id " + id + ". Remove duplicate items from your input and try again.");
     }
@@ -139,9 +139,9 @@ final class ResponsesRules {
     }
 
     private void decrypt(JsonNode item) {
-        if (!Seal.isWrapped(request.model(), string(item, "encrypted_content"))) {
+        if (!Signatures.isWrapped(request.model(), string(item, "encrypted_content"))) {
             String message = "The encrypted content for item " + string(item, "id") + " could not be verified.";
-            throw new Refusal(400, message, "invalid_encrypted_content");
+            throw new RuleViolation(400, message, "invalid_encrypted_content");
         }
     }
 
@@ -151,7 +151,7 @@ final class ResponsesRules {
                     ? ""
                     : " Items are not persisted when `store` is set to false. Try again with `store` set to true, or"
                             + " remove this item from your input.";
-            throw new Refusal(404, "Item with id '" + string(item, "id") + "' not found." + hint, null);
+            throw new RuleViolation(404, "Item with id '" + string(item, "id") + "' not found." + hint, null);
         }
     }
 
@@ -169,12 +169,12 @@ final class ResponsesRules {
         list(item.path("output")).forEach(part -> oneOf(type(part), INPUT_PARTS, prefix + "output[].type"));
         String id = string(item, "call_id");
         unanswered.remove(id);
-        Refusal.unless(
+        RuleViolation.unless(
                 refersBack || called.contains(id),
                 "No tool call found for function call output with call_id " + id + ".");
     }
 
     private static boolean isStored(String id) {
-        return Seal.isWrapped(ResponsesDialect.STORE, id);
+        return Signatures.isWrapped(ResponsesReplies.STORE, id);
     }
 }

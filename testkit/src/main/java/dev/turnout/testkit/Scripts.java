@@ -43,7 +43,7 @@ final class Scripts {
         Function<ReceivedRequest, FakeReply> script = functions.getOrDefault(request.model(), otherwise);
         if (script == null) {
             String message = "The fake provider has no reply for '" + request.model() + "': enqueue or script one";
-            throw new Refusal(404, message, "model_not_found");
+            throw new RuleViolation(404, message, "model_not_found");
         }
         return script.apply(request);
     }

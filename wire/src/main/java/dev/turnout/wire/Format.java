@@ -2,14 +2,22 @@ package dev.turnout.wire;
 
 import java.util.Locale;
 
-/** An API that clients and providers speak. */
-public enum Format {
-    OPENAI_CHAT,
-    OPENAI_RESPONSES,
-    ANTHROPIC_MESSAGES;
+/**
+ * An API that clients and providers speak.
+ *
+ * @param key the name that a routes file uses, such as {@code openai_chat}
+ */
+public record Format(String key) {
+    public static final Format OPENAI_CHAT = new Format("openai_chat");
+    public static final Format OPENAI_RESPONSES = new Format("openai_responses");
+    public static final Format ANTHROPIC_MESSAGES = new Format("anthropic_messages");
 
-    /** The name that a routes file uses, such as {@code openai_chat}. */
-    public String key() {
-        return name().toLowerCase(Locale.ROOT);
+    public Format {
+        key = key.toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public String toString() {
+        return key;
     }
 }

@@ -15,8 +15,8 @@ public sealed interface Part {
     /** A file such as a PDF, by web address or as a {@code data:} URL. */
     record Document(String url, @Nullable String filename) implements Part {}
 
-    /** A model's reasoning. The text may be empty when the provider shows only its seal. */
-    record Reasoning(String text, @Nullable Seal seal) implements Part {}
+    /** A model's reasoning. The text may be empty when the provider shows only its signature. */
+    record Reasoning(String text, @Nullable Signature signature) implements Part {}
 
     /** A model's request to run a tool, with its arguments as JSON text. */
     record ToolCall(
@@ -24,7 +24,7 @@ public sealed interface Part {
             String name,
             String arguments,
             @Nullable String namespace,
-            @Nullable Seal seal) implements Part {
+            @Nullable Signature signature) implements Part {
         public ToolCall(String id, String name, String arguments) {
             this(id, name, arguments, null, null);
         }
@@ -50,7 +50,7 @@ public sealed interface Part {
     record Native(Format format, String type, String json) implements Part {}
 
     /** The signed or encrypted state that a provider wants back unchanged, as its format's JSON. */
-    record Seal(Format format, String json) {}
+    record Signature(Format format, String json) {}
 
     /** The text among the parts, one per line. */
     static String textOf(List<Part> parts) {

@@ -60,7 +60,7 @@ public final class ClientCheck {
         for (Agent agent : agents) {
             StringBuilder row = new StringBuilder("| " + agent.title + " | " + agent.speaks + " |");
             for (Format format : PROVIDERS) {
-                Trial trial = trial(agent, format, format.name());
+                Trial trial = trial(agent, format, format.key());
                 row.append(cell(trial, trial.run()));
             }
             System.out.println(row);

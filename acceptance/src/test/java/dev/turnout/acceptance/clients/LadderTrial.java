@@ -1,6 +1,6 @@
 package dev.turnout.acceptance.clients;
 
-import dev.turnout.acceptance.TestGateway;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.ReceivedRequest;

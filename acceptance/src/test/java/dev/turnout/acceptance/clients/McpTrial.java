@@ -3,8 +3,8 @@ package dev.turnout.acceptance.clients;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.turnout.acceptance.TestGateway;
 import dev.turnout.acceptance.entrances.SixAndTwo;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.testkit.FakeCall;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.ReceivedRequest;

@@ -1,6 +1,6 @@
 package dev.turnout.acceptance.clients;
 
-import dev.turnout.acceptance.TestGateway;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.testkit.Api;
 import dev.turnout.testkit.FakeCall;
 import dev.turnout.testkit.FakeProvider;

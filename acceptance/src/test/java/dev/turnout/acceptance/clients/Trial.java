@@ -1,6 +1,6 @@
 package dev.turnout.acceptance.clients;
 
-import dev.turnout.acceptance.TestGateway;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.routing.Receipt;
 import dev.turnout.testkit.FakeUsage;
 import dev.turnout.testkit.ReceivedRequest;
@@ -88,7 +88,7 @@ record Trial(Agent agent, Format format, Path root, Path installed, Path folder)
             command.addAll(List.of(root + "/turnout", "launch", "--config", folder + "/routes.toml", "--url", url));
         } else {
             environment.putAll(Map.of("OPENAI_BASE_URL", url + "/v1", "OPENAI_API_KEY", "dummy"));
-            command.addAll(List.of(installed + "/python/bin/python", root + "/clients/deep_agent.py"));
+            command.addAll(List.of(installed + "/python/bin/python", root + "/acceptance/clients/deep_agent.py"));
         }
         command.addAll(agent.arguments(Task.PROMPT));
         return start(command, environment, task.project());

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.turnout.cli.internal.chat.ChatCommand;
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.Gate;
 import dev.turnout.testkit.ReceivedRequest;
@@ -241,7 +241,7 @@ class ChatTest {
     static String piped(SixAndTwo scene, int status, String... entries) throws Exception {
         try (Running once = new Running()) {
             once.start(
-                    new ChatCommand(new Surroundings(scene.environment()), once.in, () -> null),
+                    new ChatCommand(new ProcessEnvironment(scene.environment()), once.in, () -> null),
                     "-C",
                     scene.project.toString());
             once.type(String.join("\n", entries));
@@ -263,7 +263,7 @@ class ChatTest {
 
     private void start(Running running, ChatCommand.Terminals terminals, String... arguments) {
         running.start(
-                new ChatCommand(new Surroundings(scene.environment()), running.in, terminals),
+                new ChatCommand(new ProcessEnvironment(scene.environment()), running.in, terminals),
                 Stream.concat(Stream.of("-C", scene.project.toString()), Stream.of(arguments))
                         .toArray(String[]::new));
     }

@@ -7,11 +7,11 @@ import static dev.turnout.acceptance.entrances.McpStdioTest.request;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.cli.internal.mcp.McpCommand;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.delegation.internal.mcp.HttpServer;
-import dev.turnout.delegation.internal.mcp.Service;
+import dev.turnout.delegation.internal.mcp.McpService;
 import dev.turnout.delegation.internal.settings.Home;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.Gate;
@@ -125,7 +125,7 @@ class McpHttpTest {
         Gate never = new Gate();
         scene.provider.always("small", FakeReply.text("late").stall(never));
         token = "a-token-that-the-user-chose";
-        Host.Setup setup = new Host.Setup(
+        AgentRuntime.Setup setup = new AgentRuntime.Setup(
                 new Home(scene.home, scene.environment()),
                 null,
                 null,
@@ -133,9 +133,9 @@ class McpHttpTest {
                 true,
                 InstantSource.system(),
                 warning -> {});
-        try (Host host = Host.open(setup);
+        try (AgentRuntime host = AgentRuntime.open(setup);
                 HttpServer direct =
-                        HttpServer.start(new Service(host, "0", Duration.ofMillis(20)), "127.0.0.1", 0, token)) {
+                        HttpServer.start(new McpService(host, "0", Duration.ofMillis(20)), "127.0.0.1", 0, token)) {
             address = URI.create("http://127.0.0.1:" + direct.port() + "/mcp");
             String session = session();
             try (Stream<String> events = http.send(
@@ -175,7 +175,11 @@ class McpHttpTest {
 
     private void start(Running running) {
         running.start(
-                new McpCommand(new Surroundings(scene.environment())), "--port", "0", "-C", scene.project.toString());
+                new McpCommand(new ProcessEnvironment(scene.environment())),
+                "--port",
+                "0",
+                "-C",
+                scene.project.toString());
     }
 
     private void serve() throws Exception {

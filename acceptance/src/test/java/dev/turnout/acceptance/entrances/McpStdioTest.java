@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.cli.internal.mcp.McpCommand;
 import dev.turnout.testkit.FakeReply;
 import java.io.IOException;
@@ -164,7 +164,7 @@ class McpStdioTest {
 
     private void start() {
         server.start(
-                new McpCommand(new Surroundings(environment), server.in, () -> server.out),
+                new McpCommand(new ProcessEnvironment(environment), server.in, () -> server.out),
                 "-C",
                 scene.project.toString());
     }

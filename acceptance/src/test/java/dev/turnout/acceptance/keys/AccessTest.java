@@ -6,9 +6,10 @@ import static dev.turnout.acceptance.keys.Team.turnout;
 import static dev.turnout.wire.Format.OPENAI_CHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.turnout.acceptance.TestClient.Response;
-import dev.turnout.acceptance.TestGateway;
+import dev.turnout.gateway.TestClient.Response;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.wire.Format;
+import dev.turnout.wire.Formats;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +28,7 @@ class AccessTest {
     @Test
     void everyCallButHealthNeedsAKeyInOneOfThreeHeaders() {
         try (TestGateway gateway = Team.start(home, Team.routes(""))) {
-            for (Format format : Format.values()) {
+            for (Format format : Formats.ALL) {
                 for (Response refused : List.of(
                         gateway.client.ask(format, "small", false),
                         gateway.client.ask(format, "small", true, "x-api-key", "tnk_wrong"))) {

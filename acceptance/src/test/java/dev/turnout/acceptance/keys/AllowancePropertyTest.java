@@ -2,7 +2,7 @@ package dev.turnout.acceptance.keys;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.turnout.acceptance.TestGateway;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.testkit.FakeError;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.FakeUsage;
@@ -111,7 +111,7 @@ class AllowancePropertyTest {
                     .put("max_tokens", limit)
                     .put("stream", fate == Fate.CANCELLED || random.nextBoolean())
                     .put(tier.field(), tier.value());
-            if (tier.format() == Format.ANTHROPIC_MESSAGES) {
+            if (tier.format().equals(Format.ANTHROPIC_MESSAGES)) {
                 body.put("inference_geo", "global");
             }
             long prompt = opening.length() / (1 + opening.length() % 4) + 8L * (i % 6) + 1;
@@ -149,7 +149,7 @@ class AllowancePropertyTest {
                     .path("max_tokens")
                     .asInt(request.json().path("max_completion_tokens").asInt(0));
             long cached = random.nextBoolean() ? prompt * 9 / 10 : 0;
-            long written = tier.format() == Format.ANTHROPIC_MESSAGES ? prompt - cached : 0;
+            long written = tier.format().equals(Format.ANTHROPIC_MESSAGES) ? prompt - cached : 0;
             int output = fate == Fate.HITS_LIMIT ? limit : 1 + random.nextInt(Math.min(limit, 1500));
             boolean runsOn = fate == Fate.CUT && !request.streamed();
             if (fate == Fate.REFUSED || (fate == Fate.OVERLOADED && !(request.streamed() && written > 0))) {

@@ -8,13 +8,14 @@ import static dev.turnout.acceptance.keys.Team.turn;
 import static dev.turnout.acceptance.keys.Team.turnout;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.turnout.acceptance.TestClient;
-import dev.turnout.acceptance.TestClient.Response;
-import dev.turnout.acceptance.TestGateway;
+import dev.turnout.gateway.TestClient;
+import dev.turnout.gateway.TestClient.Response;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.routing.Receipt;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.Gate;
 import dev.turnout.wire.Format;
+import dev.turnout.wire.Formats;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -60,8 +61,8 @@ class AllowancesTest {
             assertThat(paid.header("x-nous-credits-spend-source")).isEqualTo("included");
             assertThat(gauges(paid).at("/0/used_bp").asInt()).isEqualTo(6666);
 
-            for (Format format : Format.values()) {
-                String limit = format == Format.OPENAI_RESPONSES ? "max_output_tokens" : "max_tokens";
+            for (Format format : Formats.ALL) {
+                String limit = format.equals(Format.OPENAI_RESPONSES) ? "max_output_tokens" : "max_tokens";
                 for (boolean stream : new boolean[] {false, true}) {
                     Response refused = gateway.client.post(
                             TestClient.path(format),

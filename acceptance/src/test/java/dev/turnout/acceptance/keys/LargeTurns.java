@@ -1,9 +1,9 @@
 package dev.turnout.acceptance.keys;
 
-import dev.turnout.acceptance.TestClient;
-import dev.turnout.acceptance.TestGateway;
+import dev.turnout.gateway.TestClient;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.ledger.internal.Key;
-import dev.turnout.ledger.internal.Standing;
+import dev.turnout.ledger.internal.KeyStatus;
 import dev.turnout.testkit.FakeUsage;
 import dev.turnout.wire.Format;
 import java.io.IOException;
@@ -90,7 +90,7 @@ final class LargeTurns {
         }
     }
 
-    static Standing.Balance balance(TestGateway gateway) {
+    static KeyStatus.Balance balance(TestGateway gateway) {
         gateway.awaitIdle();
         Key key = gateway.gateway
                 .engine()

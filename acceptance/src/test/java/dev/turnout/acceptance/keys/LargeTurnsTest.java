@@ -10,10 +10,10 @@ import static dev.turnout.acceptance.keys.LargeTurns.turn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.turnout.acceptance.TestClient;
-import dev.turnout.acceptance.TestClient.Response;
-import dev.turnout.acceptance.TestGateway;
-import dev.turnout.ledger.internal.Standing;
+import dev.turnout.gateway.TestClient;
+import dev.turnout.gateway.TestClient.Response;
+import dev.turnout.gateway.TestGateway;
+import dev.turnout.ledger.internal.KeyStatus;
 import dev.turnout.routing.Receipt;
 import dev.turnout.testkit.FakeError;
 import dev.turnout.testkit.FakeReply;
@@ -78,7 +78,7 @@ class LargeTurnsTest {
             assertThat(send(gateway, turn("opus", HISTORY, 2)).receipt().costUsd())
                     .isEqualByComparingTo("0.04");
 
-            Standing.Balance balance = balance(gateway);
+            KeyStatus.Balance balance = balance(gateway);
             gateway.ledger.receipts().flush();
             assertThat(balance.spent().subtract(balance.estimated())).isEqualByComparingTo("0.04");
             JsonNode gauge = Team.turnout(home, "usage", "--json").json().at("/keys/0/gauges/0");

@@ -7,9 +7,9 @@ import static dev.turnout.acceptance.keys.Team.message;
 import static dev.turnout.acceptance.keys.Team.turn;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.turnout.acceptance.TestClient;
-import dev.turnout.acceptance.TestClient.Response;
-import dev.turnout.acceptance.TestGateway;
+import dev.turnout.gateway.TestClient;
+import dev.turnout.gateway.TestClient.Response;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.routing.Receipt;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.wire.Format;

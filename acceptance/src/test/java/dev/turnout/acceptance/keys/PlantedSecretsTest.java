@@ -4,13 +4,14 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.turnout.acceptance.TestClient;
 import dev.turnout.cli.internal.Main;
+import dev.turnout.gateway.TestClient;
 import dev.turnout.testkit.FakeError;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.ReceivedRequest;
 import dev.turnout.wire.Format;
+import dev.turnout.wire.Formats;
 import dev.turnout.wire.internal.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -157,8 +158,8 @@ class PlantedSecretsTest {
         String[] twice = {"authorization", "Bearer " + team, "x-api-key", team, "x-session-id", "s"};
         String[] beside = {"x-turnout-key", issued, "authorization", "Bearer " + CALLERS_OWN, "x-api-key", team};
         for (String trouble : TROUBLES) {
-            for (Format format : Format.values()) {
-                boolean stream = trouble.equals("event") || format == Format.OPENAI_CHAT;
+            for (Format format : Formats.ALL) {
+                boolean stream = trouble.equals("event") || format.equals(Format.OPENAI_CHAT);
                 keep(client.post(TestClient.path(format), TestClient.body(format, "first", stream, trouble), twice));
             }
             var chat = TestClient.body(Format.OPENAI_CHAT, "own", trouble.equals("event"), trouble);

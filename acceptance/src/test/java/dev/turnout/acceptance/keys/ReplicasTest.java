@@ -3,8 +3,8 @@ package dev.turnout.acceptance.keys;
 import static dev.turnout.acceptance.keys.Team.turn;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.turnout.acceptance.TestClient;
-import dev.turnout.acceptance.TestGateway;
+import dev.turnout.gateway.TestClient;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.ledger.internal.TestStore;
 import dev.turnout.routing.Receipt;
 import dev.turnout.testkit.FakeReply;

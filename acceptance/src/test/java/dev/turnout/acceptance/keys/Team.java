@@ -1,9 +1,9 @@
 package dev.turnout.acceptance.keys;
 
-import dev.turnout.acceptance.TestClient;
-import dev.turnout.acceptance.TestGateway;
 import dev.turnout.cli.internal.Main;
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
+import dev.turnout.gateway.TestClient;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.wire.Format;
 import dev.turnout.wire.internal.Json;
@@ -111,7 +111,7 @@ final class Team {
         environment.put("TURNOUT_HOME", home.toString());
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        int exit = Main.commandLine(new Surroundings(environment))
+        int exit = Main.commandLine(new ProcessEnvironment(environment))
                 .setOut(new PrintWriter(out))
                 .setErr(new PrintWriter(err))
                 .execute(arguments);

@@ -8,8 +8,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.turnout.acceptance.TestClient.Response;
-import dev.turnout.acceptance.TestGateway;
+import dev.turnout.gateway.TestClient.Response;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.testkit.FakeReply;
 import java.io.IOException;
 import java.net.InetAddress;

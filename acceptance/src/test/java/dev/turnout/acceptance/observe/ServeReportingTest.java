@@ -1,13 +1,15 @@
 package dev.turnout.acceptance.observe;
 
-import static dev.turnout.acceptance.observe.Routes.ANSWER;
+import static dev.turnout.gateway.monitoring.Routes.ANSWER;
 import static dev.turnout.wire.Format.OPENAI_CHAT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.turnout.acceptance.TestClient;
-import dev.turnout.acceptance.TestGateway;
 import dev.turnout.cli.internal.Main;
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
+import dev.turnout.gateway.TestClient;
+import dev.turnout.gateway.TestGateway;
+import dev.turnout.gateway.monitoring.OtlpReceiver;
+import dev.turnout.gateway.monitoring.Routes;
 import dev.turnout.routing.internal.recording.Recordings;
 import dev.turnout.testkit.FakeProvider;
 import java.io.BufferedReader;
@@ -115,7 +117,7 @@ class ServeReportingTest {
     void printsItsVersion(String arguments) {
         StringWriter out = new StringWriter();
 
-        int status = Main.commandLine(new Surroundings(Map.of()))
+        int status = Main.commandLine(new ProcessEnvironment(Map.of()))
                 .setOut(new PrintWriter(out))
                 .execute(arguments.split(" ", -1));
 

@@ -3,7 +3,7 @@ package dev.turnout.acceptance.released;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.turnout.acceptance.Command;
-import dev.turnout.acceptance.TestClient;
+import dev.turnout.gateway.TestClient;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.wire.Format;
@@ -53,7 +53,10 @@ class Freeze {
                     "response",
                     team.post(Format.OPENAI_RESPONSES, stored).json().path("id"));
             facts.set("records", team.records());
-            Files.copy(Surface.api(home.resolve("api.jar")), release.file("api.jar"));
+            Files.write(
+                    release.file("api.txt"),
+                    Surface.documentedApi(
+                            Surface.product(), Surface.documentedCode(Path.of(System.getProperty("turnout.root")))));
             Files.write(release.file("commands.txt"), Surface.commands());
         }
         Files.copy(home.resolve("turnout.db"), release.file("turnout.db"));

@@ -1,7 +1,7 @@
 package dev.turnout.acceptance.released;
 
-import dev.turnout.acceptance.TestClient;
-import dev.turnout.acceptance.TestGateway;
+import dev.turnout.gateway.TestClient;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.ledger.internal.ReceiptFilter;
 import dev.turnout.routing.Receipt;
 import dev.turnout.testkit.FakeProvider;

@@ -3,9 +3,9 @@ package dev.turnout.acceptance.sdk;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.turnout.acceptance.TestGateway;
 import dev.turnout.acceptance.sdk.SdkConversation.Answer;
 import dev.turnout.acceptance.sdk.SdkConversation.Call;
+import dev.turnout.gateway.TestGateway;
 import dev.turnout.testkit.Api;
 import dev.turnout.testkit.FakeError;
 import dev.turnout.testkit.FakeProvider;
@@ -14,6 +14,7 @@ import dev.turnout.testkit.FakeUsage;
 import dev.turnout.testkit.ReceivedRequest;
 import dev.turnout.testkit.ReceivedRequest.ToolResult;
 import dev.turnout.wire.Format;
+import dev.turnout.wire.Formats;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -39,7 +40,7 @@ class OfficialSdksTest {
 
     static Stream<Arguments> pairs() {
         return Arrays.stream(Api.values())
-                .flatMap(sdk -> Arrays.stream(Format.values()).map(provider -> Arguments.of(sdk, provider)));
+                .flatMap(sdk -> Formats.ALL.stream().map(provider -> Arguments.of(sdk, provider)));
     }
 
     @ParameterizedTest(name = "{0} SDK, {1} provider")

@@ -2,9 +2,9 @@ package dev.turnout.acceptance.ui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.turnout.acceptance.TestClient;
 import dev.turnout.cli.internal.Main;
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
+import dev.turnout.gateway.TestClient;
 import dev.turnout.wire.Format;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -37,7 +37,7 @@ class CommandsTest {
         BufferedReader output = new BufferedReader(new PipedReader(pipe, 1 << 16));
         command = Thread.ofPlatform().start(() -> {
             try (PrintWriter out = new PrintWriter(pipe, true)) {
-                exit.complete(Main.commandLine(new Surroundings(environment))
+                exit.complete(Main.commandLine(new ProcessEnvironment(environment))
                         .setOut(out)
                         .execute(arguments));
             }

@@ -1,12 +1,12 @@
 package dev.turnout.bench.dashboard;
 
 import dev.turnout.bench.report.MillionReceipts;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.delegation.internal.settings.Home;
-import dev.turnout.engine.internal.config.Config;
+import dev.turnout.engine.internal.config.RoutesConfig;
 import dev.turnout.gateway.internal.Gateway;
 import dev.turnout.gateway.internal.ServerOptions;
-import dev.turnout.gateway.internal.turn.Pacing;
+import dev.turnout.gateway.internal.turn.ClientTimeouts;
 import dev.turnout.ledger.internal.Ledger;
 import dev.turnout.wire.internal.Json;
 import java.io.IOException;
@@ -46,12 +46,13 @@ public final class FirstView {
         InstantSource clock =
                 InstantSource.offset(InstantSource.system(), Duration.between(Instant.now(), MillionReceipts.END));
         Home home = new Home(Files.createTempDirectory("turnout-bench"), Map.of());
-        Config config = new Host.Setup(home, null, null, home.folder(), false, clock, unused -> {}).config();
+        RoutesConfig config =
+                new AgentRuntime.Setup(home, null, null, home.folder(), false, clock, unused -> {}).config();
         Process driver = new ProcessBuilder("chromedriver", "--port=0")
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
         try (Ledger ledger = Ledger.open(arguments[0], clock);
-                Gateway gateway = new Gateway(config, ledger, clock, ServerOptions.local(Pacing.DEFAULT));
+                Gateway gateway = new Gateway(config, ledger, clock, ServerOptions.local(ClientTimeouts.DEFAULT));
                 HttpClient http = HttpClient.newBuilder()
                         .version(HttpClient.Version.HTTP_1_1)
                         .build()) {

@@ -1,7 +1,7 @@
 package dev.turnout.bench.delegation;
 
 import dev.turnout.delegation.Delegation;
-import dev.turnout.engine.internal.Folders;
+import dev.turnout.routing.internal.io.Folders;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
 import java.io.IOException;

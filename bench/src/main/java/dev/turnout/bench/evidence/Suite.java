@@ -1,7 +1,7 @@
 package dev.turnout.bench.evidence;
 
 import dev.turnout.cli.internal.Main;
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.routing.internal.recording.RecordedTask;
 import dev.turnout.routing.internal.recording.Recordings;
 import dev.turnout.wire.Tool;
@@ -141,7 +141,7 @@ record Suite(String name, String weak, String strong, Path runs, Path folder) {
         Map<String, String> environment = new HashMap<>(System.getenv());
         environment.put("TURNOUT_HOME", folder.toString());
         StringWriter out = new StringWriter();
-        int status = Main.commandLine(new Surroundings(environment))
+        int status = Main.commandLine(new ProcessEnvironment(environment))
                 .setOut(new PrintWriter(out, true))
                 .execute(arguments.toArray(String[]::new));
         if (status != 0) {

@@ -2,7 +2,7 @@ package dev.turnout.bench.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.turnout.engine.internal.Folders;
+import dev.turnout.routing.internal.io.Folders;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -2,7 +2,7 @@ package dev.turnout.bench.ledger;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.turnout.engine.internal.Folders;
+import dev.turnout.routing.internal.io.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -67,8 +67,7 @@ public final class Decisions {
             Request request =
                     Request.from(ClientRequest.parse(Format.OPENAI_CHAT, Json.MAPPER.writeValueAsBytes(body)));
             long start = System.nanoTime();
-            Decision decision = route.decide("s", request, (model, sent, purpose) -> Reply.of(""))
-                    .decision();
+            Decision decision = route.decide("s", request, (model, sent, purpose) -> Reply.of(""));
             nanos[i] = System.nanoTime() - start;
             if (!"prefill".equals(decision.source())) {
                 throw new IllegalStateException(decision.reasoning());

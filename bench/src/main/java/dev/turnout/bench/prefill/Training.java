@@ -1,7 +1,7 @@
 package dev.turnout.bench.prefill;
 
 import dev.turnout.cli.internal.Main;
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Locale;
@@ -13,7 +13,7 @@ public final class Training {
 
     public static void main(String[] arguments) {
         long start = System.nanoTime();
-        int exit = Main.commandLine(new Surroundings(System.getenv()))
+        int exit = Main.commandLine(new ProcessEnvironment(System.getenv()))
                 .execute(Stream.concat(Stream.of("train"), Stream.of(arguments)).toArray(String[]::new));
         System.out.printf(
                 Locale.ROOT,

@@ -1,6 +1,6 @@
 package dev.turnout.bench.report;
 
-import dev.turnout.lab.internal.present.Page;
+import dev.turnout.lab.internal.present.HtmlPage;
 import dev.turnout.lab.internal.report.Grouping;
 import dev.turnout.lab.internal.report.Report;
 import dev.turnout.ledger.internal.Ledger;
@@ -65,7 +65,7 @@ public final class MillionReceipts {
         for (int i = 0; i < millis.length; i++) {
             long start = System.nanoTime();
             Report report = Report.read(ledger.totals(), scope, by, 20);
-            size = Page.of(report.finding()).length();
+            size = HtmlPage.of(report.finding()).length();
             millis[i] = (System.nanoTime() - start) / 1_000_000;
             turns = report.total().count(Sums.Count.TURNS);
         }
@@ -127,6 +127,7 @@ public final class MillionReceipts {
                 cost,
                 cost,
                 escalated ? price : price.multiply(BigDecimal.valueOf(16)),
+                null,
                 null);
     }
 
@@ -144,6 +145,8 @@ public final class MillionReceipts {
                 cost,
                 Receipt.CostSource.CONFIG,
                 null,
-                null);
+                null,
+                null,
+                List.of());
     }
 }

@@ -55,7 +55,6 @@ public final class StageDecision {
         for (int i = -WARM_UP; i < SAMPLES; i++) {
             long start = THREADS.getCurrentThreadCpuTime();
             String target = route.decide("s", request.get(), (model, sent, purpose) -> Reply.of(""))
-                    .decision()
                     .selectedModel();
             nanos[Math.max(i, 0)] = THREADS.getCurrentThreadCpuTime() - start;
             if (!target.equals("strong")) {

@@ -1,8 +1,8 @@
 package dev.turnout.cli.internal;
 
 import dev.turnout.cli.internal.chat.ChatCommand;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.cli.internal.common.ProcessExit;
-import dev.turnout.cli.internal.common.Surroundings;
 import dev.turnout.cli.internal.delegate.DelegateCommand;
 import dev.turnout.cli.internal.demo.DemoCommand;
 import dev.turnout.cli.internal.doctor.DoctorCommand;
@@ -50,7 +50,7 @@ import picocli.CommandLine.Model.CommandSpec;
         scope = CommandLine.ScopeType.INHERIT)
 public final class Main {
     private static final List<Subcommand> COMMANDS = List.of(
-            new Subcommand(DemoCommand.class, surroundings -> new DemoCommand()),
+            new Subcommand(DemoCommand.class, processEnvironment -> new DemoCommand()),
             new Subcommand(InitCommand.class, InitCommand::new),
             new Subcommand(DoctorCommand.class, DoctorCommand::new),
             new Subcommand(ModelsCommand.class, ModelsCommand::in),
@@ -60,7 +60,7 @@ public final class Main {
             new Subcommand(DelegateCommand.class, DelegateCommand::new),
             new Subcommand(McpCommand.class, McpCommand::new),
             new Subcommand(ChatCommand.class, ChatCommand::new),
-            new Subcommand(UndoCommand.class, surroundings -> new UndoCommand(surroundings, System.in)),
+            new Subcommand(UndoCommand.class, processEnvironment -> new UndoCommand(processEnvironment, System.in)),
             new Subcommand(UiCommand.class, UiCommand::new),
             new Subcommand(ReportCommand.class, ReportCommand::new),
             new Subcommand(ReceiptsCommand.class, ReceiptsCommand::new),
@@ -69,15 +69,17 @@ public final class Main {
             new Subcommand(EvalCommand.class, EvalCommand::new),
             new Subcommand(KeysCommand.class, KeysCommand::new),
             new Subcommand(UsageCommand.class, UsageCommand::new),
-            new Subcommand(DelegationCommand.class, surroundings -> DelegationCommand.create(surroundings, System.in)),
+            new Subcommand(
+                    DelegationCommand.class,
+                    processEnvironment -> DelegationCommand.create(processEnvironment, System.in)),
             new Subcommand(ConfigCommand.class, ConfigCommand::new),
             new Subcommand(ProfileCommand.class, ProfileCommand::new),
             new Subcommand(PluginsCommand.class, PluginsCommand::new),
             new Subcommand(TrainCommand.class, TrainCommand::new),
             new Subcommand(PredictCommand.class, PredictCommand::new),
-            new Subcommand(CompletionCommand.class, surroundings -> new CompletionCommand()));
+            new Subcommand(CompletionCommand.class, processEnvironment -> new CompletionCommand()));
 
-    private record Subcommand(Class<?> type, Function<Surroundings, Object> make) {
+    private record Subcommand(Class<?> type, Function<ProcessEnvironment, Object> make) {
         String name() {
             return type.getAnnotation(Command.class).name();
         }
@@ -100,26 +102,26 @@ public final class Main {
         System.setProperty("picocli.converters.excludes", "java\\.sql\\..*");
         // Unlike picocli's own writer, this one can tell that a pipe has closed or a disk is full.
         PrintWriter out = new PrintWriter(System.out, true, StandardCharsets.UTF_8);
-        ProcessExit.exit(commandLine(new Surroundings(System.getenv()), List.of(arguments))
+        ProcessExit.exit(commandLine(new ProcessEnvironment(System.getenv()), List.of(arguments))
                 .setOut(out)
                 .execute(arguments));
     }
 
     /** The command as it would run in these surroundings. */
-    public static CommandLine commandLine(Surroundings surroundings) {
-        return commandLine(COMMANDS.stream().map(each -> each.make().apply(surroundings)));
+    public static CommandLine commandLine(ProcessEnvironment processEnvironment) {
+        return commandLine(COMMANDS.stream().map(each -> each.make().apply(processEnvironment)));
     }
 
     /** As much of it as these arguments need, since picocli takes a good part of a second to read every command. */
-    static CommandLine commandLine(Surroundings surroundings, List<String> arguments) {
+    static CommandLine commandLine(ProcessEnvironment processEnvironment, List<String> arguments) {
         if (Set.of("--help", "-h", "--version", "-V").containsAll(arguments)) {
             return commandLine(COMMANDS.stream().map(Subcommand::heading));
         }
         return COMMANDS.stream()
                 .filter(each -> each.name().equals(arguments.getFirst()) && each.type() != CompletionCommand.class)
                 .findFirst()
-                .map(named -> commandLine(Stream.of(named.make().apply(surroundings))))
-                .orElseGet(() -> commandLine(surroundings));
+                .map(named -> commandLine(Stream.of(named.make().apply(processEnvironment))))
+                .orElseGet(() -> commandLine(processEnvironment));
     }
 
     private static CommandLine commandLine(Stream<Object> subcommands) {

@@ -2,7 +2,7 @@ package dev.turnout.cli.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine;
 
 class MainTest {
-    private static final Surroundings NONE = new Surroundings(Map.of());
+    private static final ProcessEnvironment NONE = new ProcessEnvironment(Map.of());
 
     private static String output(CommandLine command, String... arguments) {
         StringWriter text = new StringWriter();

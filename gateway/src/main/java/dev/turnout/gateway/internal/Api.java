@@ -4,37 +4,45 @@ import static dev.turnout.gateway.internal.http.Endpoint.forOwners;
 
 import dev.turnout.engine.internal.Engine;
 import dev.turnout.engine.internal.plan.UpstreamPlans;
+import dev.turnout.gateway.internal.http.ApiException;
 import dev.turnout.gateway.internal.http.Caller;
 import dev.turnout.gateway.internal.http.Endpoint;
 import dev.turnout.gateway.internal.http.Endpoints;
+import dev.turnout.gateway.internal.http.HttpExchange;
 import dev.turnout.gateway.internal.http.RateLimitedEndpoint;
-import dev.turnout.gateway.internal.http.Refusal;
-import dev.turnout.gateway.internal.http.Visit;
-import dev.turnout.gateway.internal.turn.AuxiliaryEndpoints;
+import dev.turnout.gateway.internal.turn.ClientTimeouts;
 import dev.turnout.gateway.internal.turn.DecisionEndpoint;
-import dev.turnout.gateway.internal.turn.Pacing;
 import dev.turnout.gateway.internal.turn.RawProxy;
-import dev.turnout.gateway.internal.turn.TurnEndpoint;
+import dev.turnout.gateway.internal.turn.TurnEndpoints;
 import dev.turnout.ledger.internal.RateLimiter;
+import dev.turnout.wire.internal.protocol.ClientProtocol;
+import dev.turnout.wire.internal.protocol.Protocol;
+import dev.turnout.wire.internal.protocol.Protocols;
+import java.util.Map;
+import java.util.Optional;
 
 /** The list of endpoints. */
 final class Api {
     private Api() {}
 
-    static Endpoints of(Engine engine, Pacing pacing, Monitoring monitoring) {
+    static Endpoints of(Engine engine, ClientTimeouts timeouts, Monitoring monitoring) {
         RateLimiter limiter = engine.ledger().rateLimiter();
-        Endpoint turns = monitoring.counting(new RateLimitedEndpoint(limiter, new TurnEndpoint(engine, pacing)));
+        TurnEndpoints turns = new TurnEndpoints(engine, timeouts);
         RecordEndpoints records = new RecordEndpoints(engine);
         BillingEndpoints billing = new BillingEndpoints(engine);
-        AuxiliaryEndpoints auxiliary = new AuxiliaryEndpoints(engine);
-        return monitoring
-                .addTo(new Endpoints(new RawProxy(engine)))
-                .add("POST", "/v1/chat/completions", turns)
-                .add("POST", "/v1/messages", turns)
-                .add("POST", "/v1/responses", turns)
-                .add("POST", "/v1/messages/count_tokens", auxiliary::countTokens)
-                .add("POST", "/v1/responses/input_tokens", auxiliary::countTokens)
-                .add("POST", "/v1/responses/compact", new RateLimitedEndpoint(limiter, auxiliary::compact))
+        Endpoints endpoints = monitoring.addTo(new Endpoints(new RawProxy(engine)));
+        Map<Protocol.Operation, Endpoint> operations = Map.of(
+                Protocol.Operation.GENERATE,
+                monitoring.counting(new RateLimitedEndpoint(limiter, turns::answer)),
+                Protocol.Operation.COMPACT,
+                new RateLimitedEndpoint(limiter, turns::compact),
+                Protocol.Operation.COUNT_TOKENS,
+                turns::countTokens);
+        for (ClientProtocol protocol : Protocols.served()) {
+            operations.forEach((operation, endpoint) -> Optional.ofNullable(protocol.servedPath(operation))
+                    .ifPresent(path -> endpoints.add("POST", path, endpoint)));
+        }
+        return endpoints
                 .add("POST", "/v1/decision", new RateLimitedEndpoint(limiter, new DecisionEndpoint(engine)))
                 .add("GET", "/v1/responses", Api::noWebSocket)
                 .add("GET", "/v1/models", new ModelsEndpoint(engine))
@@ -51,13 +59,13 @@ final class Api {
                 .add("PATCH", UpstreamPlans.SWITCH, new BillingEndpoints(engine)::keepGoing);
     }
 
-    private static void dashboardOnly(Visit visit, Caller caller) throws Refusal {
-        throw Refusal.notFound(
+    private static void dashboardOnly(HttpExchange exchange, Caller caller) throws ApiException {
+        throw ApiException.notFound(
                 "endpoint_not_found", "only the dashboard is here, at /ui; `turnout serve` runs a gateway");
     }
 
     /** Codex tries a WebSocket first. On 426 it falls back at once; on 404 only after seven attempts. */
-    private static void noWebSocket(Visit visit, Caller caller) throws Refusal {
-        throw Refusal.invalid(426, "websocket_unsupported", "WebSockets are not offered; use POST");
+    private static void noWebSocket(HttpExchange exchange, Caller caller) throws ApiException {
+        throw ApiException.invalid(426, "websocket_unsupported", "WebSockets are not offered; use POST");
     }
 }

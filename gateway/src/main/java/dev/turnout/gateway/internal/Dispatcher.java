@@ -3,12 +3,12 @@ package dev.turnout.gateway.internal;
 import dev.turnout.engine.internal.ReloadStatus;
 import dev.turnout.engine.internal.http.MemoryBudget;
 import dev.turnout.engine.internal.http.OutOfBudgetException;
-import dev.turnout.gateway.internal.http.Access;
+import dev.turnout.gateway.internal.http.ApiException;
+import dev.turnout.gateway.internal.http.Authenticator;
 import dev.turnout.gateway.internal.http.BrowserGuard;
 import dev.turnout.gateway.internal.http.Caller;
 import dev.turnout.gateway.internal.http.Endpoints;
-import dev.turnout.gateway.internal.http.Refusal;
-import dev.turnout.gateway.internal.http.Visit;
+import dev.turnout.gateway.internal.http.HttpExchange;
 import dev.turnout.gateway.internal.ui.Dashboard;
 import dev.turnout.routing.internal.store.StoreException;
 import dev.turnout.wire.internal.Json;
@@ -19,17 +19,17 @@ import tools.jackson.databind.node.ObjectNode;
 /** Gives each request a virtual thread, checks who sent it, and hands it to its endpoint. */
 record Dispatcher(
         BrowserGuard guard,
-        Access access,
+        Authenticator access,
         Endpoints endpoints,
         @Nullable Dashboard dashboard,
         ReloadStatus reloadStatus) {
     private static final System.Logger LOG = System.getLogger(Dispatcher.class.getName());
 
-    void accept(Visit visit) {
-        MemoryBudget.Reservation memory = visit.retainMemory();
+    void accept(HttpExchange exchange) {
+        MemoryBudget.Reservation memory = exchange.retainMemory();
         Thread.startVirtualThread(() -> {
             try (memory) {
-                handle(visit);
+                handle(exchange);
             }
         });
     }
@@ -41,30 +41,31 @@ record Dispatcher(
         return health;
     }
 
-    private void handle(Visit visit) {
+    private void handle(HttpExchange exchange) {
         try {
-            guard.check(visit);
-            if (visit.path().equals("/health")) {
-                visit.json(health());
+            guard.check(exchange);
+            if (exchange.path().equals("/health")) {
+                exchange.json(health());
                 return;
             }
-            if (dashboard != null && dashboard.sendFile(visit)) {
+            if (dashboard != null && dashboard.sendFile(exchange)) {
                 return;
             }
-            Caller caller = access.admit(visit);
-            Endpoints list = dashboard != null && dashboard.answers(visit) ? dashboard.endpoints() : endpoints;
-            list.find(visit).handle(visit, caller);
-        } catch (Refusal refusal) {
-            visit.refuse(refusal);
+            Caller caller = access.admit(exchange);
+            Endpoints list = dashboard != null && dashboard.answers(exchange) ? dashboard.endpoints() : endpoints;
+            list.find(exchange).handle(exchange, caller);
+        } catch (ApiException refusal) {
+            exchange.refuse(refusal);
         } catch (OutOfBudgetException e) {
-            visit.refuse(Refusal.of(e));
+            exchange.refuse(ApiException.of(e));
         } catch (WireException e) {
-            visit.refuse(Refusal.invalid(400, "invalid_body", String.valueOf(e.getMessage())));
+            exchange.refuse(ApiException.invalid(400, "invalid_body", String.valueOf(e.getMessage())));
         } catch (StoreException e) {
-            visit.refuse(new Refusal(503, "server_error", "store_unavailable", String.valueOf(e.getMessage())));
+            exchange.refuse(new ApiException(503, "server_error", "store_unavailable", String.valueOf(e.getMessage())));
         } catch (RuntimeException | Error e) {
             LOG.log(System.Logger.Level.ERROR, "a request failed", e);
-            visit.refuse(new Refusal(500, "server_error", "server_error", "Turnout failed; its log has the cause"));
+            exchange.refuse(
+                    new ApiException(500, "server_error", "server_error", "Turnout failed; its log has the cause"));
         }
     }
 }

@@ -2,14 +2,14 @@ package dev.turnout.gateway.internal;
 
 import dev.turnout.delegation.internal.settings.Home;
 import dev.turnout.engine.internal.Engine;
-import dev.turnout.engine.internal.config.Config;
-import dev.turnout.gateway.internal.http.Access;
+import dev.turnout.engine.internal.config.RoutesConfig;
+import dev.turnout.gateway.internal.http.Authenticator;
 import dev.turnout.gateway.internal.http.BrowserGuard;
 import dev.turnout.gateway.internal.http.Connections;
 import dev.turnout.gateway.internal.http.Endpoints;
-import dev.turnout.gateway.internal.http.Visit;
-import dev.turnout.gateway.internal.recorder.Recorder;
-import dev.turnout.gateway.internal.stats.Statistics;
+import dev.turnout.gateway.internal.http.HttpExchange;
+import dev.turnout.gateway.internal.monitoring.Statistics;
+import dev.turnout.gateway.internal.recorder.SessionRecorder;
 import dev.turnout.gateway.internal.ui.Dashboard;
 import dev.turnout.ledger.internal.Ledger;
 import dev.turnout.routing.ConfigException;
@@ -46,25 +46,26 @@ public final class Gateway implements AutoCloseable {
     private final ServerOptions options;
     private final Vertx vertx;
     private final Engine engine;
-    private final Access access;
+    private final Authenticator access;
     private final Monitoring monitoring;
     private final List<HttpServer> servers = new CopyOnWriteArrayList<>();
     private final AtomicBoolean closing = new AtomicBoolean();
     private @Nullable Dashboard dashboard;
 
     /** A gateway that is not yet listening, so that observers can be added first. */
-    public Gateway(Config config, Ledger ledger, InstantSource clock, ServerOptions options) {
+    public Gateway(RoutesConfig config, Ledger ledger, InstantSource clock, ServerOptions options) {
         this(config, ledger, ledger.sessions(), clock, options);
     }
 
     /** The same, with sessions that are kept apart from the ledger's. */
-    public Gateway(Config config, Ledger ledger, SessionStore sessions, InstantSource clock, ServerOptions options) {
+    public Gateway(
+            RoutesConfig config, Ledger ledger, SessionStore sessions, InstantSource clock, ServerOptions options) {
         this.options = options;
         this.vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(loops)
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
         this.engine = new Engine(vertx, config, ledger, sessions, clock, new SecureRandom());
-        this.access = new Access(engine);
+        this.access = new Authenticator(engine);
         this.monitoring = new Monitoring(engine);
     }
 
@@ -72,7 +73,7 @@ public final class Gateway implements AutoCloseable {
         return engine;
     }
 
-    public Access access() {
+    public Authenticator access() {
         return access;
     }
 
@@ -81,13 +82,13 @@ public final class Gateway implements AutoCloseable {
     }
 
     /** Records turns from now on, and takes scores for them. The recorder is the caller's to close, after this. */
-    public void recordTo(Recorder recorder) {
+    public void recordTo(SessionRecorder recorder) {
         monitoring.recordTo(recorder);
     }
 
     /** Starts listening and returns the gateway's origin, or throws a {@link ConfigException} with the remedy. */
     public URI listen() {
-        return listen(Api.of(engine, options.pacing(), monitoring));
+        return listen(Api.of(engine, options.timeouts(), monitoring));
     }
 
     /** Offers the dashboard too, which edits the settings in this home. Call this before listening. */
@@ -163,13 +164,14 @@ public final class Gateway implements AutoCloseable {
         SocketAddress address = options.port() == 0
                 ? SocketAddress.sharedRandomPort(1, options.host())
                 : SocketAddress.inetSocketAddress(options.port(), options.host());
-        Connections connections = new Connections(vertx, options.pacing().idle(), loops);
+        Connections connections = new Connections(vertx, options.timeouts().idle(), loops);
         return vertx.createHttpServer(http)
                 .connectionHandler(connections::opened)
                 .requestHandler(request -> {
-                    Visit visit = new Visit(request, context, options.pacing().stall());
-                    connections.serving(request.connection(), visit);
-                    dispatcher.accept(visit);
+                    HttpExchange exchange = new HttpExchange(
+                            request, context, options.timeouts().stall());
+                    connections.serving(request.connection(), exchange);
+                    dispatcher.accept(exchange);
                 })
                 .listen(address)
                 .onSuccess(servers::add);

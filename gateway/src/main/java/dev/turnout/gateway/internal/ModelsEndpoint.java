@@ -1,11 +1,11 @@
 package dev.turnout.gateway.internal;
 
 import dev.turnout.engine.internal.Engine;
-import dev.turnout.engine.internal.config.Offering;
+import dev.turnout.engine.internal.config.RouteConfig;
 import dev.turnout.engine.internal.config.UsageLevel;
 import dev.turnout.gateway.internal.http.Caller;
 import dev.turnout.gateway.internal.http.Endpoint;
-import dev.turnout.gateway.internal.http.Visit;
+import dev.turnout.gateway.internal.http.HttpExchange;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.request.Feature;
 import java.util.List;
@@ -15,9 +15,9 @@ import tools.jackson.databind.node.ObjectNode;
 /** Lists the routes as models, in one body that both OpenAI's and Anthropic's clients can read. */
 record ModelsEndpoint(Engine engine) implements Endpoint {
     @Override
-    public void handle(Visit visit, Caller caller) {
-        List<Offering> routes = engine.config().routes().all().stream()
-                .filter(offering -> caller.mayUse(offering.id()))
+    public void handle(HttpExchange exchange, Caller caller) {
+        List<RouteConfig> routes = engine.config().routes().all().stream()
+                .filter(routeConfig -> caller.mayUse(routeConfig.id()))
                 .toList();
         ObjectNode list = Json.object().put("object", "list");
         list.putArray("data").addAll(routes.stream().map(ModelsEndpoint::entry).toList());
@@ -29,25 +29,25 @@ record ModelsEndpoint(Engine engine) implements Endpoint {
                 .put("has_more", false)
                 .put("default_model", first)
                 .putArray("model_pool");
-        routes.forEach(offering -> pool.add(offering.id()));
-        visit.json(list);
+        routes.forEach(routeConfig -> pool.add(routeConfig.id()));
+        exchange.json(list);
     }
 
-    private static ObjectNode entry(Offering offering) {
+    private static ObjectNode entry(RouteConfig routeConfig) {
         ObjectNode entry = Json.object()
-                .put("id", offering.id())
+                .put("id", routeConfig.id())
                 .put("object", "model")
                 .put("type", "model")
                 .put("created", 0)
                 .put("owned_by", "switchyard")
-                .put("display_name", offering.id())
-                .put("context_length", offering.contextWindow());
-        UsageLevel.of(offering).ifPresent(level -> entry.put("usage_level", level.word()));
+                .put("display_name", routeConfig.id())
+                .put("context_length", routeConfig.contextWindow());
+        UsageLevel.of(routeConfig).ifPresent(level -> entry.put("usage_level", level.word()));
         entry.putObject("capabilities")
                 .put("streaming", true)
-                .put("tool_calling", offering.features().get(Feature.TOOLS))
-                .put("context_window", offering.contextWindow())
-                .put("vision", offering.features().get(Feature.VISION))
+                .put("tool_calling", routeConfig.features().get(Feature.TOOLS))
+                .put("context_window", routeConfig.contextWindow())
+                .put("vision", routeConfig.features().get(Feature.VISION))
                 .putArray("supported_inbound_formats")
                 .add("openai-chat-completions")
                 .add("openai-responses")

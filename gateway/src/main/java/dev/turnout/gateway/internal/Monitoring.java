@@ -2,16 +2,16 @@ package dev.turnout.gateway.internal;
 
 import dev.turnout.engine.internal.Engine;
 import dev.turnout.engine.internal.http.OutOfBudgetException;
+import dev.turnout.gateway.internal.http.ApiException;
 import dev.turnout.gateway.internal.http.Endpoint;
 import dev.turnout.gateway.internal.http.Endpoints;
-import dev.turnout.gateway.internal.http.Refusal;
-import dev.turnout.gateway.internal.http.Visit;
-import dev.turnout.gateway.internal.metrics.Metrics;
-import dev.turnout.gateway.internal.recorder.Recorder;
+import dev.turnout.gateway.internal.http.HttpExchange;
+import dev.turnout.gateway.internal.monitoring.Metrics;
+import dev.turnout.gateway.internal.monitoring.OldClaudeWarning;
+import dev.turnout.gateway.internal.monitoring.SessionStatsEndpoint;
+import dev.turnout.gateway.internal.monitoring.Statistics;
 import dev.turnout.gateway.internal.recorder.ScoreEndpoint;
-import dev.turnout.gateway.internal.report.OldClaudeWarning;
-import dev.turnout.gateway.internal.stats.SessionStatsEndpoint;
-import dev.turnout.gateway.internal.stats.Statistics;
+import dev.turnout.gateway.internal.recorder.SessionRecorder;
 import dev.turnout.wire.internal.Json;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -22,7 +22,7 @@ final class Monitoring {
     private final Engine engine;
     private final Statistics statistics = new Statistics();
     private final CompletableFuture<Metrics> metrics;
-    private volatile @Nullable Recorder recorder;
+    private volatile @Nullable SessionRecorder recorder;
 
     Monitoring(Engine engine) {
         this.engine = engine;
@@ -37,21 +37,21 @@ final class Monitoring {
         return statistics;
     }
 
-    void recordTo(Recorder next) {
+    void recordTo(SessionRecorder next) {
         recorder = next;
         engine.recordTo(next);
     }
 
     /** An endpoint for turns whose refusals are counted too, although they leave no receipt. */
     Endpoint counting(Endpoint turns) {
-        return (visit, caller) -> {
+        return (exchange, caller) -> {
             try {
-                turns.handle(visit, caller);
-            } catch (Refusal refusal) {
+                turns.handle(exchange, caller);
+            } catch (ApiException refusal) {
                 metrics.join().refused(refusal.error().status());
                 throw refusal;
             } catch (OutOfBudgetException refused) {
-                metrics.join().refused(Refusal.of(refused).error().status());
+                metrics.join().refused(ApiException.of(refused).error().status());
                 throw refused;
             }
         };
@@ -62,8 +62,8 @@ final class Monitoring {
                 .add(
                         "GET",
                         "/v1/stats",
-                        Endpoint.forAdmins((visit, caller) -> visit.json(statistics.toJson(engine.config()))))
-                .add("POST", "/v1/stats/reset", Endpoint.forAdmins((visit, caller) -> reset(visit)))
+                        Endpoint.forAdmins((exchange, caller) -> exchange.json(statistics.toJson(engine.config()))))
+                .add("POST", "/v1/stats/reset", Endpoint.forAdmins((exchange, caller) -> reset(exchange)))
                 .add(
                         "GET",
                         "/v1/routing/session-stats",
@@ -72,17 +72,17 @@ final class Monitoring {
                 .add(
                         "POST",
                         "/v1/sessions/*/score",
-                        Endpoint.forOwners((visit, caller) -> new ScoreEndpoint(recorder).handle(visit, caller)))
-                .add("GET", "/metrics", Endpoint.forAdmins((visit, caller) -> scrape(visit)));
+                        Endpoint.forOwners((exchange, caller) -> new ScoreEndpoint(recorder).handle(exchange, caller)))
+                .add("GET", "/metrics", Endpoint.forAdmins((exchange, caller) -> scrape(exchange)));
     }
 
-    private void reset(Visit visit) {
+    private void reset(HttpExchange exchange) {
         statistics.reset();
-        visit.json(Json.object().put("status", "reset"));
+        exchange.json(Json.object().put("status", "reset"));
     }
 
-    private void scrape(Visit visit) {
-        visit.send(
+    private void scrape(HttpExchange exchange) {
+        exchange.send(
                 200,
                 Map.of("content-type", Metrics.CONTENT_TYPE),
                 metrics.join().scrape());

@@ -1,6 +1,6 @@
 package dev.turnout.gateway.internal;
 
-import dev.turnout.gateway.internal.turn.Pacing;
+import dev.turnout.gateway.internal.turn.ClientTimeouts;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -18,13 +18,13 @@ public record ServerOptions(
         @Nullable Tls tls,
         boolean allowUnauthenticated,
         Duration drain,
-        Pacing pacing) {
+        ClientTimeouts timeouts) {
 
     /** PEM files. */
     public record Tls(Path certificate, Path key) {}
 
     /** A free port on loopback. */
-    public static ServerOptions local(Pacing pacing) {
-        return new ServerOptions("127.0.0.1", 0, 65535, null, false, Duration.ofSeconds(5), pacing);
+    public static ServerOptions local(ClientTimeouts timeouts) {
+        return new ServerOptions("127.0.0.1", 0, 65535, null, false, Duration.ofSeconds(5), timeouts);
     }
 }

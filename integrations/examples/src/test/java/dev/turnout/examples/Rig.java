@@ -3,7 +3,7 @@ package dev.turnout.examples;
 import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.gateway.internal.Gateway;
 import dev.turnout.gateway.internal.ServerOptions;
-import dev.turnout.gateway.internal.turn.Pacing;
+import dev.turnout.gateway.internal.turn.ClientTimeouts;
 import dev.turnout.ledger.internal.Ledger;
 import dev.turnout.testkit.FakeError;
 import dev.turnout.testkit.FakeProvider;
@@ -61,7 +61,7 @@ final class Rig implements AutoCloseable {
                 new RoutesFile(routes, Map.of("OPENAI_API_KEY", "dummy")).load(),
                 ledger,
                 InstantSource.system(),
-                ServerOptions.local(Pacing.DEFAULT));
+                ServerOptions.local(ClientTimeouts.DEFAULT));
         gatewayUrl = gateway.listen().resolve("/v1").toString();
     }
 

@@ -13,17 +13,17 @@ import dev.langchain4j.model.chat.response.PartialToolCallContext;
 import dev.langchain4j.model.chat.response.RawStreamingEvent;
 import dev.langchain4j.model.chat.response.StreamingChatResponseHandler;
 import dev.langchain4j.model.chat.response.StreamingHandle;
-import dev.turnout.routing.internal.host.ModelRun;
+import dev.turnout.routing.internal.integration.ChatModelCall;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Reports one model's stream into its run. */
 final class Collector implements StreamingChatResponseHandler {
     private static final System.Logger LOG = System.getLogger(Collector.class.getName());
 
-    private final ModelRun<ChatModelStreamingEvent, ChatResponse> run;
+    private final ChatModelCall<ChatModelStreamingEvent, ChatResponse> run;
     private final AtomicBoolean stoppable = new AtomicBoolean();
 
-    Collector(ModelRun<ChatModelStreamingEvent, ChatResponse> run) {
+    Collector(ChatModelCall<ChatModelStreamingEvent, ChatResponse> run) {
         this.run = run;
     }
 

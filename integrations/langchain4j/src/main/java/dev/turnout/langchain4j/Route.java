@@ -13,12 +13,12 @@ import dev.langchain4j.model.chat.response.ChatResponse;
 import dev.langchain4j.model.output.FinishReason;
 import dev.langchain4j.model.output.TokenUsage;
 import dev.turnout.routing.Receipt;
-import dev.turnout.routing.internal.host.Authorship;
-import dev.turnout.routing.internal.host.Failures;
-import dev.turnout.routing.internal.host.Host;
-import dev.turnout.routing.internal.host.HostedTurn;
-import dev.turnout.routing.internal.host.Lineup;
-import dev.turnout.routing.internal.host.ModelRun;
+import dev.turnout.routing.internal.integration.ChatModelCall;
+import dev.turnout.routing.internal.integration.ChatModelErrors;
+import dev.turnout.routing.internal.integration.ChatModelRoute;
+import dev.turnout.routing.internal.integration.ChatModelRouteBuilder;
+import dev.turnout.routing.internal.integration.ChatModelTurn;
+import dev.turnout.routing.internal.integration.MessageAuthor;
 import io.micrometer.context.ContextSnapshot;
 import io.micrometer.context.ContextSnapshotFactory;
 import java.util.EnumSet;
@@ -38,7 +38,10 @@ final class Route {
 
     /** Calls a model and reports into the run. It may block. */
     interface Sender {
-        void send(ChatRequest request, ChatRequestOptions options, ModelRun<ChatModelStreamingEvent, ChatResponse> run);
+        void send(
+                ChatRequest request,
+                ChatRequestOptions options,
+                ChatModelCall<ChatModelStreamingEvent, ChatResponse> run);
     }
 
     /** A chat model of either kind, which have no type in common. */
@@ -56,10 +59,10 @@ final class Route {
     }
 
     private final Map<String, Model> models = new HashMap<>();
-    private final Host host;
+    private final ChatModelRoute host;
     private final Consumer<Receipt> receipts;
 
-    <M> Route(Lineup<M> lineup, Function<M, Model> describe, Consumer<Receipt> receipts) {
+    <M> Route(ChatModelRouteBuilder<M> lineup, Function<M, Model> describe, Consumer<Receipt> receipts) {
         lineup.models().forEach((name, model) -> models.put(name, describe.apply(model)));
         this.host = lineup.host(
                 model -> describe.apply(model).id(),
@@ -75,7 +78,8 @@ final class Route {
     }
 
     /** Call this on the caller's thread, whose observation and invocation the models' own threads then carry. */
-    HostedTurn<ChatModelStreamingEvent, ChatResponse> begin(ChatRequest request, @Nullable ChatRequestOptions given) {
+    ChatModelTurn<ChatModelStreamingEvent, ChatResponse> begin(
+            ChatRequest request, @Nullable ChatRequestOptions given) {
         Translation translation = new Translation(request);
         ContextSnapshot context = CONTEXTS.captureAll();
         ChatRequestOptions options = ChatRequestOptions.builder()
@@ -94,30 +98,30 @@ final class Route {
     }
 
     /** The turn's answer with its receipt, or else what the model threw. */
-    static ChatResponse response(HostedTurn.Ending<ChatResponse> ending) {
+    static ChatResponse response(ChatModelTurn.Ending<ChatResponse> ending) {
         ChatResponse response = switch (ending) {
-            case HostedTurn.Served<ChatResponse> served -> served.response();
-            case HostedTurn.Said<ChatResponse> said ->
+            case ChatModelTurn.Served<ChatResponse> served -> served.response();
+            case ChatModelTurn.Said<ChatResponse> said ->
                 ChatResponse.builder()
                         .aiMessage(AiMessage.from(said.text()))
                         .tokenUsage(new TokenUsage(0, 0))
                         .finishReason(FinishReason.STOP)
                         .build();
-            case HostedTurn.Failed<ChatResponse> failed -> throw failed.cause();
+            case ChatModelTurn.Failed<ChatResponse> failed -> throw failed.cause();
         };
         return TurnoutResponseMetadata.stamp(response, ending.receipt());
     }
 
-    static void complete(ModelRun<?, ChatResponse> run, ChatResponse response) {
+    static void complete(ChatModelCall<?, ChatResponse> run, ChatResponse response) {
         Map<String, Object> attributes = new HashMap<>(response.aiMessage().attributes());
-        attributes.put(Authorship.ATTRIBUTE, Authorship.of(run.target()));
+        attributes.put(MessageAuthor.ATTRIBUTE, MessageAuthor.of(run.target()));
         AiMessage signed =
                 response.aiMessage().toBuilder().attributes(attributes).build();
         run.complete(response.toBuilder().aiMessage(signed).build(), Replies.reply(response));
     }
 
-    static void fail(ModelRun<?, ?> run, Throwable thrown) {
-        Failures.chain(thrown)
+    static void fail(ChatModelCall<?, ?> run, Throwable thrown) {
+        ChatModelErrors.chain(thrown)
                 .filter(HttpException.class::isInstance)
                 .map(HttpException.class::cast)
                 .findFirst()

@@ -16,11 +16,11 @@ import dev.langchain4j.model.chat.request.ResponseFormat;
 import dev.langchain4j.model.chat.request.ResponseFormatType;
 import dev.langchain4j.model.chat.request.json.JsonRawSchema;
 import dev.langchain4j.model.chat.request.json.JsonSchema;
-import dev.turnout.routing.internal.host.Ask;
-import dev.turnout.routing.internal.host.Attachments;
-import dev.turnout.routing.internal.host.Authorship;
-import dev.turnout.routing.internal.host.Incoming;
-import dev.turnout.routing.internal.host.ModelRun;
+import dev.turnout.routing.internal.integration.Attachments;
+import dev.turnout.routing.internal.integration.ChatModelCall;
+import dev.turnout.routing.internal.integration.ChatModelRequest;
+import dev.turnout.routing.internal.integration.FrameworkRequest;
+import dev.turnout.routing.internal.integration.MessageAuthor;
 import dev.turnout.wire.Edit;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
@@ -39,12 +39,12 @@ final class Translation {
         this.original = original;
     }
 
-    Incoming incoming() {
+    FrameworkRequest incoming() {
         List<Tool> tools = original.toolSpecifications().stream()
                 .map(tool -> new Tool(tool.name(), orEmpty(tool.description()), "{}"))
                 .toList();
-        return new Incoming(
-                Incoming.conversation(
+        return new FrameworkRequest(
+                FrameworkRequest.conversation(
                         original.messages().stream().map(this::read).toList(), tools),
                 original instanceof SessionRequest named ? named.session : null,
                 null,
@@ -52,9 +52,9 @@ final class Translation {
                 List.of());
     }
 
-    ChatRequest request(ModelRun<?, ?> run, Route.Model model) {
+    ChatRequest request(ChatModelCall<?, ?> run, Route.Model model) {
         boolean takesSchema = model.capabilities().contains(Capability.RESPONSE_FORMAT_JSON_SCHEMA);
-        Ask ask = takesSchema ? run.ask() : run.ask().withSchemaInWords();
+        ChatModelRequest ask = takesSchema ? run.ask() : run.ask().withSchemaInWords();
         List<ChatMessage> messages = new ArrayList<>();
         ChatRequest.Builder request = ChatRequest.builder();
         if (ask.original()) {
@@ -63,7 +63,7 @@ final class Translation {
             if (original.modelName() != null
                     && model.id() != null
                     && !original.modelName().equals(model.id())) {
-                run.change(Ask.MODEL_IGNORED);
+                run.change(ChatModelRequest.MODEL_IGNORED);
                 request.modelName(model.id());
             }
         }
@@ -127,15 +127,15 @@ final class Translation {
         };
     }
 
-    private static ChatMessage handedOver(ChatMessage message, ModelRun<?, ?> run) {
-        if (!(message instanceof AiMessage reply) || !Authorship.foreign(reply.attributes(), run.target())) {
+    private static ChatMessage handedOver(ChatMessage message, ChatModelCall<?, ?> run) {
+        if (!(message instanceof AiMessage reply) || !MessageAuthor.foreign(reply.attributes(), run.target())) {
             return message;
         }
-        Map<String, Object> kept = Authorship.withoutReasoning(reply.attributes());
+        Map<String, Object> kept = MessageAuthor.withoutReasoning(reply.attributes());
         if (reply.thinking() == null && kept.size() == reply.attributes().size()) {
             return message;
         }
-        run.change(Authorship.DROPPED);
+        run.change(MessageAuthor.DROPPED);
         return reply.toBuilder().thinking(null).attributes(kept).build();
     }
 }

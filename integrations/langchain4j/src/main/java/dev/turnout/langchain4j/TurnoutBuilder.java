@@ -4,7 +4,7 @@ import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.Price;
 import dev.turnout.routing.Receipt;
 import dev.turnout.routing.Strategy;
-import dev.turnout.routing.internal.host.Lineup;
+import dev.turnout.routing.internal.integration.ChatModelRouteBuilder;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
@@ -15,11 +15,11 @@ import java.util.function.Consumer;
  * @param <T> what is built
  */
 public final class TurnoutBuilder<M, T> {
-    private final Lineup<M> lineup = new Lineup<>();
-    private final BiFunction<Lineup<M>, Consumer<Receipt>, T> maker;
+    private final ChatModelRouteBuilder<M> lineup = new ChatModelRouteBuilder<>();
+    private final BiFunction<ChatModelRouteBuilder<M>, Consumer<Receipt>, T> maker;
     private Consumer<Receipt> receipts = receipt -> {};
 
-    TurnoutBuilder(BiFunction<Lineup<M>, Consumer<Receipt>, T> maker) {
+    TurnoutBuilder(BiFunction<ChatModelRouteBuilder<M>, Consumer<Receipt>, T> maker) {
         this.maker = maker;
     }
 

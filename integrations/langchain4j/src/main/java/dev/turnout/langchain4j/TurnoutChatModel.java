@@ -6,7 +6,7 @@ import dev.langchain4j.model.chat.ChatRequestOptions;
 import dev.langchain4j.model.chat.request.ChatRequest;
 import dev.langchain4j.model.chat.response.ChatModelStreamingEvent;
 import dev.langchain4j.model.chat.response.ChatResponse;
-import dev.turnout.routing.internal.host.HostedTurn;
+import dev.turnout.routing.internal.integration.ChatModelTurn;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +55,7 @@ public final class TurnoutChatModel implements ChatModel {
 
     @Override
     public CompletableFuture<ChatResponse> chatAsync(ChatRequest request, @Nullable ChatRequestOptions options) {
-        HostedTurn<ChatModelStreamingEvent, ChatResponse> turn = route.begin(request, options);
+        ChatModelTurn<ChatModelStreamingEvent, ChatResponse> turn = route.begin(request, options);
         CompletableFuture<ChatResponse> response = new CompletableFuture<>();
         var unused = response.whenComplete((answer, failure) -> {
             if (failure != null) {

@@ -17,7 +17,7 @@ import dev.langchain4j.model.chat.response.PartialToolCallContext;
 import dev.langchain4j.model.chat.response.RawStreamingEvent;
 import dev.langchain4j.model.chat.response.StreamingChatResponseHandler;
 import dev.langchain4j.model.chat.response.StreamingHandle;
-import dev.turnout.routing.internal.host.HostedTurn;
+import dev.turnout.routing.internal.integration.ChatModelTurn;
 import java.util.Set;
 import java.util.concurrent.Flow;
 import java.util.concurrent.SubmissionPublisher;
@@ -99,10 +99,10 @@ public final class TurnoutStreamingChatModel implements StreamingChatModel {
 
     /** A turn under way. Once it is cancelled its listener hears nothing more, as with any streaming model. */
     private static final class Streaming implements StreamingHandle {
-        private final HostedTurn<ChatModelStreamingEvent, ChatResponse> turn;
+        private final ChatModelTurn<ChatModelStreamingEvent, ChatResponse> turn;
         private volatile boolean cancelled;
 
-        Streaming(HostedTurn<ChatModelStreamingEvent, ChatResponse> turn) {
+        Streaming(ChatModelTurn<ChatModelStreamingEvent, ChatResponse> turn) {
             this.turn = turn;
         }
 
@@ -112,8 +112,8 @@ public final class TurnoutStreamingChatModel implements StreamingChatModel {
                     .uncaughtExceptionHandler(
                             (thread, e) -> unlessCancelled(failure).accept(e))
                     .start(() -> {
-                        HostedTurn.Ending<ChatResponse> ending = turn.run(wanted);
-                        if (ending instanceof HostedTurn.Said<ChatResponse> said
+                        ChatModelTurn.Ending<ChatResponse> ending = turn.run(wanted);
+                        if (ending instanceof ChatModelTurn.Said<ChatResponse> said
                                 && !said.text().isEmpty()) {
                             wanted.accept(new PartialResponse(said.text()));
                         }

@@ -1,8 +1,8 @@
 package dev.turnout.springai;
 
-import dev.turnout.routing.internal.host.Authorship;
-import dev.turnout.routing.internal.host.Failures;
-import dev.turnout.routing.internal.host.ModelRun;
+import dev.turnout.routing.internal.integration.ChatModelCall;
+import dev.turnout.routing.internal.integration.ChatModelErrors;
+import dev.turnout.routing.internal.integration.MessageAuthor;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.Reply;
@@ -32,7 +32,7 @@ final class Replies {
     /** Spring AI's own HTTP errors have their status only here. */
     private static final Pattern STATUS_IN_MESSAGE = Pattern.compile("^(?:HTTP )?([45]\\d\\d) - ");
 
-    private final ModelRun<ChatResponse, ChatResponse> run;
+    private final ChatModelCall<ChatResponse, ChatResponse> run;
     private final Model model;
     private final StringBuilder text = new StringBuilder();
     private final List<AssistantMessage.ToolCall> calls = new ArrayList<>();
@@ -40,7 +40,7 @@ final class Replies {
     private String finish = "";
     private @Nullable Usage usage;
 
-    Replies(ModelRun<ChatResponse, ChatResponse> run, Model model) {
+    Replies(ChatModelCall<ChatResponse, ChatResponse> run, Model model) {
         this.run = run;
         this.model = model;
     }
@@ -88,7 +88,7 @@ final class Replies {
     }
 
     void fail(Throwable thrown) {
-        for (Throwable cause : Failures.chain(thrown).toList()) {
+        for (Throwable cause : ChatModelErrors.chain(thrown).toList()) {
             Optional<Integer> status = status(cause);
             if (status.isPresent()) {
                 run.refuse(status.get(), String.valueOf(cause.getMessage()), thrown);
@@ -109,7 +109,7 @@ final class Replies {
         for (Generation generation : response.getResults()) {
             calls.addAll(generation.getOutput().getToolCalls());
             // A copy would lose the provider's own class of message.
-            generation.getOutput().getMetadata().put(Authorship.ATTRIBUTE, Authorship.of(run.target()));
+            generation.getOutput().getMetadata().put(MessageAuthor.ATTRIBUTE, MessageAuthor.of(run.target()));
         }
         var counted = response.getMetadata().getUsage();
         long read = orZero(counted.getCacheReadInputTokens());

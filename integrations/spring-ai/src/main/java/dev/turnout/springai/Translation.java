@@ -2,11 +2,11 @@ package dev.turnout.springai;
 
 import static dev.turnout.springai.Replies.orEmpty;
 
-import dev.turnout.routing.internal.host.Ask;
-import dev.turnout.routing.internal.host.Attachments;
-import dev.turnout.routing.internal.host.Authorship;
-import dev.turnout.routing.internal.host.Incoming;
-import dev.turnout.routing.internal.host.ModelRun;
+import dev.turnout.routing.internal.integration.Attachments;
+import dev.turnout.routing.internal.integration.ChatModelCall;
+import dev.turnout.routing.internal.integration.ChatModelRequest;
+import dev.turnout.routing.internal.integration.FrameworkRequest;
+import dev.turnout.routing.internal.integration.MessageAuthor;
 import dev.turnout.wire.Edit;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.Role;
@@ -45,14 +45,14 @@ final class Translation {
         this.toolContext = Objects.requireNonNullElse(options.getToolContext(), Map.of());
     }
 
-    Incoming incoming() {
+    FrameworkRequest incoming() {
         List<Tool> offered = tools.stream()
                 .map(ToolCallback::getToolDefinition)
                 .map(tool -> new Tool(tool.name(), tool.description(), tool.inputSchema()))
                 .toList();
         Object session = toolContext.get(TurnoutChatModel.SESSION);
-        return new Incoming(
-                Incoming.conversation(
+        return new FrameworkRequest(
+                FrameworkRequest.conversation(
                         original.getInstructions().stream().map(this::read).toList(), offered),
                 session == null ? null : session.toString(),
                 null,
@@ -60,10 +60,10 @@ final class Translation {
                 List.of());
     }
 
-    Prompt prompt(ModelRun<?, ?> run, Model model) {
+    Prompt prompt(ChatModelCall<?, ?> run, Model model) {
         ChatOptions.Builder<?> options = model.chat().getOptions().mutate();
         List<Message> messages = new ArrayList<>();
-        Ask ask = run.ask();
+        ChatModelRequest ask = run.ask();
         if (ask.original()) {
             original.getInstructions().forEach(message -> messages.add(handedOver(message, run)));
             ChatOptions given = original.getOptions();
@@ -97,10 +97,10 @@ final class Translation {
         return new Prompt(messages, options.build());
     }
 
-    private void carry(ChatOptions given, ChatOptions.Builder<?> options, ModelRun<?, ?> run, Model model) {
+    private void carry(ChatOptions given, ChatOptions.Builder<?> options, ChatModelCall<?, ?> run, Model model) {
         options.combineWith(given.mutate());
         if (given.getModel() != null && model.id() != null && !given.getModel().equals(model.id())) {
-            run.change(Ask.MODEL_IGNORED);
+            run.change(ChatModelRequest.MODEL_IGNORED);
         }
         if (!tools.isEmpty() && !(options instanceof ToolCallingChatOptions.Builder)) {
             run.change("dropped the tools: this chat model has no tool calling");
@@ -151,15 +151,15 @@ final class Translation {
         };
     }
 
-    private static Message handedOver(Message message, ModelRun<?, ?> run) {
-        if (!(message instanceof AssistantMessage reply) || !Authorship.foreign(reply.getMetadata(), run.target())) {
+    private static Message handedOver(Message message, ChatModelCall<?, ?> run) {
+        if (!(message instanceof AssistantMessage reply) || !MessageAuthor.foreign(reply.getMetadata(), run.target())) {
             return message;
         }
-        Map<String, Object> kept = Authorship.withoutReasoning(reply.getMetadata());
+        Map<String, Object> kept = MessageAuthor.withoutReasoning(reply.getMetadata());
         if (kept.size() == reply.getMetadata().size()) {
             return message;
         }
-        run.change(Authorship.DROPPED);
+        run.change(MessageAuthor.DROPPED);
         return AssistantMessage.builder()
                 .content(reply.getText())
                 .toolCalls(reply.getToolCalls())

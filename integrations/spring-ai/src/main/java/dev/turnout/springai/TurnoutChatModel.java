@@ -4,10 +4,10 @@ import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.Price;
 import dev.turnout.routing.Receipt;
 import dev.turnout.routing.Strategy;
-import dev.turnout.routing.internal.host.Host;
-import dev.turnout.routing.internal.host.HostedTurn;
-import dev.turnout.routing.internal.host.Lineup;
-import dev.turnout.routing.internal.host.ModelRun;
+import dev.turnout.routing.internal.integration.ChatModelCall;
+import dev.turnout.routing.internal.integration.ChatModelRoute;
+import dev.turnout.routing.internal.integration.ChatModelRouteBuilder;
+import dev.turnout.routing.internal.integration.ChatModelTurn;
 import io.micrometer.context.ContextSnapshot;
 import io.micrometer.context.ContextSnapshotFactory;
 import java.util.List;
@@ -51,7 +51,7 @@ public final class TurnoutChatModel implements ChatModel {
             ContextSnapshotFactory.builder().build();
 
     private final Map<String, Model> models;
-    private final Host host;
+    private final ChatModelRoute host;
     private final Consumer<Receipt> receipts;
 
     private TurnoutChatModel(Builder builder) {
@@ -71,14 +71,14 @@ public final class TurnoutChatModel implements ChatModel {
 
     @Override
     public ChatResponse call(Prompt prompt) {
-        HostedTurn.Ending<ChatResponse> ending = begin(prompt, null).run(chunk -> {});
+        ChatModelTurn.Ending<ChatResponse> ending = begin(prompt, null).run(chunk -> {});
         return stamped(response(ending), ending.receipt());
     }
 
     @Override
     public Flux<ChatResponse> stream(Prompt prompt) {
         return Flux.create(sink -> {
-            HostedTurn<ChatResponse, ChatResponse> turn = begin(prompt, sink.contextView());
+            ChatModelTurn<ChatResponse, ChatResponse> turn = begin(prompt, sink.contextView());
             sink.onCancel(turn::abandon);
             Thread.ofVirtual()
                     .uncaughtExceptionHandler((thread, e) -> {
@@ -91,7 +91,7 @@ public final class TurnoutChatModel implements ChatModel {
     }
 
     /** The models' own threads carry the caller's observation. A turn with a subscriber's context is streamed. */
-    private HostedTurn<ChatResponse, ChatResponse> begin(Prompt prompt, @Nullable ContextView subscriber) {
+    private ChatModelTurn<ChatResponse, ChatResponse> begin(Prompt prompt, @Nullable ContextView subscriber) {
         Translation translation = new Translation(prompt);
         ContextSnapshot context = subscriber == null ? CONTEXTS.captureAll() : CONTEXTS.captureAll(subscriber);
         return host.begin(
@@ -108,18 +108,18 @@ public final class TurnoutChatModel implements ChatModel {
                 receipts);
     }
 
-    private static void subscribe(Flux<ChatResponse> chunks, Replies replies, ModelRun<?, ?> run) {
+    private static void subscribe(Flux<ChatResponse> chunks, Replies replies, ChatModelCall<?, ?> run) {
         run.onCancel(chunks.subscribe(replies::chunk, replies::fail, replies::end)::dispose);
     }
 
-    private static ChatResponse response(HostedTurn.Ending<ChatResponse> ending) {
+    private static ChatResponse response(ChatModelTurn.Ending<ChatResponse> ending) {
         return switch (ending) {
-            case HostedTurn.Served<ChatResponse> served -> served.response();
-            case HostedTurn.Said<ChatResponse> said ->
+            case ChatModelTurn.Served<ChatResponse> served -> served.response();
+            case ChatModelTurn.Said<ChatResponse> said ->
                 new ChatResponse(List.of(new Generation(
                         new AssistantMessage(said.text()),
                         ChatGenerationMetadata.builder().finishReason("STOP").build())));
-            case HostedTurn.Failed<ChatResponse> failed -> throw failed.cause();
+            case ChatModelTurn.Failed<ChatResponse> failed -> throw failed.cause();
         };
     }
 
@@ -136,10 +136,10 @@ public final class TurnoutChatModel implements ChatModel {
             this.sink = sink;
         }
 
-        void run(HostedTurn<ChatResponse, ChatResponse> turn) {
-            HostedTurn.Ending<ChatResponse> ending = turn.run(this::pass);
+        void run(ChatModelTurn<ChatResponse, ChatResponse> turn) {
+            ChatModelTurn.Ending<ChatResponse> ending = turn.run(this::pass);
             ChatResponse last = response(ending);
-            if (ending instanceof HostedTurn.Served && waiting == null) {
+            if (ending instanceof ChatModelTurn.Served && waiting == null) {
                 last = new ChatResponse(List.of(new Generation(new AssistantMessage(""))), last.getMetadata());
             }
             sink.next(stamped(last, ending.receipt())).complete();
@@ -158,7 +158,7 @@ public final class TurnoutChatModel implements ChatModel {
 
     /** Collects chat models and a strategy. */
     public static final class Builder {
-        private final Lineup<Model> lineup = new Lineup<>();
+        private final ChatModelRouteBuilder<Model> lineup = new ChatModelRouteBuilder<>();
         private Consumer<Receipt> receipts = receipt -> {};
 
         private Builder() {}

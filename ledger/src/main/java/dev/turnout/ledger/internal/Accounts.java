@@ -1,6 +1,6 @@
 package dev.turnout.ledger.internal;
 
-import dev.turnout.ledger.internal.Standing.Fit;
+import dev.turnout.ledger.internal.KeyStatus.Fit;
 import dev.turnout.routing.internal.store.StoreException;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -25,10 +25,10 @@ public final class Accounts {
 
     /** The answer to a call that wants to spend. It holds a reservation exactly when the fit is {@link Fit.Paid}. */
     public final class Claim {
-        private final Entry.Reserve entry;
-        private final Standing standing;
+        private final ReservationChange.Reserve entry;
+        private final KeyStatus standing;
 
-        private Claim(Entry.Reserve entry, Standing standing) {
+        private Claim(ReservationChange.Reserve entry, KeyStatus standing) {
             this.entry = entry;
             this.standing = standing;
         }
@@ -38,13 +38,13 @@ public final class Accounts {
         }
 
         /** Where the key stood just before. */
-        public Standing standing() {
+        public KeyStatus standing() {
             return standing;
         }
 
         /** Gives back what is reserved above this amount. It never blocks or fails. */
         public void shrink(BigDecimal amount) {
-            bookkeeper.submit(new Entry.Shrink(entry.account(), entry.reservation(), amount));
+            bookkeeper.submit(new ReservationChange.Shrink(entry.account(), entry.reservation(), amount));
         }
 
         /**
@@ -53,25 +53,25 @@ public final class Accounts {
          *
          * @return where the key stood before the call, plus this cost
          */
-        public Standing settle(BigDecimal cost, boolean estimate) {
+        public KeyStatus settle(BigDecimal cost, boolean estimate) {
             if (open.remove(entry.reservation()) == null || !(fit() instanceof Fit.Paid paid)) {
                 return standing;
             }
-            bookkeeper.submit(new Entry.Settle(entry.account(), entry.reservation(), cost, estimate));
+            bookkeeper.submit(new ReservationChange.Settle(entry.account(), entry.reservation(), cost, estimate));
             return standing.afterSpending(cost, estimate, entry.topTier(), paid);
         }
     }
 
     private final Database database;
     private final InstantSource clock;
-    private final Bookkeeper bookkeeper;
+    private final ReservationWriter bookkeeper;
     private final Map<String, String> open = new ConcurrentHashMap<>();
     private volatile ZoneId zone = ZoneOffset.UTC;
 
     Accounts(Database database, InstantSource clock) {
         this.database = database;
         this.clock = clock;
-        this.bookkeeper = new Bookkeeper(database.reserved(), clock);
+        this.bookkeeper = new ReservationWriter(database.reserved(), clock);
     }
 
     /** Sets the calendar of days, weeks and months, which is UTC's until then. */
@@ -85,8 +85,9 @@ public final class Accounts {
      * @throws StoreException when the store is down or full; nothing stays reserved
      */
     public Claim reserve(Key key, @Nullable String session, Demand demand, boolean topTier) {
-        Meters meters = Meters.of(key, session, clock.instant(), zone);
-        var entry = new Entry.Reserve(UUID.randomUUID().toString(), meters, demand, topTier, new CompletableFuture<>());
+        AllowanceMeters meters = AllowanceMeters.of(key, session, clock.instant(), zone);
+        var entry = new ReservationChange.Reserve(
+                UUID.randomUUID().toString(), meters, demand, topTier, new CompletableFuture<>());
         bookkeeper.submit(entry);
         try {
             Claim claim = new Claim(entry, entry.answer().join());
@@ -100,15 +101,16 @@ public final class Accounts {
     }
 
     /** Where a key stands, after all that this process has settled. Session allowances show only for a session. */
-    public Standing standing(Key key, @Nullable String session) {
+    public KeyStatus standing(Key key, @Nullable String session) {
         bookkeeper.catchUp();
-        Meters meters = Meters.of(key, session, clock.instant(), zone);
-        return database.read(handle -> new Books(handle, clock.millis(), List.of(meters), List.of()).standing(meters));
+        AllowanceMeters meters = AllowanceMeters.of(key, session, clock.instant(), zone);
+        return database.read(
+                handle -> new BalanceBatch(handle, clock.millis(), List.of(meters), List.of()).standing(meters));
     }
 
     /** Adds to a key's credit. */
     public void grantCredit(Key key, BigDecimal usd) {
-        database.write(Bookkeeper.lock(key.name()), handle -> {
+        database.write(ReservationWriter.lock(key.name()), handle -> {
             BigDecimal granted = handle.select("SELECT credit_granted FROM accounts WHERE name = ?", key.name())
                     .mapTo(String.class)
                     .findOne()
@@ -121,7 +123,8 @@ public final class Accounts {
     /** Sets whether calls that an allowance cannot pay for continue from the key's credit. */
     public void keepGoing(Key key, boolean enabled) {
         database.write(
-                Bookkeeper.lock(key.name()), handle -> handle.execute(put("keep_going"), key.name(), enabled ? 1 : 0));
+                ReservationWriter.lock(key.name()),
+                handle -> handle.execute(put("keep_going"), key.name(), enabled ? 1 : 0));
     }
 
     private static String put(String column) {
@@ -136,11 +139,11 @@ public final class Accounts {
 
     /** Renews this process's reservations, and charges those of dead processes in full. */
     public void settleOrphans() {
-        open.forEach((reservation, account) -> bookkeeper.submit(new Entry.Renew(account, reservation)));
+        open.forEach((reservation, account) -> bookkeeper.submit(new ReservationChange.Renew(account, reservation)));
         database.read(handle -> handle.select(
                                 "SELECT account, id FROM reservations WHERE orphaned_ms IS NULL AND lease_ms <= ?",
                                 clock.millis())
-                        .map((row, context) -> new Entry.Orphan(row.getString(1), row.getString(2)))
+                        .map((row, context) -> new ReservationChange.Orphan(row.getString(1), row.getString(2)))
                         .list())
                 .forEach(bookkeeper::submit);
     }

@@ -29,7 +29,7 @@ public enum Incident {
     public static Map<Incident, String> in(Receipt receipt) {
         Map<Incident, String> found = new EnumMap<>(Incident.class);
         String error = Objects.requireNonNullElse(receipt.error(), "no reason was recorded");
-        if (Posting.isTask(receipt)) {
+        if (ReceiptSums.isTask(receipt)) {
             return receipt.outcome() == Receipt.Result.REFUSED ? Map.of(REFUSED_TASK, error) : Map.of();
         }
         for (Decision decision : receipt.decisions()) {

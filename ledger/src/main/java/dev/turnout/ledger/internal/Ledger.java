@@ -19,7 +19,7 @@ public final class Ledger implements AutoCloseable {
 
     private final Database database;
     private final InstantSource clock;
-    private final Sessions sessions;
+    private final SqlSessionStore sessions;
     private final ReceiptTable receiptTable;
     private final Receipts receipts;
     private final Keys keys;
@@ -33,7 +33,7 @@ public final class Ledger implements AutoCloseable {
     private Ledger(Database database, Keys keys, UnstoredReceipts unstored, InstantSource clock) {
         this.database = database;
         this.clock = clock;
-        sessions = new Sessions(database, clock, SESSION_BUDGET);
+        sessions = new SqlSessionStore(database, clock, SESSION_BUDGET);
         receiptTable = new ReceiptTable(database, clock);
         receipts = new Receipts(receiptTable, unstored);
         unstored.loadInto(receiptTable::putAll);
@@ -42,8 +42,8 @@ public final class Ledger implements AutoCloseable {
         rateLimiter = new RateLimiter(database, clock);
         delegations = new Delegations(database, clock);
         every(Keys.REFRESH, keys::refreshIfAble);
-        every(Books.LEASE.dividedBy(3), accounts::settleOrphans);
-        every(Books.LEASE.dividedBy(3), rateLimiter::renewLeases);
+        every(BalanceBatch.LEASE.dividedBy(3), accounts::settleOrphans);
+        every(BalanceBatch.LEASE.dividedBy(3), rateLimiter::renewLeases);
         every(SWEEP, this::sweep);
         every(Duration.ofSeconds(1), () -> {
             if (sessions.needsSweep()) {

@@ -178,7 +178,7 @@ public final class RateLimiter {
     }
 
     private long leaseEnd() {
-        return clock.millis() + Books.LEASE.toMillis();
+        return clock.millis() + BalanceBatch.LEASE.toMillis();
     }
 
     /** A lapsed lease is kept for an hour, in case its process was only cut off from the store. */

@@ -40,7 +40,7 @@ final class ReceiptTable {
         database.reserved().write("receipts", handle -> {
             // The clock keeps the numbers rising when retention has emptied the table.
             long seq = Math.max(lastSeq(handle), clock.millis() * 1000);
-            List<String> options = Summing.put(handle, receipts);
+            List<String> options = SumUpdater.put(handle, receipts);
             List<List<@Nullable Object>> rows = new ArrayList<>();
             for (int i = 0; i < receipts.size(); i++) {
                 Receipt receipt = receipts.get(i);
@@ -101,7 +101,7 @@ final class ReceiptTable {
     void deleteBefore(Instant time) {
         boolean more = true;
         while (more) {
-            more = database.write("receipts", handle -> Summing.deleteSome(handle, time));
+            more = database.write("receipts", handle -> SumUpdater.deleteSome(handle, time));
         }
     }
 

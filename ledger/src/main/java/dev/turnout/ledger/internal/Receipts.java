@@ -28,7 +28,7 @@ public final class Receipts {
 
     /** Whether this is a delegated task's receipt, whose cost is that of its turns' receipts over again. */
     public static boolean isTask(Receipt receipt) {
-        return Posting.isTask(receipt);
+        return ReceiptSums.isTask(receipt);
     }
 
     /** Stores a receipt soon, in place of any earlier one with its id. It never blocks. */

@@ -3,6 +3,7 @@ package dev.turnout.ledger.internal;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.turnout.routing.internal.store.StoreException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -13,12 +14,11 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.Set;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
@@ -39,16 +39,25 @@ final class SqliteDatabase implements Database {
     private static final long MAX_IDLE_LOG_BYTES = 64L << 20;
 
     private final Jdbi jdbi;
-    private final Connections writer = new Connections(1);
-    private final Connections readers = new Connections(READERS);
+    private final HikariDataSource pool = new HikariDataSource();
+    private final Jdbi readers = Database.jdbi(pool);
+    private final Semaphore writing = new Semaphore(1, true);
 
     /** Ordinary writers wait here, so that at most one of them is ahead of a {@link #reserved} one. */
     private final Semaphore line = new Semaphore(1, true);
 
+    /** It stays open, so that its statements are prepared once. Only the holder of {@link #writing} uses it. */
+    private @Nullable Handle writer;
+
     private volatile boolean closed;
 
-    private SqliteDatabase(Jdbi jdbi) {
+    private SqliteDatabase(Jdbi jdbi, DataSource source) {
         this.jdbi = jdbi;
+        pool.setDataSource(source);
+        pool.setPoolName("sqlite-readers");
+        pool.setMaximumPoolSize(READERS);
+        pool.setMinimumIdle(0);
+        pool.setConnectionTimeout(WAIT_MS);
     }
 
     // Synchronized because a file lock belongs to the whole process and cannot be waited for within it.
@@ -67,7 +76,7 @@ final class SqliteDatabase implements Database {
                 Schema.SQLITE.bringUpToDate(jdbi, source);
                 eraseOldFreePages(jdbi);
             }
-            return new SqliteDatabase(jdbi);
+            return new SqliteDatabase(jdbi, source);
         } catch (IOException | InvalidPathException e) {
             throw new StoreException("Cannot open the store " + location + ": " + e, e);
         } catch (JdbiException | StoreException e) {
@@ -136,7 +145,11 @@ final class SqliteDatabase implements Database {
 
     @Override
     public <T extends @Nullable Object> T read(Function<Handle, T> queries) {
-        return readers.use(queries);
+        try (Handle handle = readers.open()) {
+            return queries.apply(handle);
+        } catch (JdbiException e) {
+            throw Database.unavailable(e);
+        }
     }
 
     @Override
@@ -152,7 +165,7 @@ final class SqliteDatabase implements Database {
     /** The log keeps earlier versions of pages. If a long read is in the way, the next sweep empties it. */
     @Override
     public void eraseDeleted() {
-        writer.use(handle -> {
+        onWriter(handle -> {
             pragma(handle, "busy_timeout = " + CHECKPOINT_WAIT_MS);
             pragma(handle, "wal_checkpoint(TRUNCATE)");
             return pragma(handle, "busy_timeout = " + WAIT_MS);
@@ -168,7 +181,7 @@ final class SqliteDatabase implements Database {
         return new Database() {
             @Override
             public <T extends @Nullable Object> T read(Function<Handle, T> queries) {
-                return readers.use(queries);
+                return SqliteDatabase.this.read(queries);
             }
 
             @Override
@@ -185,7 +198,7 @@ final class SqliteDatabase implements Database {
 
     private <T extends @Nullable Object> T commit(Function<Handle, T> transaction) {
         // The driver's own transactions begin the next as they commit, which would take the file's lock again.
-        return writer.use(handle -> {
+        return onWriter(handle -> {
             HotStatements.of(handle).execute("BEGIN IMMEDIATE");
             T result = transaction.apply(handle);
             HotStatements.of(handle).execute("COMMIT");
@@ -196,8 +209,10 @@ final class SqliteDatabase implements Database {
     @Override
     public void close() {
         closed = true;
-        readers.closeIdle();
-        writer.closeIdle();
+        pool.close();
+        writing.acquireUninterruptibly();
+        closeWriter();
+        writing.release();
     }
 
     private void awaitTurn(Semaphore turns) {
@@ -211,50 +226,28 @@ final class SqliteDatabase implements Database {
         }
     }
 
-    /** Connections that open when first needed. One whose work failed is closed, which also rolls it back. */
-    private final class Connections {
-        private final Semaphore turns;
-        private final Deque<Handle> idle = new ConcurrentLinkedDeque<>();
-
-        Connections(int most) {
-            turns = new Semaphore(most, true);
-        }
-
-        <T extends @Nullable Object> T use(Function<Handle, T> work) {
-            awaitTurn(turns);
-            Handle handle = idle.poll();
-            try {
-                if (handle == null) {
-                    handle = jdbi.open();
-                }
-                T result = work.apply(handle);
-                idle.push(handle);
-                handle = null;
-                return result;
-            } catch (JdbiException e) {
+    /** A connection whose work failed is closed, which also rolls it back. */
+    private <T extends @Nullable Object> T onWriter(Function<Handle, T> work) {
+        awaitTurn(writing);
+        try {
+            writer = writer == null ? jdbi.open() : writer;
+            return work.apply(writer);
+        } catch (RuntimeException | Error e) {
+            closeWriter();
+            if (e instanceof JdbiException) {
                 throw Database.unavailable(e);
-            } finally {
-                release(handle);
             }
+            throw e;
+        } finally {
+            writing.release();
         }
+    }
 
-        private void release(@Nullable Handle failed) {
-            try {
-                if (failed != null) {
-                    failed.close();
-                }
-                if (closed) {
-                    closeIdle();
-                }
-            } finally {
-                turns.release();
-            }
-        }
-
-        void closeIdle() {
-            for (Handle handle = idle.poll(); handle != null; handle = idle.poll()) {
-                handle.close();
-            }
+    private void closeWriter() {
+        Handle open = writer;
+        writer = null;
+        if (open != null) {
+            open.close();
         }
     }
 }

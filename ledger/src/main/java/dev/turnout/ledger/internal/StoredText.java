@@ -2,8 +2,7 @@ package dev.turnout.ledger.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import dev.turnout.wire.internal.Digest;
 import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -68,11 +67,7 @@ final class StoredText {
     }
 
     static byte[] digest(String text) {
-        try {
-            return MessageDigest.getInstance("SHA-256").digest(escape(text).getBytes(UTF_8));
-        } catch (NoSuchAlgorithmException e) {
-            throw new AssertionError("Every Java has SHA-256", e);
-        }
+        return Digest.sha256().digest(escape(text).getBytes(UTF_8));
     }
 
     private static String cut(String escaped) {

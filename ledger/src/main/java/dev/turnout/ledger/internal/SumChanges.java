@@ -18,13 +18,13 @@ final class SumChanges {
     /** {@code lead} is the length of a span, or a session. */
     private record Row(Object lead, long start, long head) {}
 
-    private final Map<Head, Long> heads = new HashMap<>();
+    private final Map<SumKey, Long> heads = new HashMap<>();
     private final Map<Row, Sums> periods = new HashMap<>();
     private final Map<Row, Sums> sessions = new HashMap<>();
     private final List<List<?>> oldIncidents = new ArrayList<>();
     private final List<List<?>> newIncidents = new ArrayList<>();
 
-    void add(Posting posting) {
+    void add(ReceiptSums posting) {
         post(posting, 1);
         long time = posting.receipt.time().toEpochMilli();
         posting.incidents.forEach((kind, reason) -> newIncidents.add(List.of(
@@ -36,7 +36,7 @@ final class SumChanges {
                         reason.length() > REASON_LENGTH ? reason.substring(0, REASON_LENGTH) + "…" : reason))));
     }
 
-    void subtract(Posting posting) {
+    void subtract(ReceiptSums posting) {
         post(posting, -1);
         long time = posting.receipt.time().toEpochMilli();
         for (Incident kind : posting.incidents.keySet()) {
@@ -62,24 +62,24 @@ final class SumChanges {
         HotStatements.of(handle).executeForEach("INSERT INTO incidents VALUES (?, ?, ?, ?, ?)", newIncidents);
     }
 
-    private void post(Posting posting, int sign) {
+    private void post(ReceiptSums posting, int sign) {
         long time = posting.receipt.time().toEpochMilli();
         String session = StoredText.idOrNull(posting.receipt.session());
         posting.sums.forEach((head, sums) -> {
             long id = id(head);
-            for (Span span : Span.values()) {
+            for (SumPeriod span : SumPeriod.values()) {
                 periods.computeIfAbsent(new Row(span.millis, span.floor(time), id), row -> new Sums())
                         .add(sums, sign);
             }
             if (session != null) {
-                Row row = new Row(session, Span.MINUTE.floor(time), id(posting.head));
+                Row row = new Row(session, SumPeriod.MINUTE.floor(time), id(posting.head));
                 sessions.computeIfAbsent(row, unused -> new Sums()).add(sums, sign);
             }
         });
     }
 
-    private long id(Head head) {
-        return heads.computeIfAbsent(head, Head::id);
+    private long id(SumKey head) {
+        return heads.computeIfAbsent(head, SumKey::id);
     }
 
     private static final class Table {

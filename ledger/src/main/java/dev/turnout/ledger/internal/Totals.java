@@ -27,17 +27,17 @@ public final class Totals {
         public static final Scope ALL = new Scope(null, null, null, null);
 
         public Scope {
-            from = from == null ? null : Instant.ofEpochMilli(Span.MINUTE.floor(from.toEpochMilli()));
-            until = until == null ? null : Instant.ofEpochMilli(Span.MINUTE.ceiling(until.toEpochMilli()));
+            from = from == null ? null : Instant.ofEpochMilli(SumPeriod.MINUTE.floor(from.toEpochMilli()));
+            until = until == null ? null : Instant.ofEpochMilli(SumPeriod.MINUTE.ceiling(until.toEpochMilli()));
         }
 
         /** An open end lies on the longest span's edge, millennia away. */
         long start() {
-            return from == null ? -100_000 * Span.SIXTEEN_DAYS.millis : from.toEpochMilli();
+            return from == null ? -100_000 * SumPeriod.SIXTEEN_DAYS.millis : from.toEpochMilli();
         }
 
         long end() {
-            return until == null ? 200_000 * Span.SIXTEEN_DAYS.millis : until.toEpochMilli();
+            return until == null ? 200_000 * SumPeriod.SIXTEEN_DAYS.millis : until.toEpochMilli();
         }
     }
 
@@ -56,10 +56,10 @@ public final class Totals {
         this.receipts = receipts;
     }
 
-    public List<Map.Entry<Head, Sums>> byHead(Scope scope) {
+    public List<Map.Entry<SumKey, Sums>> byHead(Scope scope) {
         Select select = new Select("SELECT route_id, key_name, option_name, label, provider, model, judge, sums.*")
                 .add(" FROM (SELECT head, " + SUMS + " FROM ")
-                .periods(scope, Span.SIXTEEN_DAYS.cover(scope.start(), scope.end()))
+                .periods(scope, SumPeriod.SIXTEEN_DAYS.cover(scope.start(), scope.end()))
                 .add(" GROUP BY head) sums JOIN heads ON id = head");
         return rows(select, (row, context) -> Map.entry(head(row), Sums.read(row, 9)));
     }
@@ -88,7 +88,7 @@ public final class Totals {
         long from = scope.start();
         long until = scope.end();
         Series series = new Series(Duration.ofDays(1), List.of());
-        for (Span span : List.of(Span.DAY, Span.HOUR, Span.MINUTE)) {
+        for (SumPeriod span : List.of(SumPeriod.DAY, SumPeriod.HOUR, SumPeriod.MINUTE)) {
             series = new Series(Duration.ofMillis(span.millis), steps(scope, span, from, until));
             if (series.steps().isEmpty()) {
                 break;
@@ -114,11 +114,11 @@ public final class Totals {
     }
 
     /** Each run is first summed in the order of the table's key, which needs no sorting. */
-    private List<Step> steps(Scope scope, Span span, long from, long until) {
+    private List<Step> steps(Scope scope, SumPeriod span, long from, long until) {
         Select select = new Select(
                 "SELECT start_ms / %d * %1$d, sum(a), sum(b), sum(c), sum(d), sum(e) FROM (".formatted(span.millis));
         String union = "";
-        for (Span.Run run : span.cover(from, until)) {
+        for (SumPeriod.Run run : span.cover(from, until)) {
             select.add(union + "SELECT start_ms, sum(turns) a, sum(cost_nano) b, sum(cost_atto) c,")
                     .add(" sum(baseline_nano) d, sum(baseline_atto) e FROM period_sums")
                     .where(scope, run)
@@ -134,12 +134,12 @@ public final class Totals {
                         Sums.usd(row.getLong(5), row.getLong(6))));
     }
 
-    private static Head head(ResultSet row) throws SQLException {
+    private static SumKey head(ResultSet row) throws SQLException {
         String[] names = new String[6];
         for (int i = 0; i < names.length; i++) {
             names[i] = StoredText.unescape(row.getString(i + 1));
         }
-        return new Head(names[0], names[1], names[2], names[3], names[4], names[5], row.getInt(7) == 1);
+        return new SumKey(names[0], names[1], names[2], names[3], names[4], names[5], row.getInt(7) == 1);
     }
 
     private <T> List<T> rows(Select select, RowMapper<T> mapper) {
@@ -163,16 +163,16 @@ public final class Totals {
             return this;
         }
 
-        Select periods(Scope scope, List<Span.Run> runs) {
+        Select periods(Scope scope, List<SumPeriod.Run> runs) {
             String before = "(";
-            for (Span.Run run : runs) {
+            for (SumPeriod.Run run : runs) {
                 add(before + "SELECT * FROM period_sums").where(scope, run);
                 before = " UNION ALL ";
             }
             return add(") runs");
         }
 
-        Select where(Scope scope, Span.Run run) {
+        Select where(Scope scope, SumPeriod.Run run) {
             return add(
                             " WHERE length_ms = ? AND start_ms >= ? AND start_ms < ?",
                             run.span().millis,

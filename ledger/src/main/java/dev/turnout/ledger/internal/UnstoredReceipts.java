@@ -3,8 +3,8 @@ package dev.turnout.ledger.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.turnout.routing.Receipt;
-import dev.turnout.routing.internal.session.Digest;
 import dev.turnout.routing.internal.store.StoreException;
+import dev.turnout.wire.internal.Digest;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.DirectoryStream;

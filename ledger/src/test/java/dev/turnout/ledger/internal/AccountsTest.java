@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.turnout.ledger.internal.Accounts.Claim;
-import dev.turnout.ledger.internal.Standing.Balance;
-import dev.turnout.ledger.internal.Standing.Fit;
+import dev.turnout.ledger.internal.KeyStatus.Balance;
+import dev.turnout.ledger.internal.KeyStatus.Fit;
 import dev.turnout.routing.internal.store.StoreException;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -60,7 +60,7 @@ class AccountsTest extends OnBothStores {
         assertBalance(accounts, DAILY, "0", "0.6");
         assertThat(reserve(accounts, DAILY, "0.6").fit()).isInstanceOf(Fit.Crowded.class);
 
-        Standing after = claim.settle(new BigDecimal("0.000000000000000375"), false);
+        KeyStatus after = claim.settle(new BigDecimal("0.000000000000000375"), false);
         claim.settle(BigDecimal.ONE, false);
 
         assertThat(after).isEqualTo(accounts.standing(DAILY, "s"));
@@ -114,7 +114,7 @@ class AccountsTest extends OnBothStores {
                                 .fit())
                         .amount())
                 .isEqualByComparingTo("0.3");
-        Standing after = first.settle(new BigDecimal("0.6"), true);
+        KeyStatus after = first.settle(new BigDecimal("0.6"), true);
         assertBalance(accounts, DAILY, "0.6", "0.3");
         assertThat(List.of(after, accounts.standing(DAILY, "s")))
                 .allSatisfy(standing -> assertThat(
@@ -249,7 +249,7 @@ class AccountsTest extends OnBothStores {
         }
         Accounts alive = open().accounts();
         reserve(alive, DAILY, "0.4");
-        pass(Books.LEASE);
+        pass(BalanceBatch.LEASE);
 
         alive.settleOrphans();
         alive.settleOrphans();
@@ -261,7 +261,7 @@ class AccountsTest extends OnBothStores {
     void aProcessThatWasOnlyCutOffCorrectsItsOrphan() {
         Accounts cutOff = accountsOn(database());
         Claim claim = reserve(cutOff, DAILY, "0.4");
-        pass(Books.LEASE);
+        pass(BalanceBatch.LEASE);
         Accounts other = open().accounts();
         other.settleOrphans();
         assertBalance(other, DAILY, "0.4", "0");

@@ -50,7 +50,7 @@ class RateLimiterTest extends OnBothStores {
         assertThat(dead.acquire(key)).isInstanceOf(Permit.class);
         Permit longRunning = (Permit) alive.acquire(key);
 
-        pass(Books.LEASE);
+        pass(BalanceBatch.LEASE);
         alive.renewLeases();
         assertThat(alive.acquire(key)).isInstanceOf(Permit.class);
         assertThat(alive.acquire(key)).isInstanceOf(TooManyAtOnce.class);

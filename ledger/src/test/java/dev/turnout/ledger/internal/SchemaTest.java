@@ -112,7 +112,7 @@ class SchemaTest extends OnBothStores {
         assertThat(total.usd(Sums.Money.COST)).isPositive().isEqualByComparingTo(costs);
         Key key =
                 ledger.keys().inUse().stream().filter(Key::limited).findFirst().orElseThrow();
-        Standing after = ledger.accounts()
+        KeyStatus after = ledger.accounts()
                 .reserve(key, null, Demand.exactly(new BigDecimal("0.01")), false)
                 .settle(new BigDecimal("0.01"), true);
         assertThat(after.readings().getFirst().balance().spent())

@@ -24,7 +24,19 @@ import org.junit.jupiter.api.Test;
 class TotalsTest extends OnBothStores {
     private static Receipt.Attempt call(Receipt.Purpose purpose, BigDecimal usd) {
         return new Receipt.Attempt(
-                purpose, "target", "p", "m\0" + purpose, 200, 1, Usage.of(10, 1), usd, null, null, null);
+                purpose,
+                "target",
+                "p",
+                "m\0" + purpose,
+                200,
+                1,
+                Usage.of(10, 1),
+                usd,
+                null,
+                null,
+                null,
+                null,
+                List.of());
     }
 
     private static Receipt receipt(
@@ -61,6 +73,7 @@ class TotalsTest extends OnBothStores {
                 BigDecimal.TEN,
                 BigDecimal.TEN,
                 BigDecimal.ONE,
+                null,
                 null);
     }
 

@@ -1,6 +1,7 @@
 package dev.turnout.wire.internal;
 
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** A tool as the client declared it, before it was renamed or reshaped for a provider. */
 public record ClientTool(String name, @Nullable String namespace, Kind kind) {
@@ -11,5 +12,18 @@ public record ClientTool(String name, @Nullable String namespace, Kind kind) {
         CUSTOM,
         /** The client-run {@code tool_search} of Responses. Other formats are offered a function of that name. */
         TOOL_SEARCH
+    }
+
+    /** A free-text tool's input as the arguments of a function. */
+    public static String wrapInput(String input) {
+        return Json.object().put("input", input).toString();
+    }
+
+    /** The reverse. A model that ignored the wrapper has what it wrote passed on as it is. */
+    public static String unwrapInput(String arguments) {
+        ObjectNode wrapper = Json.parseObject(arguments);
+        return wrapper != null && wrapper.path("input").isString()
+                ? wrapper.path("input").stringValue()
+                : arguments;
     }
 }

@@ -1,7 +1,12 @@
 package dev.turnout.wire.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
@@ -27,5 +32,19 @@ public final class Json {
 
     public static ObjectNode object() {
         return MAPPER.createObjectNode();
+    }
+
+    /** The object that a text holds, or null if it holds anything else. */
+    public static @Nullable ObjectNode parseObject(String json) {
+        return parse(json.getBytes(UTF_8)) instanceof ObjectNode object ? object : null;
+    }
+
+    /** The value that some bytes hold, or null if they are not JSON. */
+    public static @Nullable JsonNode parse(byte[] json) {
+        try {
+            return MAPPER.readTree(json);
+        } catch (JacksonException | NumberFormatException notJson) {
+            return null;
+        }
     }
 }

@@ -2,11 +2,14 @@ package dev.turnout.wire.internal;
 
 import dev.turnout.wire.Format;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a client wants its reply.
  *
+ * @param format null for a caller in this process, which reads only the finished reply and its text
  * @param includeUsage whether a Chat stream asked for its usage chunk
  * @param tools the client's tools by the name that the provider was given; any other name passes unchanged
  */
-public record ReplyShape(Format format, boolean stream, boolean includeUsage, Map<String, ClientTool> tools) {}
+public record ReplyShape(
+        @Nullable Format format, boolean stream, boolean includeUsage, Map<String, ClientTool> tools) {}

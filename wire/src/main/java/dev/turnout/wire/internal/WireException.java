@@ -4,11 +4,24 @@ package dev.turnout.wire.internal;
 public final class WireException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
+    /** The top-level or nested field at fault, such as {@code messages[2].content}; empty if there is none. */
+    private final String field;
+
     public WireException(String message) {
+        this("", message);
+    }
+
+    public WireException(String field, String message) {
         super(message);
+        this.field = field;
+    }
+
+    public String field() {
+        return field;
     }
 
     public WireException(String message, Throwable cause) {
         super(message, cause);
+        this.field = "";
     }
 }

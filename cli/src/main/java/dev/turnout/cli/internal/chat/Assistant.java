@@ -1,10 +1,10 @@
 package dev.turnout.cli.internal.chat;
 
 import dev.turnout.delegation.internal.agent.Agent;
-import dev.turnout.delegation.internal.agent.Halt;
-import dev.turnout.delegation.internal.agent.Line;
-import dev.turnout.delegation.internal.host.Briefing;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.agent.CancellationToken;
+import dev.turnout.delegation.internal.agent.ModelClient;
+import dev.turnout.delegation.internal.host.AgentRuntime;
+import dev.turnout.delegation.internal.host.WorkspacePrompt;
 import dev.turnout.delegation.internal.route.ChildRoute;
 import dev.turnout.delegation.internal.route.Routing;
 import dev.turnout.delegation.internal.route.ToolDefinition;
@@ -16,7 +16,7 @@ import dev.turnout.delegation.internal.tools.ToolPolicy;
 import dev.turnout.delegation.internal.tools.Toolbox;
 import dev.turnout.delegation.internal.tools.Toolsets;
 import dev.turnout.delegation.internal.tree.CallResult;
-import dev.turnout.delegation.internal.tree.Root;
+import dev.turnout.delegation.internal.tree.DelegationSession;
 import dev.turnout.engine.internal.plan.PlanRefusal;
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.ConfigException;
@@ -48,32 +48,32 @@ final class Assistant {
     private static final String INSTRUCTIONS = Prompts.load(Assistant.class, "instructions.md");
     private static final int MAX_TURNS = 90;
 
-    private final Desk desk;
-    private final Host host;
-    private final Root root;
-    private final Root.Delivery delivery;
+    private final ChatContext context;
+    private final AgentRuntime host;
+    private final DelegationSession root;
+    private final DelegationSession.Delivery delivery;
     private final ToolPolicy policy;
     private final Path directory;
     private final Tool delegate;
-    private final Commentary commentary;
+    private final ChatOutput output;
     private final Agent agent;
     private final AtomicReference<@Nullable Checkpoint> checkpoint = new AtomicReference<>();
     private final AtomicReference<@Nullable Toolbox> toolbox = new AtomicReference<>();
 
-    Assistant(Desk desk, Routing routing, Root root, Root.Delivery delivery) {
+    Assistant(ChatContext context, Routing routing, DelegationSession root, DelegationSession.Delivery delivery) {
         Profile profile = routing.root().profile();
-        this.desk = desk;
-        this.host = desk.host();
+        this.context = context;
+        this.host = context.host();
         this.root = root;
         this.delivery = delivery;
         this.policy = host.policy(profile);
         this.directory = host.setup().directory();
         this.delegate = routing.tool();
-        this.commentary = new Commentary(desk.screen());
+        this.output = new ChatOutput(context.screen());
         int turns = Placements.section(profile.settings(unused -> {}), "agent")
                 .get("max_turns")
                 .integerOr(MAX_TURNS, 1);
-        this.agent = new Agent(instructions(profile), new Tools(), new Agent.Limits(turns, 0), commentary);
+        this.agent = new Agent(instructions(profile), new Tools(), new Agent.Limits(turns, 0), output);
     }
 
     /** Whether the model has been offered {@code delegate_task} as these settings would offer it. */
@@ -81,31 +81,31 @@ final class Assistant {
         return delegate.equals(routing.tool());
     }
 
-    Commentary commentary() {
-        return commentary;
+    ChatOutput output() {
+        return output;
     }
 
     /** Works on a message, and shows how that goes. */
-    Outcome answer(Message input, Halt halt) {
+    Outcome answer(Message input, CancellationToken cancellation) {
         try (Checkpoint turn = host.checkpoint(host.newId("chat_", 8))) {
             turn.describe(host.secrets().redact(input.text()));
             checkpoint.set(turn);
-            ChildRoute route = desk.switches().route(desk.switches().routing());
-            if (!equipped(halt)) {
+            ChildRoute route = context.switches().route(context.switches().routing());
+            if (!equipped(cancellation)) {
                 return Outcome.NOT_SENT;
             }
-            commentary.begin(route);
-            Agent.Ending ending = agent.run(input, line(route), halt);
-            commentary.end(ending);
+            output.begin(route);
+            Agent.Ending ending = agent.run(input, line(route), cancellation);
+            output.end(ending);
             if (ending instanceof Agent.Ending.Failed(var unused, CallException failure)) {
                 suggest(failure, route);
             }
-            desk.plans().warnings(route, root.session()).forEach(desk.screen()::note);
+            context.plans().warnings(route, root.session()).forEach(context.screen()::note);
             return ending instanceof Agent.Ending.Failed || ending instanceof Agent.Ending.Stopped
                     ? Outcome.UNANSWERED
                     : Outcome.ANSWERED;
         } catch (ConfigException | StoreException e) {
-            desk.screen().note(String.valueOf(e.getMessage()));
+            context.screen().note(String.valueOf(e.getMessage()));
         } catch (RuntimeException e) {
             LOG.log(System.Logger.Level.ERROR, "a turn of the chat crashed", e);
         }
@@ -120,9 +120,10 @@ final class Assistant {
         }
     }
 
-    private boolean equipped(Halt halt) {
+    private boolean equipped(CancellationToken cancellation) {
         if (toolbox.get() == null) {
-            halt.interrupting(() -> host.workshop()
+            cancellation
+                    .interrupting(() -> host.toolboxes()
                             .open(
                                     policy,
                                     new ToolAccess(
@@ -141,8 +142,8 @@ final class Assistant {
     private void suggest(CallException failure, ChildRoute route) {
         if (failure.code().equals(PlanRefusal.CODE)) {
             long tokens = TokenEstimate.of(new Conversation(agent.history(), List.of()));
-            List<String> open = new ModelMenu(desk).despite(failure, route, tokens);
-            desk.screen()
+            List<String> open = new ModelMenu(context).despite(failure, route, tokens);
+            context.screen()
                     .note(
                             open.isEmpty()
                                     ? "No other model is open to you now."
@@ -150,23 +151,26 @@ final class Assistant {
         }
     }
 
-    private Line line(ChildRoute route) {
-        return new Line(
+    private ModelClient line(ChildRoute route) {
+        return new ModelClient(
                 host.engine(),
-                route.offering(),
+                route.routeConfig(),
                 root.session(),
                 null,
                 host.payer().name(),
                 null,
-                () -> host.payer().spending(route.offering()),
-                desk.screen().live() ? desk.screen()::answer : null,
-                turn -> commentary.turned(turn.receipt()));
+                () -> host.payer().spending(route.routeConfig()),
+                context.screen().live() ? context.screen()::answer : null,
+                (receipt, finished) -> output.turned(receipt));
     }
 
     private String instructions(Profile profile) {
         try {
             return String.join(
-                            "\n\n", profile.soul(), INSTRUCTIONS, host.secrets().redact(Briefing.of(directory, policy)))
+                            "\n\n",
+                            profile.soul(),
+                            INSTRUCTIONS,
+                            host.secrets().redact(WorkspacePrompt.of(directory, policy)))
                     .strip();
         } catch (IOException e) {
             throw new ConfigException("cannot read the instructions in " + directory + ": " + e, e);
@@ -175,9 +179,11 @@ final class Assistant {
 
     private CallResult delegate(String arguments) {
         try {
-            Routing routing = desk.switches().routing();
+            Routing routing = context.switches().routing();
             return root.call(
-                    arguments, new Root.Caller(routing, desk.switches().seat(routing), delivery, commentary::child));
+                    arguments,
+                    new DelegationSession.Caller(
+                            routing, context.switches().agentContext(routing), delivery, output::child));
         } catch (ConfigException e) {
             return CallResult.failure(String.valueOf(e.getMessage()));
         }

@@ -1,11 +1,11 @@
 package dev.turnout.cli.internal.chat;
 
 import dev.turnout.cli.internal.keys.UsageBars;
-import dev.turnout.cli.internal.settings.Setup;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.cli.internal.settings.SettingsSummary;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.delegation.internal.route.ChildRoute;
 import dev.turnout.delegation.internal.route.Routing;
-import dev.turnout.delegation.internal.tree.Root;
+import dev.turnout.delegation.internal.tree.DelegationSession;
 import dev.turnout.engine.internal.config.Provider;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.store.StoreException;
@@ -21,32 +21,32 @@ final class Chat implements AutoCloseable {
     /** A turn's cost is counted a moment after its answer, or when its judge is back. */
     private static final Duration SETTLING = Duration.ofSeconds(5);
 
-    private final Desk desk;
-    private final Host host;
+    private final ChatContext context;
+    private final AgentRuntime host;
     private final Screen screen;
-    private final Root.Delivery delivery;
-    private final Meter meter = new Meter();
-    private volatile Talk talk;
+    private final DelegationSession.Delivery delivery;
+    private final ChatUsage meter = new ChatUsage();
+    private volatile ChatSession chatSession;
     private boolean failed;
 
-    Chat(Host host, Screen screen, Root.Delivery delivery) {
-        this.desk = new Desk(host, screen);
+    Chat(AgentRuntime host, Screen screen, DelegationSession.Delivery delivery) {
+        this.context = new ChatContext(host, screen);
         this.host = host;
         this.screen = screen;
         this.delivery = delivery;
         host.engine().observe(report -> meter.count(report.receipt()));
-        this.talk = begin();
+        this.chatSession = begin();
     }
 
-    Switches switches() {
-        return desk.switches();
+    ChatSettings switches() {
+        return context.switches();
     }
 
     /** Reads entries until they end, and says whether all went well. */
     boolean converse() {
         greet();
-        talk.root().mailbox().recover();
-        int left = talk.root().mailbox().letters().size();
+        chatSession.root().mailbox().recover();
+        int left = chatSession.root().mailbox().letters().size();
         if (left > 0) {
             screen.note(
                     left
@@ -56,47 +56,47 @@ final class Chat implements AutoCloseable {
         while (entry.isPresent() && take(entry.get().strip())) {
             entry = screen.read();
         }
-        return !failed && !talk.failed();
+        return !failed && !chatSession.failed();
     }
 
     /** Answers one message, and says whether that went well. */
     boolean ask(String question) {
-        talk.send(question);
-        talk.awaitQuiet();
-        return !talk.failed();
+        chatSession.send(question);
+        chatSession.awaitQuiet();
+        return !chatSession.failed();
     }
 
     /** The state of the work, for the foot of the screen. */
     List<String> status() {
-        Talk current = talk;
-        String doing = current.answering() ? current.assistant().commentary().activity() + " (Ctrl-C stops)" : "ready";
+        ChatSession current = chatSession;
+        String doing = current.answering() ? current.assistant().output().activity() + " (Ctrl-C stops)" : "ready";
         return Stream.concat(
                         Stream.of(doing + " | " + meter.cost() + " | /help"),
-                        new Agents(desk, current).running().stream())
+                        new AgentsView(context, current).running().stream())
                 .toList();
     }
 
     @Override
     public void close() {
-        talk.close();
+        chatSession.close();
     }
 
     /** False when the user leaves. */
     private boolean take(String entry) {
         try {
-            if (Slash.begins(entry)) {
+            if (SlashCommand.begins(entry)) {
                 String[] parts = entry.split("\\s+", 2);
-                return run(Slash.named(parts[0]), parts.length > 1 ? parts[1] : "");
+                return run(SlashCommand.named(parts[0]), parts.length > 1 ? parts[1] : "");
             }
             if (!entry.isEmpty()) {
-                boolean waits = talk.answering();
-                talk.send(entry);
+                boolean waits = chatSession.answering();
+                chatSession.send(entry);
                 if (waits) {
                     screen.note("That goes to the model after this answer.");
                 }
             }
             if (!screen.live()) {
-                talk.awaitQuiet();
+                chatSession.awaitQuiet();
             }
         } catch (ConfigException | StoreException e) {
             failed = true;
@@ -105,36 +105,37 @@ final class Chat implements AutoCloseable {
         return true;
     }
 
-    private boolean run(Slash command, String rest) {
+    private boolean run(SlashCommand command, String rest) {
         if (!rest.isEmpty() && !command.takesArguments()) {
             throw command.misuse();
         }
         switch (command) {
-            case DELEGATION -> delegation(new Words(command, rest));
-            case AGENTS -> new Agents(desk, talk).run(rest);
+            case DELEGATION -> delegation(new CommandArguments(command, rest));
+            case AGENTS -> new AgentsView(context, chatSession).run(rest);
             case USAGE -> usage();
-            case MODEL -> model(new Words(command, rest));
+            case MODEL -> model(new CommandArguments(command, rest));
             case NEW -> renew();
             case STOP -> stop();
-            case HELP -> Arrays.stream(Slash.values()).map(Slash::help).forEach(screen::say);
+            case HELP ->
+                Arrays.stream(SlashCommand.values()).map(SlashCommand::help).forEach(screen::say);
             case QUIT -> {}
         }
-        return command != Slash.QUIT;
+        return command != SlashCommand.QUIT;
     }
 
-    private void delegation(Words words) {
+    private void delegation(CommandArguments words) {
         boolean save = words.flag("--global");
         Optional<String> name = words.last();
         Routing routing;
         if (name.isEmpty() && !save) {
             routing = switches().routing();
-            Setup.lines(routing).forEach(screen::say);
+            SettingsSummary.lines(routing).forEach(screen::say);
         } else {
-            routing = switches().switchBackend(name.orElseThrow(Slash.DELEGATION::misuse), save);
+            routing = switches().switchBackend(name.orElseThrow(SlashCommand.DELEGATION::misuse), save);
             screen.say("Tasks are now routed by " + routing.backend() + (save ? ", which is saved." : ", until /new."));
             routing.warnings().forEach(warning -> screen.say("warning: " + warning));
         }
-        if (!talk.assistant().knows(routing)) {
+        if (!chatSession.assistant().knows(routing)) {
             screen.say("The model still has the tool as it was when this chat began. To update it, run "
                     + (routing.backend().equals(routing.settings().backend())
                             ? ""
@@ -143,39 +144,39 @@ final class Chat implements AutoCloseable {
         }
     }
 
-    private void model(Words words) {
+    private void model(CommandArguments words) {
         boolean save = words.flag("--global");
         Optional<String> provider = words.value("--provider");
         Optional<String> wanted = words.value("--find");
         Optional<String> name = words.last();
         if (name.isEmpty() && !save && provider.isEmpty()) {
-            new ModelMenu(desk).lines(wanted.orElse("")).forEach(screen::say);
+            new ModelMenu(context).lines(wanted.orElse("")).forEach(screen::say);
         } else if (name.isEmpty() || wanted.isPresent()) {
-            throw Slash.MODEL.misuse();
+            throw SlashCommand.MODEL.misuse();
         } else {
             ChildRoute route = switches().switchModel(name.get(), provider.orElse(null), save);
-            screen.say("From the next message, the chat runs on " + route.seat().placement()
-                    + (save ? ", which is saved." : "."));
+            screen.say("From the next message, the chat runs on "
+                    + route.agentContext().placement() + (save ? ", which is saved." : "."));
         }
     }
 
     private void usage() {
-        if (!talk.answering() && talk.root().children().isEmpty()) {
+        if (!chatSession.answering() && chatSession.root().children().isEmpty()) {
             host.engine().open().awaitNone(SETTLING);
         }
         meter.lines().forEach(screen::say);
         Routing routing = switches().routing();
         Stream<Provider> providers = Stream.concat(
                 routing.routesFile().stream().flatMap(file -> file.clients().values().stream()),
-                routing.everyRoute(switches().seat(routing)).stream().flatMap(Plans::providersOf));
+                routing.everyRoute(switches().agentContext(routing)).stream().flatMap(UsageWindows::providersOf));
         screen.drawn(new UsageBars(screen.live() ? Ansi.AUTO : Ansi.OFF, host.now())
-                .draw(desk.plans().report(providers, talk.root().session())));
+                .draw(context.plans().report(providers, chatSession.root().session())));
     }
 
     private void stop() {
-        int children = talk.root().children().size();
-        boolean answering = talk.answering();
-        talk.stop().forEach(unsent -> screen.say("Not sent: " + unsent));
+        int children = chatSession.root().children().size();
+        boolean answering = chatSession.answering();
+        chatSession.stop().forEach(unsent -> screen.say("Not sent: " + unsent));
         if (children > 0) {
             screen.say("Stopped " + children + (children == 1 ? " child" : " children")
                     + ". Partial results go with your next message.");
@@ -185,9 +186,9 @@ final class Chat implements AutoCloseable {
     }
 
     private void renew() {
-        Talk old = talk;
+        ChatSession old = chatSession;
         old.stop();
-        talk = begin();
+        chatSession = begin();
         switches().forgetBackend();
         failed |= old.failed();
         old.dropResults();
@@ -196,14 +197,14 @@ final class Chat implements AutoCloseable {
     }
 
     /** A conversation under the saved backend. */
-    private Talk begin() {
+    private ChatSession begin() {
         Routing routing = host.routing();
-        Root root = new Root(
+        DelegationSession root = new DelegationSession(
                 host,
                 "chat:" + host.setup().home().launcherName() + ":"
                         + host.setup().directory());
         try {
-            Talk next = new Talk(root, new Assistant(desk, routing, root, delivery));
+            ChatSession next = new ChatSession(root, new Assistant(context, routing, root, delivery));
             meter.restart(root.session());
             return next;
         } catch (ConfigException e) {
@@ -215,8 +216,9 @@ final class Chat implements AutoCloseable {
     private void greet() {
         Routing routing = switches().routing();
         try {
-            screen.note("New chat on " + switches().route(routing).seat().placement() + ", in "
-                    + host.setup().directory() + ". Delegation backend: " + routing.backend() + ".");
+            screen.note(
+                    "New chat on " + switches().route(routing).agentContext().placement() + ", in "
+                            + host.setup().directory() + ". Delegation backend: " + routing.backend() + ".");
         } catch (ConfigException e) {
             screen.note(e.getMessage() + ". Or choose one with /model NAME --provider ID.");
         }

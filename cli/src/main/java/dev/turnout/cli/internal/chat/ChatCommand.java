@@ -2,12 +2,12 @@ package dev.turnout.cli.internal.chat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.cli.internal.delegate.AgentOptions;
-import dev.turnout.cli.internal.delegate.Interruption;
-import dev.turnout.cli.internal.delegate.Progress;
-import dev.turnout.delegation.internal.host.Host;
-import dev.turnout.delegation.internal.tree.Root;
+import dev.turnout.cli.internal.delegate.InterruptOnSignal;
+import dev.turnout.cli.internal.delegate.ProgressView;
+import dev.turnout.delegation.internal.host.AgentRuntime;
+import dev.turnout.delegation.internal.tree.DelegationSession;
 import dev.turnout.routing.ConfigException;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -44,7 +44,7 @@ public final class ChatCommand implements Callable<Integer> {
         Terminal open() throws IOException;
     }
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
     private final InputStream in;
     private final Terminals terminals;
 
@@ -69,17 +69,17 @@ public final class ChatCommand implements Callable<Integer> {
     @Mixin
     private AgentOptions agents;
 
-    public ChatCommand(Surroundings surroundings) {
+    public ChatCommand(ProcessEnvironment processEnvironment) {
         this(
-                surroundings,
+                processEnvironment,
                 System.in,
-                () -> Progress.onTerminal(surroundings.environment())
+                () -> ProgressView.onTerminal(processEnvironment.environment())
                         ? TerminalBuilder.builder().system(true).build()
                         : null);
     }
 
-    public ChatCommand(Surroundings surroundings, InputStream in, Terminals terminals) {
-        this.surroundings = surroundings;
+    public ChatCommand(ProcessEnvironment processEnvironment, InputStream in, Terminals terminals) {
+        this.processEnvironment = processEnvironment;
         this.in = in;
         this.terminals = terminals;
     }
@@ -92,7 +92,7 @@ public final class ChatCommand implements Callable<Integer> {
         if (query != null && query.isBlank()) {
             throw new ConfigException("--query is empty; give it the message");
         }
-        Interruption signal = new Interruption();
+        InterruptOnSignal signal = new InterruptOnSignal();
         try (signal;
                 Terminal terminal = query == null ? terminals.open() : null) {
             if (terminal == null) {
@@ -113,9 +113,14 @@ public final class ChatCommand implements Callable<Integer> {
     /** Entries are read on another thread, as reading cannot be interrupted and a signal has to end the children. */
     private int run(Screen screen, Consumer<List<String>> status) throws ExecutionException {
         String question = query;
-        try (Host host = Host.open(agents.setup(surroundings, false, warning -> screen.note("warning: " + warning)));
-                Chat chat =
-                        new Chat(host, screen, question == null ? Root.Delivery.BACKGROUND : Root.Delivery.ONE_SHOT)) {
+        try (AgentRuntime host = AgentRuntime.open(
+                        agents.setup(processEnvironment, false, warning -> screen.note("warning: " + warning)));
+                Chat chat = new Chat(
+                        host,
+                        screen,
+                        question == null
+                                ? DelegationSession.Delivery.BACKGROUND
+                                : DelegationSession.Delivery.ONE_SHOT)) {
             if (model != null) {
                 chat.switches().switchModel(model, provider, false);
             }

@@ -1,7 +1,7 @@
 package dev.turnout.cli.internal.chat;
 
 import dev.turnout.cli.internal.common.Console;
-import dev.turnout.cli.internal.common.Text;
+import dev.turnout.cli.internal.common.TerminalText;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +25,7 @@ final class LiveScreen implements Screen, AutoCloseable {
     private final Terminal terminal;
     private final LineReader reader;
     private final Console console;
-    private final Prose prose;
+    private final LineWrapper prose;
     private volatile List<String> wanted = List.of();
 
     LiveScreen(Terminal terminal) {
@@ -33,13 +33,13 @@ final class LiveScreen implements Screen, AutoCloseable {
         this.reader = LineReaderBuilder.builder()
                 .terminal(terminal)
                 .parser(new DefaultParser().escapeChars(null).quoteChars(new char[0]))
-                .completer(new StringsCompleter(Slash.names()))
+                .completer(new StringsCompleter(SlashCommand.names()))
                 // A message is text, in which ! and \ mean nothing.
                 .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                 .variable(LineReader.SECONDARY_PROMPT_PATTERN, "  ")
                 .build();
         this.console = new Console(new PrintWriter(new PrintAboveWriter(reader)));
-        this.prose = new Prose(this::width, console::println);
+        this.prose = new LineWrapper(this::width, console::println);
         reader.getWidgets().put(STATUS, this::drawStatus);
         // Between two entries, Ctrl-C would end the process.
         terminal.handle(Terminal.Signal.INT, signal -> {});
@@ -74,7 +74,7 @@ final class LiveScreen implements Screen, AutoCloseable {
 
     @Override
     public void say(String line) {
-        console.println(Text.inert(line));
+        console.println(TerminalText.inert(line));
     }
 
     @Override
@@ -84,7 +84,7 @@ final class LiveScreen implements Screen, AutoCloseable {
 
     @Override
     public void note(String line) {
-        console.println(new AttributedString(Text.inert(line), FAINT).toAnsi(terminal));
+        console.println(new AttributedString(TerminalText.inert(line), FAINT).toAnsi(terminal));
     }
 
     /** Replaces the rows at the foot of the terminal, where it has any. */
@@ -108,7 +108,8 @@ final class LiveScreen implements Screen, AutoCloseable {
         if (status != null) {
             status.update(wanted.stream()
                     .limit(Math.max(1, terminal.getRows() / 2))
-                    .map(line -> new AttributedString(Text.inert(line), FAINT).columnSubSequence(0, width() - 1))
+                    .map(line ->
+                            new AttributedString(TerminalText.inert(line), FAINT).columnSubSequence(0, width() - 1))
                     .toList());
         }
         return true;

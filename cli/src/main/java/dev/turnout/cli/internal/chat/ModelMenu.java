@@ -3,11 +3,11 @@ package dev.turnout.cli.internal.chat;
 import dev.turnout.delegation.backend.Placement.Field;
 import dev.turnout.delegation.internal.route.ChildRoute;
 import dev.turnout.delegation.internal.route.Routing;
-import dev.turnout.engine.internal.ListedModel;
+import dev.turnout.engine.internal.ModelDiscovery;
 import dev.turnout.engine.internal.config.Dollars;
 import dev.turnout.engine.internal.config.ModelTarget;
-import dev.turnout.engine.internal.config.Offering;
 import dev.turnout.engine.internal.config.Provider;
+import dev.turnout.engine.internal.config.RouteConfig;
 import dev.turnout.engine.internal.config.UsageLevel;
 import dev.turnout.engine.internal.plan.UsageWindow;
 import dev.turnout.routing.CallException;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the chat could run on: the routes that its key may use, and the models that its provider lists. */
-record ModelMenu(Desk desk) {
+record ModelMenu(ChatContext context) {
     private static final int MOST_SHOWN = 30;
     private static final int MOST_SUGGESTED = 2;
     private static final int ROOM_TO_GO_ON = 8_000;
@@ -49,16 +49,16 @@ record ModelMenu(Desk desk) {
             int context) {}
 
     List<String> lines(String wanted) {
-        Routing routing = desk.switches().routing();
+        Routing routing = context.switches().routing();
         List<String> lines = new ArrayList<>();
         ChildRoute current = null;
         try {
-            current = desk.switches().route(routing);
-            lines.add("Model: " + current.seat().placement());
+            current = context.switches().route(routing);
+            lines.add("Model: " + current.agentContext().placement());
         } catch (ConfigException e) {
             lines.add(String.valueOf(e.getMessage()));
         }
-        String name = current == null ? "" : current.offering().id();
+        String name = current == null ? "" : current.routeConfig().id();
         List<Choice> choices = choices(routing, current).stream()
                 .filter(choice -> choice.name().toLowerCase(Locale.ROOT).contains(wanted.toLowerCase(Locale.ROOT)))
                 .sorted(Comparator.comparing(choice -> !choice.name().equals(name)))
@@ -84,15 +84,15 @@ record ModelMenu(Desk desk) {
     /** Commands that switch to a model which a spent window does not block: featured ones first, then free ones. */
     List<String> despite(CallException refusal, ChildRoute current, long tokens) {
         boolean topTierOnly = UsageWindow.ofHeaders(
-                        refusal.headers(), desk.host().now())
+                        refusal.headers(), context.host().now())
                 .filter(window -> window.blocking().isPresent())
                 .filter(window -> window.gauges().stream().allMatch(gauge -> gauge.topTier() || !gauge.full()))
                 .isPresent();
         Provider provider = current.legs().getFirst().target().client();
-        List<String> featured = desk.plans().featured(provider);
-        List<Choice> open = choices(desk.switches().routing(), current).stream()
+        List<String> featured = context.plans().featured(provider);
+        List<Choice> open = choices(context.switches().routing(), current).stream()
                 .filter(choice ->
-                        !choice.name().equals(current.offering().id()) && tokens + ROOM_TO_GO_ON <= choice.context())
+                        !choice.name().equals(current.routeConfig().id()) && tokens + ROOM_TO_GO_ON <= choice.context())
                 .filter(choice -> choice.level() == UsageLevel.FREE
                         || (topTierOnly
                                 && choice.level() != null
@@ -115,7 +115,7 @@ record ModelMenu(Desk desk) {
     }
 
     private String row(Choice choice, boolean current, int width) {
-        boolean sized = choice.level() != null && desk.plans().bind(choice.providers().stream());
+        boolean sized = choice.level() != null && context.plans().bind(choice.providers().stream());
         String models = choice.targets().stream().map(ModelTarget::model).collect(Collectors.joining(", "));
         return ("%s %-" + width + "s  %-8s%s")
                 .formatted(
@@ -131,22 +131,23 @@ record ModelMenu(Desk desk) {
                 .flatMap(file -> file.routes().all().stream())
                 .filter(route -> !route.answerers().isEmpty()
                         && route.forwardingClients().isEmpty())
-                .filter(route -> desk.host().payer().objection(route).isEmpty())
+                .filter(route -> context.host().payer().objection(route).isEmpty())
                 .map(ModelMenu::of);
-        if (current == null || current.seat().placement().has(Field.ROUTE)) {
+        if (current == null || current.agentContext().placement().has(Field.ROUTE)) {
             return routes.toList();
         }
         ModelTarget own = current.legs().getFirst().target();
-        List<ListedModel> listed = new ArrayList<>(desk.host().engine().modelsAt(own.client()));
+        List<ModelDiscovery.Model> listed = new ArrayList<>(
+                ModelDiscovery.modelsAt(own.client(), context.host().engine().providers()));
         if (listed.stream().noneMatch(model -> model.id().equals(own.model()))) {
-            listed.add(new ListedModel(
+            listed.add(new ModelDiscovery.Model(
                     own.model(), own.price().orElse(null), UsageLevel.of(own).orElse(null), null));
         }
         return Stream.concat(routes, listed.stream().map(model -> of(model, own)))
                 .toList();
     }
 
-    private static Choice of(Offering route) {
+    private static Choice of(RouteConfig route) {
         List<ModelTarget> targets = route.answerers();
         return new Choice(
                 route.id(),
@@ -162,7 +163,7 @@ record ModelMenu(Desk desk) {
                         .orElseThrow());
     }
 
-    private static Choice of(ListedModel model, ModelTarget own) {
+    private static Choice of(ModelDiscovery.Model model, ModelTarget own) {
         Optional<Price> listed = Optional.ofNullable(model.price());
         return new Choice(
                 model.id(),

@@ -1,6 +1,7 @@
 package dev.turnout.cli.internal.chat;
 
-import dev.turnout.cli.internal.common.Text;
+import dev.turnout.cli.internal.common.TerminalText;
+import dev.turnout.wire.internal.Texts;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -12,7 +13,7 @@ record PlainScreen(BufferedReader in, PrintWriter out, PrintWriter err) implemen
     @Override
     public Optional<String> read() {
         try {
-            return Optional.ofNullable(in.readLine()).map(line -> line.replaceFirst("^\uFEFF", ""));
+            return Optional.ofNullable(in.readLine()).map(Texts::withoutByteOrderMark);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -25,7 +26,7 @@ record PlainScreen(BufferedReader in, PrintWriter out, PrintWriter err) implemen
 
     @Override
     public void answer(String piece) {
-        out.print(Prose.inert(piece));
+        out.print(LineWrapper.inert(piece));
     }
 
     @Override
@@ -35,7 +36,7 @@ record PlainScreen(BufferedReader in, PrintWriter out, PrintWriter err) implemen
 
     @Override
     public void say(String line) {
-        drawn(Text.inert(line));
+        drawn(TerminalText.inert(line));
     }
 
     @Override
@@ -46,7 +47,7 @@ record PlainScreen(BufferedReader in, PrintWriter out, PrintWriter err) implemen
 
     @Override
     public void note(String line) {
-        err.println(Text.inert(line));
+        err.println(TerminalText.inert(line));
         err.flush();
     }
 }

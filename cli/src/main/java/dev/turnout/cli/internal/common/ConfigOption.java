@@ -1,6 +1,6 @@
 package dev.turnout.cli.internal.common;
 
-import dev.turnout.engine.internal.config.Accounting;
+import dev.turnout.engine.internal.config.LedgerConfig;
 import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.routing.internal.price.PriceLookup;
 import java.nio.file.Files;
@@ -22,26 +22,29 @@ public final class ConfigOption {
         return path;
     }
 
-    public Path path(Surroundings surroundings) {
-        return path == null ? surroundings.defaultRoutes() : path;
+    public Path path(ProcessEnvironment processEnvironment) {
+        return path == null ? processEnvironment.defaultRoutes() : path;
     }
 
     /** The file's store and keys, without needing its secrets. The default file may be absent. */
-    public Accounting accounting(Surroundings surroundings) {
-        return path == null && !Files.exists(surroundings.defaultRoutes())
-                ? Accounting.NONE
-                : file(surroundings).accounting();
+    public LedgerConfig accounting(ProcessEnvironment processEnvironment) {
+        return path == null && !Files.exists(processEnvironment.defaultRoutes())
+                ? LedgerConfig.NONE
+                : file(processEnvironment).accounting();
     }
 
     /** The catalogues in force, without needing the file's secrets. The default file may be absent. */
-    public PriceLookup prices(Surroundings surroundings) {
-        return path == null && !Files.exists(surroundings.defaultRoutes())
-                ? PriceLookup.in(surroundings.home())
-                : file(surroundings).prices();
+    public PriceLookup prices(ProcessEnvironment processEnvironment) {
+        return path == null && !Files.exists(processEnvironment.defaultRoutes())
+                ? PriceLookup.in(processEnvironment.home())
+                : file(processEnvironment).prices();
     }
 
-    public RoutesFile file(Surroundings surroundings) {
+    public RoutesFile file(ProcessEnvironment processEnvironment) {
         return new RoutesFile(
-                path(surroundings), surroundings.environment(), surroundings.plugins(), InstantSource.system());
+                path(processEnvironment),
+                processEnvironment.environment(),
+                processEnvironment.plugins(),
+                InstantSource.system());
     }
 }

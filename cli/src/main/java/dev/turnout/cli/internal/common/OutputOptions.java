@@ -1,9 +1,9 @@
 package dev.turnout.cli.internal.common;
 
 import dev.turnout.lab.internal.present.Finding;
-import dev.turnout.lab.internal.present.Page;
+import dev.turnout.lab.internal.present.HtmlPage;
 import dev.turnout.lab.internal.present.PlainText;
-import dev.turnout.lab.internal.present.Progress;
+import dev.turnout.lab.internal.present.ProgressMeter;
 import dev.turnout.lab.internal.present.SavedResults;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.wire.internal.Json;
@@ -52,8 +52,8 @@ public final class OutputOptions {
     }
 
     /** On standard error. Close it before showing the finding. */
-    public Progress progress() {
-        return new Progress(spec.commandLine().getErr(), Ansi.AUTO.enabled(), InstantSource.system());
+    public ProgressMeter progress() {
+        return new ProgressMeter(spec.commandLine().getErr(), Ansi.AUTO.enabled(), InstantSource.system());
     }
 
     /** Prints the finding, or its data for {@code --json}, and writes the page if one was asked for. */
@@ -63,7 +63,7 @@ public final class OutputOptions {
         out.flush();
         if (html != null) {
             try {
-                Files.writeString(html, Page.of(finding));
+                Files.writeString(html, HtmlPage.of(finding));
             } catch (IOException e) {
                 throw new ConfigException("cannot write " + html + ": " + e, e);
             }
@@ -71,9 +71,9 @@ public final class OutputOptions {
     }
 
     /** Keeps the finding for the dashboard, under this command's name, and shows it. */
-    public void saveAndShow(Surroundings surroundings, Finding finding, JsonNode data) {
+    public void saveAndShow(ProcessEnvironment processEnvironment, Finding finding, JsonNode data) {
         try {
-            new SavedResults(surroundings.home(), InstantSource.system()).save(spec.name(), finding, data);
+            new SavedResults(processEnvironment.home(), InstantSource.system()).save(spec.name(), finding, data);
         } catch (IOException e) {
             spec.commandLine().getErr().println("warning: this result was not saved for the dashboard: " + e);
         }

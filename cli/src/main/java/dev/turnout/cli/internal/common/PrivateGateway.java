@@ -1,10 +1,10 @@
 package dev.turnout.cli.internal.common;
 
-import dev.turnout.engine.internal.call.Spending;
-import dev.turnout.engine.internal.config.Config;
+import dev.turnout.engine.internal.call.SpendingLimit;
+import dev.turnout.engine.internal.config.RoutesConfig;
 import dev.turnout.gateway.internal.Gateway;
 import dev.turnout.gateway.internal.ServerOptions;
-import dev.turnout.gateway.internal.turn.Pacing;
+import dev.turnout.gateway.internal.turn.ClientTimeouts;
 import dev.turnout.lab.internal.eval.Gateways;
 import dev.turnout.ledger.internal.Ledger;
 import dev.turnout.routing.internal.store.MemoryStore;
@@ -22,9 +22,9 @@ public final class PrivateGateway {
 
     /** With sessions of its own: a program may well give each of its runs the same session id. */
     public static Gateways.Opened open(
-            Config config, Ledger ledger, @Nullable String key, Supplier<Spending> spending) {
+            RoutesConfig config, Ledger ledger, @Nullable String key, Supplier<SpendingLimit> spending) {
         InstantSource clock = InstantSource.system();
-        ServerOptions options = new ServerOptions("127.0.0.1", 0, 1024, null, false, DRAIN, Pacing.DEFAULT);
+        ServerOptions options = new ServerOptions("127.0.0.1", 0, 1024, null, false, DRAIN, ClientTimeouts.DEFAULT);
         Gateway gateway = new Gateway(config, ledger, new MemoryStore(clock), clock, options);
         try {
             String secret = gateway.access().admitOnlyGuest(key, spending);

@@ -11,7 +11,7 @@ public final class ProfileOption {
             description = "The profile to run as. Default: the home folder itself.")
     private String name = Home.DEFAULT;
 
-    public Home home(Surroundings surroundings) {
-        return new Home(surroundings.home(), surroundings.environment(), name);
+    public Home home(ProcessEnvironment processEnvironment) {
+        return new Home(processEnvironment.home(), processEnvironment.environment(), name);
     }
 }

@@ -1,6 +1,6 @@
 package dev.turnout.cli.internal.common;
 
-import dev.turnout.engine.internal.config.Accounting;
+import dev.turnout.engine.internal.config.LedgerConfig;
 import dev.turnout.ledger.internal.Ledger;
 import java.time.InstantSource;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +20,9 @@ public final class StoreOption {
         return location;
     }
 
-    public Ledger open(Surroundings surroundings, Accounting accounting) {
-        String place = accounting.location(location, surroundings.environment(), surroundings.home());
-        Ledger ledger = Ledger.open(place, surroundings.home(), InstantSource.system());
+    public Ledger open(ProcessEnvironment processEnvironment, LedgerConfig accounting) {
+        String place = accounting.location(location, processEnvironment.environment(), processEnvironment.home());
+        Ledger ledger = Ledger.open(place, processEnvironment.home(), InstantSource.system());
         ledger.accounts().useZone(accounting.zone());
         return ledger;
     }

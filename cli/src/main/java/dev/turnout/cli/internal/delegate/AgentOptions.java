@@ -1,10 +1,10 @@
 package dev.turnout.cli.internal.delegate;
 
 import dev.turnout.cli.internal.common.ConfigOption;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.cli.internal.common.ProfileOption;
 import dev.turnout.cli.internal.common.StoreOption;
-import dev.turnout.cli.internal.common.Surroundings;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.function.Consumer;
@@ -28,9 +28,9 @@ public final class AgentOptions {
             description = "Where agents work. Default: here.")
     private Path directory = Path.of("");
 
-    public Host.Setup setup(Surroundings surroundings, boolean overMcp, Consumer<String> warnings) {
-        return new Host.Setup(
-                profile.home(surroundings),
+    public AgentRuntime.Setup setup(ProcessEnvironment processEnvironment, boolean overMcp, Consumer<String> warnings) {
+        return new AgentRuntime.Setup(
+                profile.home(processEnvironment),
                 config.given(),
                 store.given(),
                 directory.toAbsolutePath().normalize(),

@@ -2,14 +2,15 @@ package dev.turnout.cli.internal.delegate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.turnout.cli.internal.common.Surroundings;
-import dev.turnout.cli.internal.common.Text;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
+import dev.turnout.cli.internal.common.TerminalText;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.delegation.internal.tree.CallResult;
-import dev.turnout.delegation.internal.tree.Root;
+import dev.turnout.delegation.internal.tree.DelegationSession;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.store.StoreException;
 import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.Texts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -39,7 +40,7 @@ import tools.jackson.databind.JsonNode;
 public final class DelegateCommand implements Callable<Integer> {
     private static final int MOST_BYTES = 64 << 20;
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
 
     @Spec
     private CommandSpec spec;
@@ -55,13 +56,14 @@ public final class DelegateCommand implements Callable<Integer> {
 
     private boolean printed;
 
-    public DelegateCommand(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    public DelegateCommand(ProcessEnvironment processEnvironment) {
+        this.processEnvironment = processEnvironment;
     }
 
     @Override
     public Integer call() {
-        Progress progress = new Progress(spec.commandLine().getErr(), Progress.onTerminal(surroundings.environment()));
+        ProgressView progress = new ProgressView(
+                spec.commandLine().getErr(), ProgressView.onTerminal(processEnvironment.environment()));
         try {
             return run(arguments(), progress);
         } catch (ConfigException | StoreException e) {
@@ -73,34 +75,34 @@ public final class DelegateCommand implements Callable<Integer> {
         }
     }
 
-    private int run(String arguments, Progress progress) {
-        Interruption ctrlC = new Interruption();
+    private int run(String arguments, ProgressView progress) {
+        InterruptOnSignal ctrlC = new InterruptOnSignal();
         try (ctrlC;
-                Host host =
-                        Host.open(agents.setup(surroundings, false, warning -> progress.say("warning: " + warning)));
-                Root root = new Root(host, "delegate")) {
+                AgentRuntime host = AgentRuntime.open(
+                        agents.setup(processEnvironment, false, warning -> progress.say("warning: " + warning)));
+                DelegationSession root = new DelegationSession(host, "delegate")) {
             return print(progress.watch(host, root, arguments), progress);
         }
     }
 
-    private int print(CallResult result, Progress progress) {
+    private int print(CallResult result, ProgressView progress) {
         printed = true;
         JsonNode answer = Json.MAPPER.readTree(result.json());
         PrintWriter out = spec.commandLine().getOut();
         if (json || !(result.error() || answer.has("results"))) {
-            Outcome.printJson(answer, out);
+            ResultPrinter.printJson(answer, out);
         } else if (result.error()) {
             answer.path("error")
                     .asString()
                     .lines()
-                    .map(Text::inert)
+                    .map(TerminalText::inert)
                     .forEach(spec.commandLine().getErr()::println);
         } else {
-            Outcome.print(answer, progress.children(), out);
+            ResultPrinter.print(answer, progress.children(), out);
         }
         out.flush();
-        boolean checkFailed = answer.path("results").valueStream().anyMatch(Outcome::failedCheck);
-        return result.error() ? 1 : checkFailed ? Outcome.CHECK_FAILED : 0;
+        boolean checkFailed = answer.path("results").valueStream().anyMatch(ResultPrinter::failedCheck);
+        return result.error() ? 1 : checkFailed ? ResultPrinter.CHECK_FAILED : 0;
     }
 
     private String arguments() {
@@ -110,7 +112,8 @@ public final class DelegateCommand implements Callable<Integer> {
                 throw new ConfigException(
                         file + " is larger than 64 MiB; name files in the tasks rather than quoting them");
             }
-            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replaceFirst("^\uFEFF", "");
+            return Texts.withoutByteOrderMark(
+                    UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
         } catch (NoSuchFileException e) {
             throw new ConfigException(
                     "there is no file " + file + "; name one that holds {\"tasks\": [{\"goal\": \"...\"}]}", e);

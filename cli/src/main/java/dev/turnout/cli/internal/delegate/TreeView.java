@@ -1,8 +1,8 @@
 package dev.turnout.cli.internal.delegate;
 
-import dev.turnout.cli.internal.common.Text;
-import dev.turnout.delegation.internal.agent.Clip;
+import dev.turnout.cli.internal.common.TerminalText;
 import dev.turnout.delegation.progress.Subagent;
+import dev.turnout.wire.internal.Texts;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,14 +45,14 @@ public final class TreeView {
     public static String line(Subagent child, Instant now) {
         String place =
                 Stream.of(child.label(), child.model()).filter(Objects::nonNull).collect(Collectors.joining(": "));
-        return Text.inert("%s %-11s %-22s %3ds %8s  %s"
+        return TerminalText.inert("%s %-11s %-22s %3ds %8s  %s"
                 .formatted(
                         child.id(),
                         child.status(),
                         place.isEmpty() ? "-" : place,
                         child.elapsed(now).toSeconds(),
-                        Text.dollars(child.costUsd()),
-                        Clip.line(child.running() ? child.activity() + " | " + child.goal() : child.goal(), 100)));
+                        TerminalText.dollars(child.costUsd()),
+                        Texts.line(child.running() ? child.activity() + " | " + child.goal() : child.goal(), 100)));
     }
 
     /** Such as {@code 2 running, 6 completed; $0.0310}. */
@@ -71,17 +71,17 @@ public final class TreeView {
                 children.stream().filter(child -> child.costUsd() == null).count();
         String cost = unknown == children.size()
                 ? "cost unknown"
-                : Text.dollars(known) + (unknown == 0 ? "" : ", and " + unknown + " of unknown cost");
+                : TerminalText.dollars(known) + (unknown == 0 ? "" : ", and " + unknown + " of unknown cost");
         return children.isEmpty() ? "no children" : states + "; " + cost;
     }
 
     private static void walk(
-            Map<String, List<Subagent>> byParent, String parent, String indent, BiConsumer<String, Subagent> visit) {
+            Map<String, List<Subagent>> byParent, String parent, String indent, BiConsumer<String, Subagent> exchange) {
         List<Subagent> siblings = byParent.getOrDefault(parent, List.of());
         for (int i = 0; i < siblings.size(); i++) {
             boolean last = i == siblings.size() - 1;
-            visit.accept(indent + (last ? "`- " : "|- "), siblings.get(i));
-            walk(byParent, siblings.get(i).id(), indent + (last ? "   " : "|  "), visit);
+            exchange.accept(indent + (last ? "`- " : "|- "), siblings.get(i));
+            walk(byParent, siblings.get(i).id(), indent + (last ? "   " : "|  "), exchange);
         }
     }
 }

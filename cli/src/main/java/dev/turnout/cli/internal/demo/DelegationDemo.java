@@ -1,16 +1,16 @@
 package dev.turnout.cli.internal.demo;
 
-import dev.turnout.cli.internal.delegate.Interruption;
-import dev.turnout.cli.internal.delegate.Outcome;
-import dev.turnout.cli.internal.delegate.Progress;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.cli.internal.delegate.InterruptOnSignal;
+import dev.turnout.cli.internal.delegate.ProgressView;
+import dev.turnout.cli.internal.delegate.ResultPrinter;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.delegation.internal.settings.Home;
-import dev.turnout.delegation.internal.tree.Root;
-import dev.turnout.routing.internal.config.Resources;
+import dev.turnout.delegation.internal.tree.DelegationSession;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.testkit.ReceivedRequest;
 import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.Resources;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -52,20 +52,20 @@ final class DelegationDemo implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         PrintWriter out = spec.commandLine().getOut();
-        boolean terminal = Progress.onTerminal(System.getenv());
+        boolean terminal = ProgressView.onTerminal(System.getenv());
         out.println("One call of delegate_task: six lookups on the option \"fast\", two bugs on \"deep\".");
         out.println("The children, their files and their commands are real, in a temporary folder.");
         out.printf("The models are scripted and their prices made up, so no key or network is needed.%n%n");
         out.flush();
-        Progress tree = new Progress(spec.commandLine().getErr(), terminal);
-        Interruption ctrlC = new Interruption();
+        ProgressView tree = new ProgressView(spec.commandLine().getErr(), terminal);
+        InterruptOnSignal ctrlC = new InterruptOnSignal();
         try (ctrlC;
-                Scratch scratch = Scratch.create();
+                TempFolder scratch = TempFolder.create();
                 FakeProvider provider = FakeProvider.start();
-                Host host = Host.open(furnish(scratch.folder(), provider, tree::say));
-                Root root = new Root(host, "demo")) {
+                AgentRuntime host = AgentRuntime.open(furnish(scratch.folder(), provider, tree::say));
+                DelegationSession root = new DelegationSession(host, "demo")) {
             provider.otherwise(request -> play(request).delay(terminal ? THINKING : Duration.ZERO));
-            Outcome.print(
+            ResultPrinter.print(
                     Json.MAPPER.readTree(
                             tree.watch(host, root, arguments().toString()).json()),
                     tree.children(),
@@ -78,7 +78,7 @@ final class DelegationDemo implements Callable<Integer> {
     }
 
     /** Writes the home and the shop, as they were before any child touched them. */
-    Host.Setup furnish(Path folder, FakeProvider provider, Consumer<String> warnings) throws IOException {
+    AgentRuntime.Setup furnish(Path folder, FakeProvider provider, Consumer<String> warnings) throws IOException {
         Path home = Files.createDirectories(folder.resolve("home"));
         Path shop = Files.createDirectories(folder.resolve("shop"));
         Files.writeString(
@@ -88,7 +88,8 @@ final class DelegationDemo implements Callable<Integer> {
             Files.writeString(shop.resolve(file.getKey()), file.getValue());
         }
         Map<String, String> environment = Map.of("PATH", System.getenv().getOrDefault("PATH", "/usr/bin:/bin"));
-        return new Host.Setup(new Home(home, environment), null, null, shop, false, InstantSource.system(), warnings);
+        return new AgentRuntime.Setup(
+                new Home(home, environment), null, null, shop, false, InstantSource.system(), warnings);
     }
 
     ObjectNode arguments() {

@@ -1,14 +1,14 @@
 package dev.turnout.cli.internal.demo;
 
 import dev.turnout.cli.internal.ui.PageOptions;
-import dev.turnout.engine.internal.config.Config;
+import dev.turnout.engine.internal.config.RoutesConfig;
 import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.gateway.internal.Gateway;
 import dev.turnout.gateway.internal.ServerOptions;
-import dev.turnout.gateway.internal.turn.Pacing;
+import dev.turnout.gateway.internal.turn.ClientTimeouts;
 import dev.turnout.ledger.internal.Ledger;
-import dev.turnout.routing.internal.config.Resources;
 import dev.turnout.testkit.FakeProvider;
+import dev.turnout.wire.internal.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,22 +40,22 @@ public final class DemoCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         if (ui) {
-            new Showcase(page, spec.commandLine().getOut()).run();
+            new DashboardDemo(page, spec.commandLine().getOut()).run();
             return 0;
         }
         InstantSource clock = InstantSource.system();
-        try (Scratch scratch = Scratch.create();
+        try (TempFolder scratch = TempFolder.create();
                 FakeProvider provider = FakeProvider.builder().start();
                 Ledger ledger =
                         Ledger.open(scratch.folder().resolve("turnout.db").toString(), clock);
-                Gateway gateway =
-                        new Gateway(config(scratch, provider), ledger, clock, ServerOptions.local(Pacing.DEFAULT))) {
-            new Performance(provider, gateway, spec.commandLine().getOut()).run();
+                Gateway gateway = new Gateway(
+                        config(scratch, provider), ledger, clock, ServerOptions.local(ClientTimeouts.DEFAULT))) {
+            new TurnDemo(provider, gateway, spec.commandLine().getOut()).run();
         }
         return 0;
     }
 
-    private static Config config(Scratch scratch, FakeProvider provider) throws IOException {
+    private static RoutesConfig config(TempFolder scratch, FakeProvider provider) throws IOException {
         String routes = Resources.text(DemoCommand.class, "routes.toml")
                 .replace("BASE_URL", provider.baseUrl().toString());
         Path file = Files.writeString(scratch.folder().resolve("routes.toml"), routes);

@@ -1,11 +1,11 @@
 package dev.turnout.cli.internal.demo;
 
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.cli.internal.run.RunCommand;
-import dev.turnout.routing.internal.config.Resources;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.Resources;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -38,7 +38,7 @@ final class RunDemo implements Callable<Integer> {
         out.printf("%n$ turnout run \"%s\" --check \"%s\"%n", script.goal(), script.check());
         out.flush();
         int status;
-        try (Scratch scratch = Scratch.create();
+        try (TempFolder scratch = TempFolder.create();
                 FakeProvider provider = FakeProvider.start()) {
             Path home = Files.createDirectory(scratch.folder().resolve("home"));
             Path project = Files.createDirectory(scratch.folder().resolve("project"));
@@ -64,7 +64,7 @@ final class RunDemo implements Callable<Integer> {
                     "TURNOUT_HOME",
                     home.toString());
             StringWriter result = new StringWriter();
-            status = new CommandLine(new RunCommand(new Surroundings(environment)))
+            status = new CommandLine(new RunCommand(new ProcessEnvironment(environment)))
                     .setOut(new PrintWriter(result))
                     .setErr(out)
                     .execute(script.goal(), "--check", script.check(), "-C", project.toString());

@@ -1,6 +1,6 @@
 package dev.turnout.cli.internal.doctor;
 
-import dev.turnout.cli.internal.doctor.Finding.Level;
+import dev.turnout.cli.internal.doctor.DoctorFinding.Level;
 import dev.turnout.engine.internal.call.ProviderCall;
 import dev.turnout.engine.internal.config.ModelTarget;
 import dev.turnout.engine.internal.config.PricedTarget;
@@ -25,14 +25,14 @@ final class Diagnosis {
     private Diagnosis() {}
 
     /** Tools and streaming matter only for a target that answers. */
-    static List<Finding> ofTarget(ModelTarget target, boolean answers, Prober.Trial trial) {
+    static List<DoctorFinding> ofTarget(ModelTarget target, boolean answers, Prober.Trial trial) {
         Reply reply = trial.reply();
-        List<Finding> findings = new ArrayList<>();
+        List<DoctorFinding> findings = new ArrayList<>();
         if (reply == null) {
             findings.add(failure(target, Objects.requireNonNull(trial.failure())));
         } else {
             long millis = trial.receipt().calls().getLast().latencyMs();
-            findings.add(new Finding(Level.OK, "address", "answered in " + millis + " ms"));
+            findings.add(new DoctorFinding(Level.OK, "address", "answered in " + millis + " ms"));
             findings.add(key(target, trial.receipt()));
             if (answers) {
                 findings.add(tools(reply));
@@ -44,25 +44,25 @@ final class Diagnosis {
         return findings;
     }
 
-    static Finding ofJudge(Prober.Trial trial) {
+    static DoctorFinding ofJudge(Prober.Trial trial) {
         CallException failure = trial.failure();
         if (failure != null) {
-            return new Finding(Level.FAIL, "judge", failure.getMessage() + ". " + judgeRemedy(""));
+            return new DoctorFinding(Level.FAIL, "judge", failure.getMessage() + ". " + judgeRemedy(""));
         }
         Optional<Decision> failed = trial.receipt().decisions().stream()
                 .filter(decision -> String.valueOf(decision.source()).startsWith("judge_failed"))
                 .findFirst();
         if (failed.isPresent()) {
             String remedy = judgeRemedy(String.valueOf(failed.get().source()));
-            return new Finding(Level.FAIL, "judge", failed.get().reasoning() + ". " + remedy);
+            return new DoctorFinding(Level.FAIL, "judge", failed.get().reasoning() + ". " + remedy);
         }
         return trial.receipt().calls().isEmpty()
-                ? new Finding(Level.WARN, "judge", "not tried: this route does not consult it on a first turn")
-                : new Finding(Level.OK, "judge", "returned a verdict");
+                ? new DoctorFinding(Level.WARN, "judge", "not tried: this route does not consult it on a first turn")
+                : new DoctorFinding(Level.OK, "judge", "returned a verdict");
     }
 
     /** The first catalogue that has a date is the newest. */
-    static Finding ofPrices(List<Catalogue> catalogues, LocalDate today) {
+    static DoctorFinding ofPrices(List<Catalogue> catalogues, LocalDate today) {
         Catalogue newest = catalogues.stream()
                 .filter(each -> each.date().isPresent())
                 .findFirst()
@@ -72,25 +72,25 @@ final class Diagnosis {
                 : catalogues.getFirst().origin() + ", and then ";
         String text = "from " + own + newest.describe(today);
         return newest.date().orElseThrow().plusDays(PRICES_FRESH_DAYS).isBefore(today)
-                ? new Finding(Level.WARN, "age", text + ". Run `turnout models update`.")
-                : new Finding(Level.OK, "age", text);
+                ? new DoctorFinding(Level.WARN, "age", text + ". Run `turnout models update`.")
+                : new DoctorFinding(Level.OK, "age", text);
     }
 
     /** Empty unless the model's vendor has retired it. */
-    private static Optional<Finding> retirement(PricedTarget target) {
+    private static Optional<DoctorFinding> retirement(PricedTarget target) {
         return target.tariff()
                 .listing()
                 .filter(listing -> listing.retired(LocalDate.now(ZoneOffset.UTC)))
-                .map(listing -> new Finding(
+                .map(listing -> new DoctorFinding(
                         Level.WARN,
                         "model",
                         "is listed as retired. Use " + listing.successor().orElse("a current one") + " instead."));
     }
 
-    static Finding price(PricedTarget target, List<Receipt.Attempt> calls) {
+    static DoctorFinding price(PricedTarget target, List<Receipt.Attempt> calls) {
         if (target.price().isPresent()) {
             Price price = target.price().get();
-            return new Finding(
+            return new DoctorFinding(
                     Level.OK,
                     "price",
                     target.flatRate()
@@ -102,35 +102,35 @@ final class Diagnosis {
         }
         String remedy = "Add price = { input = ..., output = ... } to the target.";
         return calls.stream().anyMatch(call -> call.costSource() == Receipt.CostSource.PROVIDER)
-                ? new Finding(
+                ? new DoctorFinding(
                         Level.WARN,
                         "price",
                         "the provider reports costs, but allowances and savings need a price. " + remedy)
-                : new Finding(Level.FAIL, "price", "unknown, so receipts will have no cost. " + remedy);
+                : new DoctorFinding(Level.FAIL, "price", "unknown, so receipts will have no cost. " + remedy);
     }
 
-    private static Finding failure(ModelTarget target, CallException failure) {
+    private static DoctorFinding failure(ModelTarget target, CallException failure) {
         String client = "llm_clients." + target.provider();
         String said = failure.status() + " " + failure.getMessage() + ". ";
         if (failure.kind() == CallException.Kind.CANCELLED) {
-            return new Finding(
+            return new DoctorFinding(
                     Level.FAIL,
                     "address",
                     "no answer in " + Prober.PATIENCE_SECONDS + " s. Check that the server is up.");
         }
         if (failure.kind() == CallException.Kind.TRANSPORT || failure.kind() == CallException.Kind.TIMEOUT) {
-            return new Finding(
+            return new DoctorFinding(
                     Level.FAIL,
                     "address",
                     failure.getMessage() + ". Check base_url, proxy and timeout_ms of " + client + ".");
         }
         if (failure.kind() == CallException.Kind.BAD_REPLY) {
-            return new Finding(
+            return new DoctorFinding(
                     Level.FAIL, "address", failure.getMessage() + ". Check format and base_url of " + client + ".");
         }
         return switch (failure.status()) {
             case 401, 403 ->
-                new Finding(
+                new DoctorFinding(
                         Level.FAIL,
                         "key",
                         said
@@ -138,51 +138,52 @@ final class Diagnosis {
                                         ? "Add api_key_env to " + client + "."
                                         : "Check the key in " + target.client().keys()
                                                 + ", and that it may use this model."));
-            case 402, 429 -> new Finding(Level.FAIL, "key", said + "Check the account's credit and limits, or wait.");
+            case 402, 429 ->
+                new DoctorFinding(Level.FAIL, "key", said + "Check the account's credit and limits, or wait.");
             case 404, 405 ->
-                new Finding(
+                new DoctorFinding(
                         Level.FAIL,
                         "address",
                         said + "Check the target's id, and base_url of " + client
                                 + ": for OpenAI formats it usually ends in /v1.");
             case 400, 422 ->
-                new Finding(
+                new DoctorFinding(
                         Level.FAIL,
                         "tools",
                         said
                                 + "Check the target's id and extra_body, and that the model takes tools; omit_body_fields drops a field that it refuses.");
-            default -> new Finding(Level.FAIL, "address", said + "The provider is failing; try again later.");
+            default -> new DoctorFinding(Level.FAIL, "address", said + "The provider is failing; try again later.");
         };
     }
 
-    private static Finding key(ModelTarget target, Receipt receipt) {
+    private static DoctorFinding key(ModelTarget target, Receipt receipt) {
         if (receipt.calls().stream().anyMatch(call -> Integer.valueOf(401).equals(call.status()))) {
-            return new Finding(
+            return new DoctorFinding(
                     Level.WARN, "key", "one of " + target.client().keys() + " was refused. Replace or remove it.");
         }
-        return new Finding(Level.OK, "key", target.client().keys().isEmpty() ? "none needed" : "accepted");
+        return new DoctorFinding(Level.OK, "key", target.client().keys().isEmpty() ? "none needed" : "accepted");
     }
 
-    private static Finding tools(Reply reply) {
+    private static DoctorFinding tools(Reply reply) {
         return reply.message().parts(Part.ToolCall.class).isEmpty()
-                ? new Finding(
+                ? new DoctorFinding(
                         Level.FAIL,
                         "tools",
                         "asked to call a tool, it did not. Turn tool calling on in its server, or choose another model.")
-                : new Finding(Level.OK, "tools", "called the tool");
+                : new DoctorFinding(Level.OK, "tools", "called the tool");
     }
 
-    private static Finding streaming(Reply reply, Receipt receipt) {
+    private static DoctorFinding streaming(Reply reply, Receipt receipt) {
         if (receipt.changes().contains(ProviderCall.NOT_STREAMED)) {
-            return new Finding(
+            return new DoctorFinding(
                     Level.WARN, "streaming", "the reply came all at once. Turn streaming on in its server or proxy.");
         }
         return reply.usage() == null
-                ? new Finding(
+                ? new DoctorFinding(
                         Level.WARN,
                         "streaming",
                         "no token counts came with it, so costs will be unknown. Update its server.")
-                : new Finding(Level.OK, "streaming", "works, with token counts");
+                : new DoctorFinding(Level.OK, "streaming", "works, with token counts");
     }
 
     private static String judgeRemedy(String source) {

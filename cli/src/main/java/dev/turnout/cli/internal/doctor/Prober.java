@@ -1,39 +1,33 @@
 package dev.turnout.cli.internal.doctor;
 
-import dev.turnout.engine.internal.call.CallScope;
-import dev.turnout.engine.internal.call.HttpCaller;
-import dev.turnout.engine.internal.call.Spending;
-import dev.turnout.engine.internal.call.Standings;
+import dev.turnout.engine.internal.call.HttpModelCaller;
+import dev.turnout.engine.internal.call.ProviderClient;
 import dev.turnout.engine.internal.config.Secrets;
-import dev.turnout.engine.internal.http.Transport;
-import dev.turnout.engine.internal.plan.UpstreamPlans;
 import dev.turnout.routing.Call;
 import dev.turnout.routing.CallException;
-import dev.turnout.routing.Outcome;
 import dev.turnout.routing.Question;
 import dev.turnout.routing.Receipt;
 import dev.turnout.routing.Target;
-import dev.turnout.routing.internal.session.Identity;
+import dev.turnout.routing.internal.session.ClientIdentity;
 import dev.turnout.routing.internal.store.MemoryStore;
-import dev.turnout.routing.internal.turn.Answer;
-import dev.turnout.routing.internal.turn.Exchange;
-import dev.turnout.routing.internal.turn.ModelCaller;
+import dev.turnout.routing.internal.turn.FinishedTurn;
+import dev.turnout.routing.internal.turn.HostCall;
+import dev.turnout.routing.internal.turn.RealTurn;
 import dev.turnout.routing.internal.turn.Route;
-import dev.turnout.routing.internal.turn.RunningTurn;
-import dev.turnout.routing.internal.turn.TurnRunner;
+import dev.turnout.routing.internal.turn.TurnFactory;
+import dev.turnout.routing.internal.turn.TurnHost;
+import dev.turnout.routing.internal.turn.TurnRequest;
+import dev.turnout.routing.internal.turn.TurnResult;
 import dev.turnout.wire.Conversation;
 import dev.turnout.wire.Edit;
-import dev.turnout.wire.Format;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Reply;
 import dev.turnout.wire.Request;
 import dev.turnout.wire.Role;
 import dev.turnout.wire.Tool;
-import dev.turnout.wire.internal.request.Seals;
 import io.vertx.core.Vertx;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -55,7 +49,7 @@ final class Prober implements AutoCloseable {
     record Trial(@Nullable Reply reply, @Nullable CallException failure, Receipt receipt) {}
 
     private final Vertx vertx = Vertx.vertx();
-    private final Transport transport = new Transport(vertx);
+
     private final Secrets secrets;
 
     Prober(Secrets secrets) {
@@ -64,15 +58,7 @@ final class Prober implements AutoCloseable {
 
     /** Streams one request, which may ask for a tool call. */
     Trial ping(Target target, boolean withTool) {
-        Route alone = new Route(
-                "doctor",
-                "passthrough",
-                turn -> Outcome.send(target, "a probe"),
-                List.of(target),
-                List.of(),
-                List.of(),
-                null);
-        return run(alone, withTool ? PING : HELLO, true);
+        return run(Route.passthrough("doctor", target, List.of(), "a probe"), withTool ? PING : HELLO, true);
     }
 
     /** Runs a route's router with its real judges. No answering model is called. */
@@ -87,61 +73,36 @@ final class Prober implements AutoCloseable {
 
     private Trial run(Route route, Conversation conversation, boolean realAnswers) {
         InstantSource clock = InstantSource.system();
-        CompletableFuture<Receipt> complete = new CompletableFuture<>();
-        RunningTurn<Exchange> turn = new TurnRunner(new MemoryStore(clock), clock, new Random())
-                .begin(
-                        new TurnRunner.Order(route, Request.of(conversation).with(SHORT), Identity.NONE, null, null),
-                        session -> caller(realAnswers),
-                        receipt -> {
-                            if (receipt.complete()) {
-                                complete.complete(receipt);
-                            }
-                        });
-        CompletableFuture.delayedExecutor(PATIENCE_SECONDS, TimeUnit.SECONDS).execute(turn::stop);
-        try {
-            Reply reply = switch (turn.answer(turn.decide())) {
-                case Answer.Called<Exchange> called -> called.exchange().await();
-                case Answer.Said<Exchange> said -> said.reply();
-            };
-            turn.answered(reply);
-            return new Trial(reply, null, complete.join());
-        } catch (CallException e) {
-            return new Trial(null, e, turn.failed(e));
-        }
+        RealTurn<HostCall> turn = new TurnFactory(new MemoryStore(clock), clock, new Random())
+                .newTurn(
+                        new TurnRequest(route, Request.of(conversation).with(SHORT), ClientIdentity.NONE),
+                        session -> host(realAnswers));
+        CompletableFuture.delayedExecutor(PATIENCE_SECONDS, TimeUnit.SECONDS).execute(turn::cancel);
+        Reply reply = turn.execute() instanceof TurnResult.Answered<HostCall> answered ? answered.reply() : null;
+        FinishedTurn finished = turn.finished().join();
+        return new Trial(reply, finished.failure(), finished.receipt());
     }
 
-    /** Each probe has standings of its own, so that one failure's cooldown does not hide the next one's cause. */
-    private ModelCaller<Exchange> caller(boolean realAnswers) {
-        Random random = new Random();
-        InstantSource clock = InstantSource.system();
-        UpstreamPlans plans = new UpstreamPlans(vertx, transport, new MemoryStore(clock), clock);
-        HttpCaller http = new HttpCaller(new CallScope(
-                new CallScope.Services(transport, new Standings(random), plans, clock, random),
-                vertx.getOrCreateContext(),
-                new CallScope.Client(Format.OPENAI_CHAT, true, true, Map.of()),
-                secrets,
-                Spending.UNLIMITED,
-                () -> "doctor",
-                keys -> Map.of(),
-                Seals.NONE,
-                false));
-        return new ModelCaller<>() {
+    /** Each probe starts afresh, so that one failure's cooldown does not hide the next one's cause. */
+    private TurnHost<HostCall> host(boolean realAnswers) {
+        HttpModelCaller http = ProviderClient.standalone(vertx, InstantSource.system(), secrets, true);
+        return new TurnHost<>() {
             @Override
-            public Exchange start(Target target, Request request, Call.Purpose purpose) {
+            public HostCall start(Target target, Request request, Call.Purpose purpose) {
                 return realAnswers || purpose == Call.Purpose.JUDGE
                         ? http.start(target, request, purpose)
                         : new StandIn(target);
             }
 
             @Override
-            public Inquiry ask(Target target, Question question) {
+            public DecisionCall ask(Target target, Question question) {
                 return http.ask(target, question);
             }
         };
     }
 
     /** An answer for a judge to read, which costs nothing. */
-    private record StandIn(Target target) implements Exchange {
+    private record StandIn(Target target) implements HostCall {
         @Override
         public void awaitOutput() {}
 

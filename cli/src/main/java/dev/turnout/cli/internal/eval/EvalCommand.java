@@ -1,17 +1,17 @@
 package dev.turnout.cli.internal.eval;
 
-import dev.turnout.cli.internal.common.Amount;
 import dev.turnout.cli.internal.common.ConfigOption;
+import dev.turnout.cli.internal.common.DollarsConverter;
 import dev.turnout.cli.internal.common.OutputOptions;
 import dev.turnout.cli.internal.common.PrivateGateway;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.cli.internal.common.ProfileOption;
 import dev.turnout.cli.internal.common.StoreOption;
-import dev.turnout.cli.internal.common.Surroundings;
-import dev.turnout.cli.internal.delegate.Interruption;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.cli.internal.delegate.InterruptOnSignal;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.lab.internal.eval.Experiment;
-import dev.turnout.lab.internal.eval.Method;
-import dev.turnout.lab.internal.present.Progress;
+import dev.turnout.lab.internal.eval.TaskDefaults;
+import dev.turnout.lab.internal.present.ProgressMeter;
 import dev.turnout.routing.ConfigException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -37,7 +37,7 @@ public final class EvalCommand implements Callable<Integer> {
     private static final int UNFINISHED = 3;
 
     /** How long the judge of a command's last turn may take. */
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
 
     @Parameters(
             arity = "0..1",
@@ -52,7 +52,7 @@ public final class EvalCommand implements Callable<Integer> {
             names = "--max-usd",
             required = true,
             paramLabel = "USD",
-            converter = Amount.class,
+            converter = DollarsConverter.class,
             description = "The spending cap, with what was spent before a resume.")
     private BigDecimal maxUsd;
 
@@ -125,20 +125,20 @@ public final class EvalCommand implements Callable<Integer> {
     @Mixin
     private ProfileOption profile;
 
-    public EvalCommand(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    public EvalCommand(ProcessEnvironment processEnvironment) {
+        this.processEnvironment = processEnvironment;
     }
 
     @Override
     @SuppressWarnings("try") // The interruption acts by being open.
     public Integer call() {
         Experiment.Order order = order();
-        try (Interruption interruption = new Interruption()) {
+        try (InterruptOnSignal interruption = new InterruptOnSignal()) {
             Experiment.Result result;
-            try (Progress progress = output.progress()) {
-                Host.Setup setup = new Host.Setup(
-                        profile.home(surroundings),
-                        routes.path(surroundings),
+            try (ProgressMeter progress = output.progress()) {
+                AgentRuntime.Setup setup = new AgentRuntime.Setup(
+                        profile.home(processEnvironment),
+                        routes.path(processEnvironment),
                         store.given(),
                         Path.of("").toAbsolutePath(),
                         false,
@@ -146,7 +146,7 @@ public final class EvalCommand implements Callable<Integer> {
                         warning -> progress.say("warning: " + warning));
                 result = Experiment.run(order, setup, PrivateGateway::open, progress);
             }
-            output.saveAndShow(surroundings, result.finding(), result.data());
+            output.saveAndShow(processEnvironment, result.finding(), result.data());
             return result.complete() ? 0 : UNFINISHED;
         }
     }
@@ -169,7 +169,7 @@ public final class EvalCommand implements Callable<Integer> {
                 route,
                 weak,
                 strong,
-                new Method(
+                new TaskDefaults(
                         command,
                         check,
                         !noTools,

@@ -1,7 +1,7 @@
 package dev.turnout.cli.internal.init;
 
 import dev.turnout.cli.internal.common.ConfigOption;
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.routing.ConfigException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -18,7 +18,7 @@ import picocli.CommandLine.Spec;
 @Command(name = "init", description = "Write a routes file for the provider keys in the environment.")
 @SuppressWarnings("NullAway.Init") // picocli fills the annotated fields.
 public final class InitCommand implements Callable<Integer> {
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
 
     @Spec
     private CommandSpec spec;
@@ -38,16 +38,16 @@ public final class InitCommand implements Callable<Integer> {
     @Option(names = "--force", description = "Replace an existing file, keeping it as a numbered .bak beside it.")
     private boolean force;
 
-    public InitCommand(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    public InitCommand(ProcessEnvironment processEnvironment) {
+        this.processEnvironment = processEnvironment;
     }
 
     @Override
     public Integer call() {
-        Path file = routes.path(surroundings);
-        Starter starter = new Starter(surroundings.environment(), preset, shadow);
+        Path file = routes.path(processEnvironment);
+        StarterRoutes starter = new StarterRoutes(processEnvironment.environment(), preset, shadow);
         write(file, starter.text());
-        String flag = file.equals(surroundings.defaultRoutes()) ? "" : " --config " + quoted(file);
+        String flag = file.equals(processEnvironment.defaultRoutes()) ? "" : " --config " + quoted(file);
         PrintWriter out = spec.commandLine().getOut();
         out.printf("Wrote %s%n  %s%n%n", file, starter.summary());
         out.printf("Try it, and start the gateway:%n  turnout doctor%s%n  turnout serve%s%n%n", flag, flag);

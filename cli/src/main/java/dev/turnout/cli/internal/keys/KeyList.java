@@ -1,6 +1,6 @@
 package dev.turnout.cli.internal.keys;
 
-import dev.turnout.cli.internal.common.Text;
+import dev.turnout.cli.internal.common.TerminalText;
 import dev.turnout.engine.internal.config.Dollars;
 import dev.turnout.ledger.internal.Key;
 import dev.turnout.ledger.internal.Keys;
@@ -46,7 +46,7 @@ record KeyList(List<Key> declared, List<Keys.Issued> issued) {
                 .mapToObj(width -> "%-" + width + "s")
                 .collect(Collectors.joining("  "));
         return rows.stream()
-                .map(row -> Text.inert(format.formatted(row.toArray())).stripTrailing())
+                .map(row -> TerminalText.inert(format.formatted(row.toArray())).stripTrailing())
                 .collect(Collectors.joining(System.lineSeparator()));
     }
 

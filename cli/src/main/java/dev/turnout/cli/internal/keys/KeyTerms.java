@@ -1,12 +1,12 @@
 package dev.turnout.cli.internal.keys;
 
-import dev.turnout.engine.internal.config.Accounting;
 import dev.turnout.engine.internal.config.Dollars;
+import dev.turnout.engine.internal.config.LedgerConfig;
 import dev.turnout.ledger.internal.Allowance;
 import dev.turnout.ledger.internal.Key;
 import dev.turnout.ledger.internal.Window;
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.routing.internal.config.Suggestions;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -78,7 +78,7 @@ final class KeyTerms {
                 && admin == null;
     }
 
-    Key newKey(Accounting accounting) {
+    Key newKey(LedgerConfig accounting) {
         try {
             return applyTo(new Key(name, false, null, List.of()), accounting);
         } catch (IllegalArgumentException e) {
@@ -86,7 +86,7 @@ final class KeyTerms {
         }
     }
 
-    Key applyTo(Key old, Accounting accounting) {
+    Key applyTo(Key old, LedgerConfig accounting) {
         return new Key(
                 old.name(),
                 admin == null ? old.admin() : admin,
@@ -106,7 +106,7 @@ final class KeyTerms {
         }
         for (String route : routes) {
             if (!known.isEmpty() && !known.contains(route)) {
-                throw new ConfigException("no route has the id `" + route + "`; " + Spelling.remedy(route, known));
+                throw new ConfigException("no route has the id `" + route + "`; " + Suggestions.remedy(route, known));
             }
         }
         return routes;

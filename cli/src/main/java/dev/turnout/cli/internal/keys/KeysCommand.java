@@ -1,14 +1,14 @@
 package dev.turnout.cli.internal.keys;
 
 import dev.turnout.cli.internal.common.ConfigOption;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.cli.internal.common.StoreOption;
-import dev.turnout.cli.internal.common.Surroundings;
-import dev.turnout.engine.internal.config.Accounting;
 import dev.turnout.engine.internal.config.Dollars;
+import dev.turnout.engine.internal.config.LedgerConfig;
 import dev.turnout.ledger.internal.Key;
+import dev.turnout.ledger.internal.KeyStatus;
 import dev.turnout.ledger.internal.Keys;
 import dev.turnout.ledger.internal.Ledger;
-import dev.turnout.ledger.internal.Standing;
 import dev.turnout.routing.ConfigException;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
@@ -25,21 +25,21 @@ import picocli.CommandLine.Spec;
 @Command(name = "keys", description = "Create, list, update and revoke keys, and grant them credit.")
 @SuppressWarnings("NullAway.Init") // picocli fills the annotated field.
 public final class KeysCommand {
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
 
     @Spec
     private CommandSpec spec;
 
-    public KeysCommand(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    public KeysCommand(ProcessEnvironment processEnvironment) {
+        this.processEnvironment = processEnvironment;
     }
 
     @Command(description = "Create a key and print its secret, once.", sortOptions = false)
     void create(@Mixin KeyTerms terms, @Mixin ConfigOption routes, @Mixin StoreOption store) {
-        Accounting accounting = routes.accounting(surroundings);
+        LedgerConfig accounting = routes.accounting(processEnvironment);
         Key key = terms.newKey(accounting);
         requireNotInFile(key.name(), accounting, "choose another name");
-        try (Ledger ledger = store.open(surroundings, accounting)) {
+        try (Ledger ledger = store.open(processEnvironment, accounting)) {
             boolean first = !ledger.keys().everExisted();
             String secret = ledger.keys()
                     .create(key)
@@ -64,9 +64,9 @@ public final class KeysCommand {
         if (terms.isEmpty()) {
             throw new ConfigException("say what to change, such as --allowance day=10; --help lists the terms");
         }
-        Accounting accounting = routes.accounting(surroundings);
+        LedgerConfig accounting = routes.accounting(processEnvironment);
         requireNotInFile(terms.name(), accounting, "change its table there");
-        try (Ledger ledger = store.open(surroundings, accounting)) {
+        try (Ledger ledger = store.open(processEnvironment, accounting)) {
             Key updated = ledger.keys()
                     .update(terms.name(), old -> terms.applyTo(old, accounting))
                     .orElseThrow(KeysCommand::noSuchKey);
@@ -83,8 +83,8 @@ public final class KeysCommand {
             @Option(names = "--json", description = "Print JSON.") boolean json,
             @Mixin ConfigOption routes,
             @Mixin StoreOption store) {
-        Accounting accounting = routes.accounting(surroundings);
-        try (Ledger ledger = store.open(surroundings, accounting)) {
+        LedgerConfig accounting = routes.accounting(processEnvironment);
+        try (Ledger ledger = store.open(processEnvironment, accounting)) {
             KeyList list = new KeyList(accounting.keys(), ledger.keys().list());
             out().println(json ? list.json() : list.table());
         }
@@ -92,8 +92,8 @@ public final class KeysCommand {
 
     @Command(description = "Revoke a key, on every replica.")
     void revoke(@Parameters(paramLabel = "NAME") String name, @Mixin ConfigOption routes, @Mixin StoreOption store) {
-        Accounting accounting = routes.accounting(surroundings);
-        try (Ledger ledger = store.open(surroundings, accounting)) {
+        LedgerConfig accounting = routes.accounting(processEnvironment);
+        try (Ledger ledger = store.open(processEnvironment, accounting)) {
             boolean revoked = ledger.keys().revoke(name);
             if (revoked) {
                 awaitRunningGateways();
@@ -113,18 +113,18 @@ public final class KeysCommand {
             @Mixin ConfigOption routes,
             @Mixin StoreOption store) {
         BigDecimal usd = Dollars.parse(amount).orElseThrow(() -> new ConfigException("USD must be " + Dollars.FORM));
-        Accounting accounting = routes.accounting(surroundings);
-        try (Ledger ledger = store.open(surroundings, accounting)) {
+        LedgerConfig accounting = routes.accounting(processEnvironment);
+        try (Ledger ledger = store.open(processEnvironment, accounting)) {
             Key key = limited(name, accounting, ledger);
             ledger.accounts().grantCredit(key, usd);
-            Standing now = ledger.accounts().standing(key, null);
+            KeyStatus now = ledger.accounts().standing(key, null);
             out().println(name + " has " + Dollars.exact(now.credit().left()) + " of credit."
                     + (now.keepGoing() ? "" : " To spend it: turnout usage --key '" + name + "' --keep-going on"));
         }
     }
 
     /** The key of this name, which has to have an allowance. */
-    static Key limited(String name, Accounting accounting, Ledger ledger) {
+    static Key limited(String name, LedgerConfig accounting, Ledger ledger) {
         Key key = accounting.key(name, ledger).orElseThrow(KeysCommand::noSuchKey);
         if (!key.limited()) {
             throw new ConfigException("the key " + name + " has no allowance, so it has no gauges and needs no credit");
@@ -137,7 +137,7 @@ public final class KeysCommand {
         LockSupport.parkNanos(Keys.REFRESH.multipliedBy(2).toNanos());
     }
 
-    private static void requireNotInFile(String name, Accounting accounting, String remedy) {
+    private static void requireNotInFile(String name, LedgerConfig accounting, String remedy) {
         if (accounting.keys().stream().anyMatch(key -> key.name().equals(name))) {
             throw new ConfigException("the routes file defines the key " + name + "; " + remedy);
         }

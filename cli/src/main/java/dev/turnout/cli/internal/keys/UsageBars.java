@@ -1,13 +1,13 @@
 package dev.turnout.cli.internal.keys;
 
-import dev.turnout.cli.internal.common.Text;
+import dev.turnout.cli.internal.common.TerminalText;
 import dev.turnout.engine.internal.allowance.Gauges;
 import dev.turnout.engine.internal.allowance.UsageReport;
 import dev.turnout.engine.internal.config.Dollars;
 import dev.turnout.engine.internal.plan.Gauge;
 import dev.turnout.engine.internal.plan.UpstreamPlans;
 import dev.turnout.engine.internal.plan.UsageWindow;
-import dev.turnout.ledger.internal.Standing;
+import dev.turnout.ledger.internal.KeyStatus;
 import dev.turnout.ledger.internal.Window;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -36,14 +36,18 @@ public record UsageBars(Ansi ansi, Instant now) {
     }
 
     private List<String> lines(UsageReport.OfKey of) {
-        Standing standing = of.standing();
+        KeyStatus standing = of.standing();
         List<String> lines = new ArrayList<>(List.of("Key " + of.key().name()));
-        for (Standing.Reading reading : standing.readings()) {
-            Standing.Balance balance = reading.balance();
-            lines.add(bar(Gauges.of(reading, standing)) + "  " + Text.dollars(balance.spent()) + " of "
+        for (KeyStatus.Reading reading : standing.readings()) {
+            KeyStatus.Balance balance = reading.balance();
+            lines.add(bar(Gauges.of(reading, standing)) + "  " + TerminalText.dollars(balance.spent()) + " of "
                     + Dollars.exact(balance.limit())
-                    + (balance.estimated().signum() > 0 ? " (" + Text.dollars(balance.estimated()) + " estimated)" : "")
-                    + (balance.reserved().signum() > 0 ? ", " + Text.dollars(balance.reserved()) + " reserved" : ""));
+                    + (balance.estimated().signum() > 0
+                            ? " (" + TerminalText.dollars(balance.estimated()) + " estimated)"
+                            : "")
+                    + (balance.reserved().signum() > 0
+                            ? ", " + TerminalText.dollars(balance.reserved()) + " reserved"
+                            : ""));
         }
         if (standing.readings().stream()
                 .noneMatch(reading -> reading.allowance().window() == Window.SESSION)) {
@@ -59,7 +63,7 @@ public record UsageBars(Ansi ansi, Instant now) {
     private List<String> lines(UpstreamPlans.Plan plan) {
         UsageWindow window = plan.window();
         List<String> lines = new ArrayList<>();
-        lines.add(Text.inert("Provider " + plan.provider()
+        lines.add(TerminalText.inert("Provider " + plan.provider()
                 + (plan.credential() == null ? "" : " (" + plan.credential() + ")")
                 + (window.pausedReason() == null ? "" : ", paused: " + window.pausedReason())));
         window.gauges().forEach(gauge -> lines.add(bar(gauge).stripTrailing()));
@@ -74,7 +78,7 @@ public record UsageBars(Ansi ansi, Instant now) {
         String colour = used > RED_ABOVE ? "red" : used > YELLOW_ABOVE ? "yellow" : "green";
         return "  %-22s [%s%s] %4s used  %-17s"
                 .formatted(
-                        Text.inert(gauge.label()),
+                        TerminalText.inert(gauge.label()),
                         filled == 0 ? "" : ansi.string("@|" + colour + " " + "#".repeat(filled) + "|@"),
                         ".".repeat(WIDTH - filled),
                         used > 0 && used < 100 ? "<1%" : used / 100 + "%",

@@ -1,19 +1,19 @@
 package dev.turnout.cli.internal.keys;
 
 import dev.turnout.cli.internal.common.ConfigOption;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.cli.internal.common.StoreOption;
-import dev.turnout.cli.internal.common.Surroundings;
 import dev.turnout.engine.internal.allowance.UsageReport;
-import dev.turnout.engine.internal.config.Accounting;
-import dev.turnout.engine.internal.config.Config;
+import dev.turnout.engine.internal.config.LedgerConfig;
 import dev.turnout.engine.internal.config.Provider;
-import dev.turnout.engine.internal.http.Transport;
+import dev.turnout.engine.internal.config.RoutesConfig;
+import dev.turnout.engine.internal.http.HttpTransport;
 import dev.turnout.engine.internal.plan.UpstreamPlans;
 import dev.turnout.ledger.internal.Key;
 import dev.turnout.ledger.internal.Ledger;
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.routing.internal.config.Suggestions;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
@@ -40,7 +40,7 @@ public final class UsageCommand implements Callable<Integer> {
         OFF
     }
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
 
     @Spec
     private CommandSpec spec;
@@ -72,8 +72,8 @@ public final class UsageCommand implements Callable<Integer> {
     @Mixin
     private StoreOption store;
 
-    public UsageCommand(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    public UsageCommand(ProcessEnvironment processEnvironment) {
+        this.processEnvironment = processEnvironment;
     }
 
     @Override
@@ -81,8 +81,8 @@ public final class UsageCommand implements Callable<Integer> {
         if (keepGoing != null && (keyName == null) == (providerName == null)) {
             throw new ConfigException("--keep-going needs either --key NAME or --provider NAME");
         }
-        Accounting accounting = routes.accounting(surroundings);
-        try (Ledger ledger = store.open(surroundings, accounting)) {
+        LedgerConfig accounting = routes.accounting(processEnvironment);
+        try (Ledger ledger = store.open(processEnvironment, accounting)) {
             UsageReport report =
                     UsageReport.of(keys(accounting, ledger), session, ledger.accounts(), plans(accounting, ledger));
             String text = json
@@ -93,7 +93,7 @@ public final class UsageCommand implements Callable<Integer> {
         return 0;
     }
 
-    private List<Key> keys(Accounting accounting, Ledger ledger) {
+    private List<Key> keys(LedgerConfig accounting, Ledger ledger) {
         if (keyName == null) {
             return providerName == null ? accounting.allKeys(ledger) : List.of();
         }
@@ -104,15 +104,15 @@ public final class UsageCommand implements Callable<Integer> {
         return List.of(key);
     }
 
-    private List<UpstreamPlans.Plan> plans(Accounting accounting, Ledger ledger) {
+    private List<UpstreamPlans.Plan> plans(LedgerConfig accounting, Ledger ledger) {
         if (providerName != null) {
-            return ask(routes.file(surroundings).load(), ledger);
+            return ask(routes.file(processEnvironment).load(), ledger);
         }
-        if (keyName != null || accounting.equals(Accounting.NONE)) {
+        if (keyName != null || accounting.equals(LedgerConfig.NONE)) {
             return List.of();
         }
         try {
-            return ask(routes.file(surroundings).load(), ledger);
+            return ask(routes.file(processEnvironment).load(), ledger);
         } catch (ConfigException e) {
             // An admin's shell often lacks the providers' keys, and our own gauges do not need them.
             spec.commandLine().getErr().println("Providers' plans are left out: " + e.getMessage());
@@ -120,18 +120,18 @@ public final class UsageCommand implements Callable<Integer> {
         }
     }
 
-    private List<UpstreamPlans.Plan> ask(Config config, Ledger ledger) {
+    private List<UpstreamPlans.Plan> ask(RoutesConfig config, Ledger ledger) {
         Provider chosen = providerName == null ? null : config.clients().get(providerName);
         if (providerName != null && chosen == null) {
             throw new ConfigException("llm_clients has no `" + providerName + "`; "
-                    + Spelling.remedy(providerName, config.clients().keySet()));
+                    + Suggestions.remedy(providerName, config.clients().keySet()));
         }
         Vertx vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(1)
                 .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
         try {
             UpstreamPlans plans =
-                    new UpstreamPlans(vertx, new Transport(vertx), ledger.sessions(), InstantSource.system());
+                    new UpstreamPlans(vertx, new HttpTransport(vertx), ledger.sessions(), InstantSource.system());
             if (chosen != null && keepGoing != null) {
                 plans.keepGoing(chosen, keepGoing == Switch.ON, config);
             }

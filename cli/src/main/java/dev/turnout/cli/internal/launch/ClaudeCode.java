@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-final class ClaudeCode implements Client {
+final class ClaudeCode implements ClientLauncher {
     /** Unless all are set, sub-agents and background calls ask for Claude models by name. */
     private static final List<String> MODELS = List.of(
             "ANTHROPIC_MODEL",
@@ -30,7 +30,7 @@ final class ClaudeCode implements Client {
     }
 
     @Override
-    public List<String> configure(Entrance gateway, Map<String, String> environment) {
+    public List<String> configure(GatewayConnection gateway, Map<String, String> environment) {
         Map<String, String> settings = new TreeMap<>();
         settings.put("ANTHROPIC_BASE_URL", gateway.origin());
         MODELS.forEach(name -> settings.put(name, gateway.route()));

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-final class Codex implements Client {
+final class Codex implements ClientLauncher {
     @Override
     public String program() {
         return "codex";
@@ -18,8 +18,8 @@ final class Codex implements Client {
     }
 
     @Override
-    public List<String> configure(Entrance gateway, Map<String, String> environment) {
-        environment.put(Entrance.KEY_VARIABLE, gateway.key());
+    public List<String> configure(GatewayConnection gateway, Map<String, String> environment) {
+        environment.put(GatewayConnection.KEY_VARIABLE, gateway.key());
         // A provider of its own, because the built-in one tries WebSockets and compacts in a way that only OpenAI can.
         return Stream.of(
                         setting("model", gateway.route()),
@@ -28,7 +28,7 @@ final class Codex implements Client {
                         setting("model_providers.turnout.name", "Turnout"),
                         setting("model_providers.turnout.base_url", gateway.origin() + "/v1"),
                         setting("model_providers.turnout.wire_api", "responses"),
-                        setting("model_providers.turnout.env_key", Entrance.KEY_VARIABLE))
+                        setting("model_providers.turnout.env_key", GatewayConnection.KEY_VARIABLE))
                 .flatMap(setting -> Stream.of("-c", setting))
                 .toList();
     }

@@ -2,10 +2,10 @@ package dev.turnout.cli.internal.launch;
 
 import dev.turnout.cli.internal.common.PrivateGateway;
 import dev.turnout.delegation.internal.child.ExternalAgent;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.engine.internal.Engine;
-import dev.turnout.engine.internal.call.Spending;
-import dev.turnout.engine.internal.config.Offering;
+import dev.turnout.engine.internal.call.SpendingLimit;
+import dev.turnout.engine.internal.config.RouteConfig;
 import dev.turnout.lab.internal.eval.Gateways;
 import dev.turnout.routing.ConfigException;
 import java.io.IOException;
@@ -24,15 +24,16 @@ public final class HeadlessClient implements ExternalAgent {
     /** The model's name for the client. Some change their requests for a name that they know. */
     private static final String MODEL = "auto";
 
-    private final Client client;
+    private final ClientLauncher client;
     private final Path executable;
     private final Path installation;
 
     /** Throws a {@link ConfigException} unless the program is known and installed. */
     public HeadlessClient(String program, Map<String, String> environment) {
-        this.client = Client.named(program);
+        this.client = ClientLauncher.named(program);
         try {
-            this.executable = Path.of(Launch.executable(client, environment)).toRealPath();
+            this.executable =
+                    Path.of(ClientProcess.executable(client, environment)).toRealPath();
         } catch (IOException e) {
             throw new ConfigException("cannot read " + program + ": " + e.getMessage(), e);
         }
@@ -44,8 +45,8 @@ public final class HeadlessClient implements ExternalAgent {
     }
 
     @Override
-    public Session start(Host host, Offering route, Supplier<Spending> spending) {
-        Offering anyName = new Offering(route.route(), List.of("*"), route.contextWindow(), route.features());
+    public Session start(AgentRuntime host, RouteConfig route, Supplier<SpendingLimit> spending) {
+        RouteConfig anyName = new RouteConfig(route.route(), List.of("*"), route.contextWindow(), route.features());
         Gateways.Opened gateway = PrivateGateway.open(
                 host.engine().config().only(anyName),
                 host.engine().ledger(),
@@ -54,13 +55,13 @@ public final class HeadlessClient implements ExternalAgent {
         int window = route.contextWindow() != null
                 ? route.contextWindow()
                 : route.answerers().stream()
-                        .mapToInt(target -> target.contextWindow().orElse(Entrance.USUAL_WINDOW))
+                        .mapToInt(target -> target.contextWindow().orElse(GatewayConnection.USUAL_WINDOW))
                         .min()
-                        .orElse(Entrance.USUAL_WINDOW);
+                        .orElse(GatewayConnection.USUAL_WINDOW);
         Map<String, String> variables = new HashMap<>();
         List<String> words = new ArrayList<>(List.of(executable.toString()));
         words.addAll(client.configure(
-                new Entrance(gateway.origin().toString(), gateway.secret(), MODEL, window), variables));
+                new GatewayConnection(gateway.origin().toString(), gateway.secret(), MODEL, window), variables));
         words.addAll(client.headless(variables));
         String command = words.stream()
                 .map(word -> "'" + word.replace("'", "'\\''") + "'")

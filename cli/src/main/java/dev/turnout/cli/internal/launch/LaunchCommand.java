@@ -1,7 +1,7 @@
 package dev.turnout.cli.internal.launch;
 
 import dev.turnout.cli.internal.common.ConfigOption;
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +22,7 @@ import picocli.CommandLine.Spec;
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli fills the annotated fields.
 public final class LaunchCommand implements Callable<Integer> {
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
 
     @Spec
     private CommandSpec spec;
@@ -42,21 +42,26 @@ public final class LaunchCommand implements Callable<Integer> {
     @Parameters(index = "1..*", paramLabel = "ARGUMENT", description = "Passed on to the client.")
     private List<String> arguments = new ArrayList<>();
 
-    private LaunchCommand(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    private LaunchCommand(ProcessEnvironment processEnvironment) {
+        this.processEnvironment = processEnvironment;
     }
 
     /** Our options end at the client's name, since the clients have a {@code --config} and a {@code --help} too. */
-    public static CommandLine in(Surroundings surroundings) {
-        return new CommandLine(new LaunchCommand(surroundings)).setStopAtPositional(true);
+    public static CommandLine in(ProcessEnvironment processEnvironment) {
+        return new CommandLine(new LaunchCommand(processEnvironment)).setStopAtPositional(true);
     }
 
     @Override
     public Integer call() throws InterruptedException {
         PrintWriter err = spec.commandLine().getErr();
-        Client client = Client.named(program);
-        Entrance gateway = Entrance.find(url, route, surroundings.environment());
-        return Launch.of(client, gateway, arguments, routes.file(surroundings), text -> err.println("warning: " + text))
+        ClientLauncher client = ClientLauncher.named(program);
+        GatewayConnection gateway = GatewayConnection.find(url, route, processEnvironment.environment());
+        return ClientProcess.of(
+                        client,
+                        gateway,
+                        arguments,
+                        routes.file(processEnvironment),
+                        text -> err.println("warning: " + text))
                 .run();
     }
 }

@@ -10,7 +10,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.node.ObjectNode;
 
-final class OpenCode implements Client {
+final class OpenCode implements ClientLauncher {
     /** Laid over the user's own config files. */
     private static final String INLINE_CONFIG = "OPENCODE_CONFIG_CONTENT";
 
@@ -28,21 +28,21 @@ final class OpenCode implements Client {
     }
 
     @Override
-    public List<String> configure(Entrance gateway, Map<String, String> environment) {
+    public List<String> configure(GatewayConnection gateway, Map<String, String> environment) {
         ObjectNode config = inlineConfig(environment.getOrDefault(INLINE_CONFIG, ""));
         config.put("model", "turnout/" + gateway.route()).put("small_model", "turnout/" + gateway.route());
         ObjectNode provider = config.withObjectProperty("provider").putObject("turnout");
         provider.put("name", "Turnout").put("npm", "@ai-sdk/openai-compatible");
         provider.putObject("options")
                 .put("baseURL", gateway.origin() + "/v1")
-                .put("apiKey", "{env:" + Entrance.KEY_VARIABLE + "}");
+                .put("apiKey", "{env:" + GatewayConnection.KEY_VARIABLE + "}");
         provider.putObject("models")
                 .putObject(gateway.route())
                 .putObject("limit")
                 .put("context", gateway.contextWindow())
                 .put("output", Math.min(MAX_OUTPUT, gateway.contextWindow() / 4));
         environment.put(INLINE_CONFIG, config.toString());
-        environment.put(Entrance.KEY_VARIABLE, gateway.key());
+        environment.put(GatewayConnection.KEY_VARIABLE, gateway.key());
         return List.of();
     }
 

@@ -1,12 +1,12 @@
 package dev.turnout.cli.internal.mcp;
 
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.cli.internal.common.StopSignal;
-import dev.turnout.cli.internal.common.Surroundings;
-import dev.turnout.cli.internal.common.Text;
+import dev.turnout.cli.internal.common.TerminalText;
 import dev.turnout.cli.internal.delegate.AgentOptions;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.delegation.internal.mcp.HttpServer;
-import dev.turnout.delegation.internal.mcp.Service;
+import dev.turnout.delegation.internal.mcp.McpService;
 import dev.turnout.delegation.internal.mcp.StdioServer;
 import dev.turnout.routing.ConfigException;
 import java.io.InputStream;
@@ -41,7 +41,7 @@ public final class McpCommand implements Runnable {
     /** Held here because a logger that nobody holds loses its level. */
     private static final Logger SDK = Logger.getLogger("io.modelcontextprotocol");
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
     private final InputStream in;
     private final Supplier<OutputStream> out;
 
@@ -57,12 +57,12 @@ public final class McpCommand implements Runnable {
     @Mixin
     private AgentOptions agents;
 
-    public McpCommand(Surroundings surroundings) {
-        this(surroundings, System.in, McpCommand::takeStandardOutput);
+    public McpCommand(ProcessEnvironment processEnvironment) {
+        this(processEnvironment, System.in, McpCommand::takeStandardOutput);
     }
 
-    public McpCommand(Surroundings surroundings, InputStream in, Supplier<OutputStream> out) {
-        this.surroundings = surroundings;
+    public McpCommand(ProcessEnvironment processEnvironment, InputStream in, Supplier<OutputStream> out) {
+        this.processEnvironment = processEnvironment;
         this.in = in;
         this.out = out;
     }
@@ -78,19 +78,19 @@ public final class McpCommand implements Runnable {
         SDK.setLevel(Level.WARNING);
         OutputStream protocol = port == null ? out.get() : OutputStream.nullOutputStream();
         try (StopSignal signal = new StopSignal();
-                Host host = Host.open(agents.setup(surroundings, true, this::warn))) {
+                AgentRuntime host = AgentRuntime.open(agents.setup(processEnvironment, true, this::warn))) {
             host.routing().blocked().ifPresent(this::warn);
             String version =
                     Objects.requireNonNullElse(McpCommand.class.getPackage().getImplementationVersion(), "unpackaged");
             if (port == null) {
-                serveStdio(new Service(host, version), protocol, signal);
+                serveStdio(new McpService(host, version), protocol, signal);
             } else {
-                serveHttp(new Service(host, version), port, signal);
+                serveHttp(new McpService(host, version), port, signal);
             }
         }
     }
 
-    private void serveStdio(Service service, OutputStream protocol, StopSignal signal) {
+    private void serveStdio(McpService service, OutputStream protocol, StopSignal signal) {
         try (StdioServer server = StdioServer.start(service, in, protocol)) {
             say("Serving MCP on standard input. Children work in "
                     + service.host().setup().directory() + ".");
@@ -98,7 +98,7 @@ public final class McpCommand implements Runnable {
         }
     }
 
-    private void serveHttp(Service service, int wanted, StopSignal signal) {
+    private void serveHttp(McpService service, int wanted, StopSignal signal) {
         String given = service.host()
                 .setup()
                 .home()
@@ -145,7 +145,7 @@ public final class McpCommand implements Runnable {
 
     private void say(String line) {
         PrintWriter err = spec.commandLine().getErr();
-        err.println(Text.inert(line));
+        err.println(TerminalText.inert(line));
         err.flush();
     }
 }

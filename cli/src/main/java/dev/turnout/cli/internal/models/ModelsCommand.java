@@ -2,8 +2,8 @@ package dev.turnout.cli.internal.models;
 
 import dev.turnout.cli.internal.common.ConfigOption;
 import dev.turnout.cli.internal.common.OutputOptions;
-import dev.turnout.cli.internal.common.Surroundings;
-import dev.turnout.cli.internal.common.Text;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
+import dev.turnout.cli.internal.common.TerminalText;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.price.Catalogue;
 import dev.turnout.routing.internal.price.Listing;
@@ -26,7 +26,7 @@ import picocli.CommandLine.Parameters;
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli fills the annotated fields.
 public final class ModelsCommand implements Runnable {
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
 
     @Parameters(
             arity = "0..1",
@@ -40,18 +40,19 @@ public final class ModelsCommand implements Runnable {
     @Mixin
     private ConfigOption routes;
 
-    private ModelsCommand(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    private ModelsCommand(ProcessEnvironment processEnvironment) {
+        this.processEnvironment = processEnvironment;
     }
 
     /** The command with its subcommand. */
-    public static CommandLine in(Surroundings surroundings) {
-        return new CommandLine(new ModelsCommand(surroundings)).addSubcommand(new ModelsUpdateCommand(surroundings));
+    public static CommandLine in(ProcessEnvironment processEnvironment) {
+        return new CommandLine(new ModelsCommand(processEnvironment))
+                .addSubcommand(new ModelsUpdateCommand(processEnvironment));
     }
 
     @Override
     public void run() {
-        List<Catalogue> catalogues = routes.prices(surroundings).catalogues();
+        List<Catalogue> catalogues = routes.prices(processEnvironment).catalogues();
         ModelsFinding models = new ModelsFinding(catalogues, Instant.now());
         String wanted = name == null ? "" : name.strip().toLowerCase(Locale.ROOT);
         List<Listing> exact =
@@ -65,7 +66,7 @@ public final class ModelsCommand implements Runnable {
                                 .contains(wanted)));
         if (shown.isEmpty()) {
             throw new ConfigException(
-                    "no known model is named like `" + Text.inert(wanted)
+                    "no known model is named like `" + TerminalText.inert(wanted)
                             + "`. `turnout models` lists them, and `turnout models update` fetches newer ones. A target's `price` needs no listing");
         }
         output.show(exact.isEmpty() ? models.list(shown) : models.details(shown), models.json(shown));

@@ -1,9 +1,9 @@
 package dev.turnout.cli.internal.models;
 
-import dev.turnout.lab.internal.present.Block;
 import dev.turnout.lab.internal.present.Figures;
 import dev.turnout.lab.internal.present.Finding;
-import dev.turnout.lab.internal.present.Table;
+import dev.turnout.lab.internal.present.FindingBlock;
+import dev.turnout.lab.internal.present.FindingTable;
 import dev.turnout.routing.Price;
 import dev.turnout.routing.internal.price.Catalogue;
 import dev.turnout.routing.internal.price.Listing;
@@ -44,20 +44,21 @@ record ModelsFinding(List<Catalogue> catalogues, Instant now) {
                         tokens(listing.contextWindow()),
                         tokens(listing.outputLimit())))
                 .toList();
-        List<Table.Column> columns = List.of(
-                Table.words("provider"),
-                Table.words("model"),
-                Table.figures("input"),
-                Table.figures("output"),
-                Table.figures("window"),
-                Table.figures("output limit"));
-        return new Finding("Models, in dollars per million tokens", List.of(new Table("", columns, rows)), sources());
+        List<FindingTable.Column> columns = List.of(
+                FindingTable.words("provider"),
+                FindingTable.words("model"),
+                FindingTable.figures("input"),
+                FindingTable.figures("output"),
+                FindingTable.figures("window"),
+                FindingTable.figures("output limit"));
+        return new Finding(
+                "Models, in dollars per million tokens", List.of(new FindingTable("", columns, rows)), sources());
     }
 
     Finding details(List<Listing> listings) {
         return new Finding(
                 "Prices are in dollars per million tokens",
-                listings.stream().<Block>map(this::facts).toList(),
+                listings.stream().<FindingBlock>map(this::facts).toList(),
                 sources());
     }
 
@@ -85,7 +86,7 @@ record ModelsFinding(List<Catalogue> catalogues, Instant now) {
         return json;
     }
 
-    private Table facts(Listing listing) {
+    private FindingTable facts(Listing listing) {
         Map<String, String> facts = new LinkedHashMap<>();
         Map<String, RateCard> cards = cards(listing);
         facts.put("Price", UNKNOWN);
@@ -110,9 +111,9 @@ record ModelsFinding(List<Catalogue> catalogues, Instant now) {
         facts.put(
                 "Source",
                 listing.priceSource() + ", through " + listing.catalogue().origin());
-        return new Table(
+        return new FindingTable(
                 listing.id() + " at " + listing.provider(),
-                List.of(Table.words(""), Table.words("")),
+                List.of(FindingTable.words(""), FindingTable.words("")),
                 facts.entrySet().stream()
                         .filter(fact -> !fact.getValue().isEmpty())
                         .map(fact -> List.of(fact.getKey(), fact.getValue()))

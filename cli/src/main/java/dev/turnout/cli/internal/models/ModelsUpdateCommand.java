@@ -1,7 +1,7 @@
 package dev.turnout.cli.internal.models;
 
-import dev.turnout.cli.internal.common.Surroundings;
-import dev.turnout.cli.internal.common.Text;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
+import dev.turnout.cli.internal.common.TerminalText;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.price.Catalogue;
 import dev.turnout.routing.internal.price.PriceUpdate;
@@ -30,7 +30,7 @@ import picocli.CommandLine.Spec;
 final class ModelsUpdateCommand implements Runnable {
     private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
 
     @Spec
     private CommandSpec spec;
@@ -41,26 +41,29 @@ final class ModelsUpdateCommand implements Runnable {
             description = "A genai-prices data.json. Default: the project's current one.")
     private String from = PriceUpdate.UPSTREAM;
 
-    ModelsUpdateCommand(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    ModelsUpdateCommand(ProcessEnvironment processEnvironment) {
+        this.processEnvironment = processEnvironment;
     }
 
     @Override
     public void run() {
         boolean remote = from.matches("(?is)https?://.*");
         // An address may hold a password or a token.
-        String origin = Text.inert(
+        String origin = TerminalText.inert(
                 remote
                         ? from.replaceFirst("//[^/]*@", "//").replaceFirst("(?s)[?#].*", "")
                         : Path.of(from).toAbsolutePath().toString());
         try (InputStream json = remote ? download(origin) : Files.newInputStream(Path.of(from))) {
             Catalogue stored = PriceUpdate.store(
-                    surroundings.home(), json.readNBytes(Json.MAX_BYTES + 1), origin, LocalDate.now(ZoneOffset.UTC));
+                    processEnvironment.home(),
+                    json.readNBytes(Json.MAX_BYTES + 1),
+                    origin,
+                    LocalDate.now(ZoneOffset.UTC));
             spec.commandLine()
                     .getOut()
                     .printf(
                             "Saved the prices of %,d models in %s. A running gateway takes them up when it next loads its routes file.%n",
-                            stored.all().count(), PriceUpdate.file(surroundings.home()));
+                            stored.all().count(), PriceUpdate.file(processEnvironment.home()));
         } catch (IOException e) {
             throw new ConfigException(
                     "cannot update the prices from " + origin + " ("
@@ -70,7 +73,7 @@ final class ModelsUpdateCommand implements Runnable {
         } catch (IllegalArgumentException e) {
             throw new ConfigException(
                     origin + " was not used, and the prices are unchanged: "
-                            + Text.inert(String.valueOf(e.getMessage())),
+                            + TerminalText.inert(String.valueOf(e.getMessage())),
                     e);
         }
     }

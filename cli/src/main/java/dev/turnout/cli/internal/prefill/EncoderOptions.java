@@ -1,8 +1,8 @@
 package dev.turnout.cli.internal.prefill;
 
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.prefill.internal.encoder.Encoders;
-import dev.turnout.prefill.internal.encoder.Progress;
+import dev.turnout.prefill.internal.encoder.ProgressListener;
 import dev.turnout.routing.ConfigException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -41,10 +41,10 @@ final class EncoderOptions {
             description = "For downloads and features. Default: $TURNOUT_HOME/cache.")
     private @Nullable Path cache;
 
-    Encoders encoders(Surroundings surroundings, Progress progress) {
+    Encoders encoders(ProcessEnvironment processEnvironment, ProgressListener progress) {
         return new Encoders(
-                cache == null ? Encoders.defaultCache(surroundings.environment()) : cache,
-                surroundings.environment(),
+                cache == null ? Encoders.defaultCache(processEnvironment.environment()) : cache,
+                processEnvironment.environment(),
                 progress);
     }
 

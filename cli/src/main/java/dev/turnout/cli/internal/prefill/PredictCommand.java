@@ -1,12 +1,12 @@
 package dev.turnout.cli.internal.prefill;
 
-import dev.turnout.cli.internal.common.Surroundings;
-import dev.turnout.cli.internal.common.Text;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
+import dev.turnout.cli.internal.common.TerminalText;
 import dev.turnout.prefill.internal.encoder.Activations;
 import dev.turnout.prefill.internal.encoder.Encoder;
 import dev.turnout.prefill.internal.encoder.ProgressLines;
 import dev.turnout.prefill.internal.model.Checkpoint;
-import dev.turnout.prefill.internal.model.Prompts;
+import dev.turnout.prefill.internal.model.PromptText;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.recording.Recordings;
 import dev.turnout.wire.internal.Json;
@@ -32,7 +32,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class PredictCommand implements Runnable {
     private record Line(String id, Optional<String> prompt) {}
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
 
     @Spec
     private CommandSpec spec;
@@ -46,8 +46,8 @@ public final class PredictCommand implements Runnable {
     @Mixin
     private EncoderOptions where;
 
-    public PredictCommand(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    public PredictCommand(ProcessEnvironment processEnvironment) {
+        this.processEnvironment = processEnvironment;
     }
 
     @Override
@@ -55,11 +55,11 @@ public final class PredictCommand implements Runnable {
         int batchSize = where.batchSize();
         Checkpoint checkpoint = Checkpoint.load(folder);
         Encoder encoder = where.encoders(
-                        surroundings, new ProgressLines(spec.commandLine().getErr()::println))
+                        processEnvironment, new ProgressLines(spec.commandLine().getErr()::println))
                 .reopen(checkpoint.encoder(), where.source(), Integer.MAX_VALUE);
         List<Line> batch = new ArrayList<>();
         Recordings.read(file, task -> {
-            batch.add(new Line(task.id(), Prompts.of(task.opening())));
+            batch.add(new Line(task.id(), PromptText.of(task.opening())));
             if (batch.size() == batchSize) {
                 print(batch, checkpoint, encoder);
                 batch.clear();
@@ -82,7 +82,7 @@ public final class PredictCommand implements Runnable {
             } else {
                 spec.commandLine()
                         .getErr()
-                        .println("warning: " + Text.inert(line.id())
+                        .println("warning: " + TerminalText.inert(line.id())
                                 + " has no user text in `messages`, so its p is null");
             }
             // Escaped, the line is the same whatever the locale's encoding.

@@ -1,13 +1,13 @@
 package dev.turnout.cli.internal.prefill;
 
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.prefill.internal.encoder.Activations;
 import dev.turnout.prefill.internal.encoder.Encoder;
 import dev.turnout.prefill.internal.encoder.Encoders;
+import dev.turnout.prefill.internal.encoder.EncodingSpec;
 import dev.turnout.prefill.internal.encoder.FeatureCache;
-import dev.turnout.prefill.internal.encoder.Progress;
 import dev.turnout.prefill.internal.encoder.ProgressLines;
-import dev.turnout.prefill.internal.encoder.Recipe;
+import dev.turnout.prefill.internal.encoder.ProgressListener;
 import dev.turnout.prefill.internal.model.Checkpoint;
 import dev.turnout.prefill.internal.train.Dataset;
 import dev.turnout.prefill.internal.train.Trainer;
@@ -28,7 +28,7 @@ import picocli.CommandLine.Spec;
 @Command(name = "train", description = "Learn a prefill router from recorded outcomes.", sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli fills the annotated fields.
 public final class TrainCommand implements Runnable {
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
 
     @Spec
     private CommandSpec spec;
@@ -65,7 +65,7 @@ public final class TrainCommand implements Runnable {
             names = "--pooling",
             paramLabel = "mean|last",
             description = "Which tokens to read. Default: a causal model's last, else the mean.")
-    private Recipe.@Nullable Pooling pooling;
+    private EncodingSpec.@Nullable Pooling pooling;
 
     @Option(
             names = "--template",
@@ -79,22 +79,22 @@ public final class TrainCommand implements Runnable {
             description = "The most tokens to read of a prompt. Default: ${DEFAULT-VALUE}, or the encoder's limit.")
     private int maxLength = Encoders.DEFAULT_MAX_LENGTH;
 
-    public TrainCommand(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    public TrainCommand(ProcessEnvironment processEnvironment) {
+        this.processEnvironment = processEnvironment;
     }
 
     @Override
     public void run() {
-        if (maxLength < Recipe.MIN_LENGTH) {
-            throw new ConfigException("--max-length must be at least " + Recipe.MIN_LENGTH);
+        if (maxLength < EncodingSpec.MIN_LENGTH) {
+            throw new ConfigException("--max-length must be at least " + EncodingSpec.MIN_LENGTH);
         }
         int batchSize = where.batchSize();
         PrintWriter err = spec.commandLine().getErr();
-        Progress progress = new ProgressLines(err::println);
+        ProgressListener progress = new ProgressLines(err::println);
         Dataset data =
                 Dataset.read(recording, models.stream().map(String::strip).toList());
         Checkpoint.checkWritable(out);
-        Encoders encoders = where.encoders(surroundings, progress);
+        Encoders encoders = where.encoders(processEnvironment, progress);
         Encoder encoder =
                 encoders.choose(where.source(), new Encoders.Reading(weights, layers, pooling, template, maxLength));
         List<Activations> activations =

@@ -1,9 +1,9 @@
 package dev.turnout.cli.internal.replay;
 
 import dev.turnout.cli.internal.common.OutputOptions;
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.engine.internal.config.RoutesFile;
-import dev.turnout.lab.internal.present.Progress;
+import dev.turnout.lab.internal.present.ProgressMeter;
 import dev.turnout.lab.internal.replay.LadderReplay;
 import dev.turnout.lab.internal.replay.Replay;
 import java.math.BigDecimal;
@@ -30,7 +30,7 @@ import picocli.CommandLine.Spec;
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli fills the annotated fields.
 public final class ReplayCommand implements Callable<Integer> {
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
 
     @Parameters(paramLabel = "FILE", description = "A .jsonl or .jsonl.gz recording, or a folder of them.")
     private Path recording;
@@ -108,19 +108,19 @@ public final class ReplayCommand implements Callable<Integer> {
     @Mixin
     private OutputOptions output;
 
-    public ReplayCommand(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    public ReplayCommand(ProcessEnvironment processEnvironment) {
+        this.processEnvironment = processEnvironment;
     }
 
     @Override
     public Integer call() {
         Replay.Report report;
-        try (Progress progress = output.progress()) {
+        try (ProgressMeter progress = output.progress()) {
             report = ladder.isEmpty()
                     ? Replay.run(routeOrder(), InstantSource.system(), progress)
                     : LadderReplay.run(ladderOrder(), InstantSource.system(), progress);
         }
-        output.saveAndShow(surroundings, report.finding(), report.data());
+        output.saveAndShow(processEnvironment, report.finding(), report.data());
         return 0;
     }
 
@@ -138,7 +138,8 @@ public final class ReplayCommand implements Callable<Integer> {
             throw new ParameterException(
                     spec.commandLine(), "--false-accept and --false-reject are shares from 0 to 1, such as 0.25");
         }
-        return new LadderReplay.Order(recording, models, falseAccept, falseReject, prices, seed, surroundings.home());
+        return new LadderReplay.Order(
+                recording, models, falseAccept, falseReject, prices, seed, processEnvironment.home());
     }
 
     private Replay.Order routeOrder() {
@@ -151,9 +152,9 @@ public final class ReplayCommand implements Callable<Integer> {
         RoutesFile routes = config == null && route == null
                 ? null
                 : new RoutesFile(
-                        config == null ? surroundings.defaultRoutes() : config,
-                        surroundings.environment(),
-                        surroundings.plugins(),
+                        config == null ? processEnvironment.defaultRoutes() : config,
+                        processEnvironment.environment(),
+                        processEnvironment.plugins(),
                         clock);
         return new Replay.Order(
                 recording,
@@ -165,6 +166,6 @@ public final class ReplayCommand implements Callable<Integer> {
                 sweep,
                 prices,
                 seed,
-                surroundings.home());
+                processEnvironment.home());
     }
 }

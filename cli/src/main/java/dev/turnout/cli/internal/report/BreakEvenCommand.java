@@ -1,11 +1,11 @@
 package dev.turnout.cli.internal.report;
 
-import dev.turnout.cli.internal.common.Amount;
 import dev.turnout.cli.internal.common.ConfigOption;
+import dev.turnout.cli.internal.common.DollarsConverter;
 import dev.turnout.cli.internal.common.OutputOptions;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.cli.internal.common.StoreOption;
-import dev.turnout.cli.internal.common.Surroundings;
-import dev.turnout.engine.internal.config.Accounting;
+import dev.turnout.engine.internal.config.LedgerConfig;
 import dev.turnout.lab.internal.present.Finding;
 import dev.turnout.lab.internal.report.BreakEven;
 import dev.turnout.lab.internal.report.Offload;
@@ -31,26 +31,26 @@ import tools.jackson.databind.node.ObjectNode;
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli fills the annotated fields.
 public final class BreakEvenCommand implements Runnable {
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
 
     @Option(
             names = "--judge",
             paramLabel = "USD",
-            converter = Amount.class,
+            converter = DollarsConverter.class,
             description = "What judging the work costs.")
     private @Nullable BigDecimal judge;
 
     @Option(
             names = "--strong",
             paramLabel = "USD",
-            converter = Amount.class,
+            converter = DollarsConverter.class,
             description = "What the work costs on the strong model alone.")
     private @Nullable BigDecimal strong;
 
     @Option(
             names = "--weak",
             paramLabel = "USD",
-            converter = Amount.class,
+            converter = DollarsConverter.class,
             description = "What it costs on the cheap model alone.")
     private @Nullable BigDecimal weak;
 
@@ -66,8 +66,8 @@ public final class BreakEvenCommand implements Runnable {
     @Mixin
     private StoreOption store;
 
-    public BreakEvenCommand(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    public BreakEvenCommand(ProcessEnvironment processEnvironment) {
+        this.processEnvironment = processEnvironment;
     }
 
     @Override
@@ -86,9 +86,9 @@ public final class BreakEvenCommand implements Runnable {
     }
 
     private void fromReceipts() {
-        Accounting accounting = routes.accounting(surroundings);
+        LedgerConfig accounting = routes.accounting(processEnvironment);
         Totals.Scope scope = selection.scope(accounting.zone(), Instant.now());
-        try (Ledger ledger = store.open(surroundings, accounting)) {
+        try (Ledger ledger = store.open(processEnvironment, accounting)) {
             Offload offload = Offload.of(ledger.totals().byHead(scope));
             show(offload.finding(Report.subject(scope)), offload.json());
         }

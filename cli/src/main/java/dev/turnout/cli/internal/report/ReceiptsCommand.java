@@ -2,12 +2,12 @@ package dev.turnout.cli.internal.report;
 
 import dev.turnout.cli.internal.common.ConfigOption;
 import dev.turnout.cli.internal.common.OutputOptions;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.cli.internal.common.StoreOption;
-import dev.turnout.cli.internal.common.Surroundings;
-import dev.turnout.engine.internal.config.Accounting;
+import dev.turnout.engine.internal.config.LedgerConfig;
 import dev.turnout.lab.internal.present.Figures;
 import dev.turnout.lab.internal.present.PlainText;
-import dev.turnout.lab.internal.present.Progress;
+import dev.turnout.lab.internal.present.ProgressMeter;
 import dev.turnout.lab.internal.report.ReceiptCsv;
 import dev.turnout.lab.internal.report.ReceiptFindings;
 import dev.turnout.ledger.internal.Ledger;
@@ -52,7 +52,7 @@ public final class ReceiptsCommand implements Runnable {
         CSV
     }
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
 
     @Spec
     private CommandSpec spec;
@@ -98,18 +98,18 @@ public final class ReceiptsCommand implements Runnable {
     @Mixin
     private StoreOption store;
 
-    public ReceiptsCommand(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    public ReceiptsCommand(ProcessEnvironment processEnvironment) {
+        this.processEnvironment = processEnvironment;
     }
 
     @Override
     public void run() {
         check();
-        Accounting accounting = routes.accounting(surroundings);
+        LedgerConfig accounting = routes.accounting(processEnvironment);
         ReceiptFilter filter =
                 selection.filter(accounting.zone(), Instant.now()).withSession(session);
         ReceiptFindings findings = new ReceiptFindings(accounting.zone());
-        try (Ledger ledger = store.open(surroundings, accounting)) {
+        try (Ledger ledger = store.open(processEnvironment, accounting)) {
             Receipts receipts = ledger.receipts();
             if (imported != null) {
                 load(imported, receipts);
@@ -182,7 +182,7 @@ public final class ReceiptsCommand implements Runnable {
 
     private void export(Receipts receipts, ReceiptFilter filter, Function<Receipt, String> line) {
         long most = limit == null ? Long.MAX_VALUE : limit;
-        try (Progress progress = output.progress()) {
+        try (ProgressMeter progress = output.progress()) {
             Receipt last = null;
             for (long done = 0; done < most; done += PAGE) {
                 List<Receipt> page = receipts.newest(filter, last, (int) Math.min(PAGE, most - done));

@@ -2,9 +2,9 @@ package dev.turnout.cli.internal.report;
 
 import dev.turnout.cli.internal.common.ConfigOption;
 import dev.turnout.cli.internal.common.OutputOptions;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.cli.internal.common.StoreOption;
-import dev.turnout.cli.internal.common.Surroundings;
-import dev.turnout.engine.internal.config.Accounting;
+import dev.turnout.engine.internal.config.LedgerConfig;
 import dev.turnout.lab.internal.report.Grouping;
 import dev.turnout.lab.internal.report.Report;
 import dev.turnout.ledger.internal.Ledger;
@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
 public final class ReportCommand implements Runnable {
     private static final int MOST_ROWS = 100_000;
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
 
     @Option(
             names = "--by",
@@ -47,8 +47,8 @@ public final class ReportCommand implements Runnable {
     @Mixin
     private StoreOption store;
 
-    public ReportCommand(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    public ReportCommand(ProcessEnvironment processEnvironment) {
+        this.processEnvironment = processEnvironment;
     }
 
     @Override
@@ -56,9 +56,9 @@ public final class ReportCommand implements Runnable {
         if (top < 1 || top > MOST_ROWS) {
             throw new ConfigException("--top must be from 1 to " + MOST_ROWS);
         }
-        Accounting accounting = routes.accounting(surroundings);
+        LedgerConfig accounting = routes.accounting(processEnvironment);
         Totals.Scope scope = selection.scope(accounting.zone(), Instant.now());
-        try (Ledger ledger = store.open(surroundings, accounting)) {
+        try (Ledger ledger = store.open(processEnvironment, accounting)) {
             Report report = Report.read(ledger.totals(), scope, by, top);
             output.show(report.finding(), report.json());
         }

@@ -1,22 +1,22 @@
 package dev.turnout.cli.internal.run;
 
-import dev.turnout.cli.internal.common.Amount;
-import dev.turnout.cli.internal.common.Surroundings;
-import dev.turnout.cli.internal.common.Text;
+import dev.turnout.cli.internal.common.DollarsConverter;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
+import dev.turnout.cli.internal.common.TerminalText;
 import dev.turnout.cli.internal.delegate.AgentOptions;
-import dev.turnout.cli.internal.delegate.Interruption;
-import dev.turnout.cli.internal.delegate.Outcome;
-import dev.turnout.cli.internal.delegate.Progress;
+import dev.turnout.cli.internal.delegate.InterruptOnSignal;
+import dev.turnout.cli.internal.delegate.ProgressView;
+import dev.turnout.cli.internal.delegate.ResultPrinter;
 import dev.turnout.cli.internal.launch.HeadlessClient;
 import dev.turnout.delegation.backend.Placement;
 import dev.turnout.delegation.backend.RefusedException;
 import dev.turnout.delegation.internal.child.ExternalAgent;
 import dev.turnout.delegation.internal.child.RunOptions;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.delegation.internal.route.Ladder;
 import dev.turnout.delegation.internal.route.Routing;
 import dev.turnout.delegation.internal.settings.DelegationSettings;
-import dev.turnout.delegation.internal.tree.Root;
+import dev.turnout.delegation.internal.tree.DelegationSession;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.wire.internal.Json;
 import java.io.PrintWriter;
@@ -46,7 +46,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class RunCommand implements Callable<Integer> {
     private static final int NOT_APPLIED = 4;
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
 
     @Spec
     private CommandSpec spec;
@@ -87,7 +87,7 @@ public final class RunCommand implements Callable<Integer> {
             names = "--max-usd",
             paramLabel = "USD",
             defaultValue = "5",
-            converter = Amount.class,
+            converter = DollarsConverter.class,
             description = "The most to spend. Default: ${DEFAULT-VALUE}.")
     private BigDecimal maxUsd;
 
@@ -104,20 +104,21 @@ public final class RunCommand implements Callable<Integer> {
     @Mixin
     private AgentOptions agents;
 
-    public RunCommand(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    public RunCommand(ProcessEnvironment processEnvironment) {
+        this.processEnvironment = processEnvironment;
     }
 
     @Override
     public Integer call() {
         String arguments = arguments();
-        ExternalAgent external = agent == null ? null : new HeadlessClient(agent, surroundings.environment());
-        Progress progress = new Progress(spec.commandLine().getErr(), Progress.onTerminal(surroundings.environment()));
-        Interruption ctrlC = new Interruption();
+        ExternalAgent external = agent == null ? null : new HeadlessClient(agent, processEnvironment.environment());
+        ProgressView progress = new ProgressView(
+                spec.commandLine().getErr(), ProgressView.onTerminal(processEnvironment.environment()));
+        InterruptOnSignal ctrlC = new InterruptOnSignal();
         try (ctrlC;
-                Host host =
-                        Host.open(agents.setup(surroundings, false, warning -> progress.say("warning: " + warning)));
-                Root root = new Root(host, "run")) {
+                AgentRuntime host = AgentRuntime.open(
+                        agents.setup(processEnvironment, false, warning -> progress.say("warning: " + warning)));
+                DelegationSession root = new DelegationSession(host, "run")) {
             Routing routing = host.routing();
             RunOptions options = new RunOptions(maxUsd, ladder(routing), external, !noTestFirst);
             JsonNode answer = Json.MAPPER.readTree(
@@ -152,32 +153,34 @@ public final class RunCommand implements Callable<Integer> {
     private @Nullable Ladder ladder(Routing routing) {
         if (route == null
                 && routing.routesFile().isEmpty()
-                && !routing.hasLadder()
+                && !routing.ladders().configured()
                 && !routing.root().placement().has(Placement.Field.MODEL)
                 && routing.backend().equals(DelegationSettings.DEFAULT_BACKEND)) {
             throw new ConfigException("no model is set up yet; run `turnout init` first");
         }
         try {
-            return route == null && (routing.hasLadder() || routing.routesFile().isEmpty())
+            return route == null
+                            && (routing.ladders().configured()
+                                    || routing.routesFile().isEmpty())
                     ? null
-                    : routing.ladderOfRoute(route);
+                    : routing.ladders().ofRoute(route);
         } catch (RefusedException e) {
             throw new ConfigException(e.getMessage() + ". Choose a route with --route", e);
         }
     }
 
-    private int print(JsonNode answer, Progress progress) {
+    private int print(JsonNode answer, ProgressView progress) {
         PrintWriter out = spec.commandLine().getOut();
         if (json) {
-            Outcome.printJson(answer, out);
+            ResultPrinter.printJson(answer, out);
         } else if (answer.has("error")) {
             answer.path("error")
                     .asString()
                     .lines()
-                    .map(Text::inert)
+                    .map(TerminalText::inert)
                     .forEach(spec.commandLine().getErr()::println);
         } else {
-            Outcome.printOne(answer, progress.children(), out);
+            ResultPrinter.printOne(answer, progress.children(), out);
         }
         out.flush();
         JsonNode result = answer.at("/results/0");
@@ -185,6 +188,6 @@ public final class RunCommand implements Callable<Integer> {
                 .contains(result.path("verification").asString(""))) {
             return noApply || result.path("applied").asBoolean() ? 0 : NOT_APPLIED;
         }
-        return Outcome.failedCheck(result) ? Outcome.CHECK_FAILED : 1;
+        return ResultPrinter.failedCheck(result) ? ResultPrinter.CHECK_FAILED : 1;
     }
 }

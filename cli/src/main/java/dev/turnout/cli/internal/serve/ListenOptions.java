@@ -1,7 +1,7 @@
 package dev.turnout.cli.internal.serve;
 
 import dev.turnout.gateway.internal.ServerOptions;
-import dev.turnout.gateway.internal.turn.Pacing;
+import dev.turnout.gateway.internal.turn.ClientTimeouts;
 import dev.turnout.routing.ConfigException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -57,7 +57,7 @@ final class ListenOptions {
         if (backlog < 1) {
             throw new ConfigException("--backlog must be at least 1");
         }
-        return new ServerOptions(host, port, backlog, tls(), allowUnauthenticated, drain(), Pacing.DEFAULT);
+        return new ServerOptions(host, port, backlog, tls(), allowUnauthenticated, drain(), ClientTimeouts.DEFAULT);
     }
 
     private ServerOptions.@Nullable Tls tls() {

@@ -1,6 +1,6 @@
 package dev.turnout.cli.internal.serve;
 
-import dev.turnout.engine.internal.config.Config;
+import dev.turnout.engine.internal.config.RoutesConfig;
 import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.routing.ConfigException;
 import java.io.IOException;
@@ -24,7 +24,7 @@ final class Reloader {
         this.seen = loaded;
     }
 
-    void look(Consumer<Config> changed, Consumer<String> refused) {
+    void look(Consumer<RoutesConfig> changed, Consumer<String> refused) {
         String before = seen;
         seen = stamp();
         if (!seen.equals(before) || seen.equals(loaded)) {

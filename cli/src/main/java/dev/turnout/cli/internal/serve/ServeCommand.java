@@ -2,16 +2,16 @@ package dev.turnout.cli.internal.serve;
 
 import dev.turnout.cli.internal.common.ConfigOption;
 import dev.turnout.cli.internal.common.Console;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.cli.internal.common.StopSignal;
 import dev.turnout.cli.internal.common.StoreOption;
-import dev.turnout.cli.internal.common.Surroundings;
 import dev.turnout.delegation.internal.settings.Home;
-import dev.turnout.engine.internal.config.Config;
-import dev.turnout.engine.internal.config.Offering;
+import dev.turnout.engine.internal.config.RouteConfig;
+import dev.turnout.engine.internal.config.RoutesConfig;
 import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.gateway.internal.Gateway;
 import dev.turnout.gateway.internal.ServerOptions;
-import dev.turnout.gateway.internal.recorder.Recorder;
+import dev.turnout.gateway.internal.recorder.SessionRecorder;
 import dev.turnout.gateway.internal.ui.Dashboard;
 import dev.turnout.ledger.internal.Ledger;
 import java.io.PrintWriter;
@@ -31,7 +31,7 @@ import picocli.CommandLine.Spec;
 @Command(name = "serve", description = "Run the gateway.", sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli fills the annotated fields.
 public final class ServeCommand implements Callable<Integer> {
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
 
     @Spec
     private CommandSpec spec;
@@ -60,19 +60,19 @@ public final class ServeCommand implements Callable<Integer> {
     @Option(names = "--dry-run", description = "Check the routes file and exit.")
     private boolean dryRun;
 
-    public ServeCommand(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    public ServeCommand(ProcessEnvironment processEnvironment) {
+        this.processEnvironment = processEnvironment;
     }
 
     @Override
     public Integer call() {
         ServerOptions options = listen.checked();
-        RoutesFile file = routes.file(surroundings);
+        RoutesFile file = routes.file(processEnvironment);
         Reloader reloader = new Reloader(file);
-        Config config = file.load();
+        RoutesConfig config = file.load();
         warn(config);
         if (dryRun) {
-            String ids = config.routes().all().stream().map(Offering::id).collect(Collectors.joining(", "));
+            String ids = config.routes().all().stream().map(RouteConfig::id).collect(Collectors.joining(", "));
             spec.commandLine().getOut().println("server OK: " + ids);
         } else {
             serve(config, options, reloader);
@@ -80,22 +80,22 @@ public final class ServeCommand implements Callable<Integer> {
         return 0;
     }
 
-    private void serve(Config config, ServerOptions options, Reloader reloader) {
+    private void serve(RoutesConfig config, ServerOptions options, Reloader reloader) {
         InstantSource clock = InstantSource.system();
         try (StopSignal stop = new StopSignal();
-                Reporting reporting = new Reporting(surroundings.environment(), routingLog, err());
-                Recorder recorder = recordings == null ? null : new Recorder(recordings);
+                TurnOutputs reporting = new TurnOutputs(processEnvironment.environment(), routingLog, err());
+                SessionRecorder recorder = recordings == null ? null : new SessionRecorder(recordings);
                 Console console = new Console(spec.commandLine().getOut());
-                Ledger ledger = store.open(surroundings, config.accounting());
+                Ledger ledger = store.open(processEnvironment, config.accounting());
                 Gateway gateway = new Gateway(config, ledger, clock, options)) {
             reporting.watch(gateway, console);
             if (recorder != null) {
                 gateway.recordTo(recorder);
                 console.println("Recording the text of every conversation in " + recordings);
             }
-            gateway.addDashboard(new Home(surroundings.home(), surroundings.environment()));
+            gateway.addDashboard(new Home(processEnvironment.home(), processEnvironment.environment()));
             URI origin = gateway.listen();
-            Announcements.of(config).forEach(console::println);
+            ServeMessages.of(config).forEach(console::println);
             gateway.access()
                     .settingsToken()
                     .ifPresent(token -> console.println("Settings token, until this process ends: " + token));
@@ -111,14 +111,14 @@ public final class ServeCommand implements Callable<Integer> {
         }
     }
 
-    private void reload(Gateway gateway, Config config, Console console) {
+    private void reload(Gateway gateway, RoutesConfig config, Console console) {
         gateway.engine().reload(config);
         warn(config);
         console.println("Reloaded the routes file.");
-        Announcements.of(config).forEach(console::println);
+        ServeMessages.of(config).forEach(console::println);
     }
 
-    private void warn(Config config) {
+    private void warn(RoutesConfig config) {
         config.warnings().forEach(warning -> err().println("warning: " + warning));
     }
 

@@ -1,14 +1,14 @@
 package dev.turnout.cli.internal.settings;
 
-import dev.turnout.cli.internal.common.Surroundings;
-import dev.turnout.delegation.internal.editor.Edit;
-import dev.turnout.delegation.internal.editor.Mask;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
+import dev.turnout.delegation.internal.editor.KeyMask;
+import dev.turnout.delegation.internal.editor.SettingsEdit;
 import dev.turnout.delegation.internal.route.Routing;
 import dev.turnout.delegation.internal.settings.ConfigFile;
 import dev.turnout.delegation.internal.settings.DelegationSettings;
 import dev.turnout.delegation.internal.settings.YamlOutput;
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.routing.internal.config.Suggestions;
 import dev.turnout.wire.internal.Json;
 import java.util.List;
 import java.util.Optional;
@@ -35,8 +35,8 @@ public final class ConfigCommand extends SettingsCommand {
     /** Keys whose value is text even when it looks like a number or a list. */
     private static final Set<String> TEXT = Set.of("api_key", "name", "description", "default", "route");
 
-    public ConfigCommand(Surroundings surroundings) {
-        super(surroundings);
+    public ConfigCommand(ProcessEnvironment processEnvironment) {
+        super(processEnvironment);
     }
 
     @Command(description = "Prints a value, or the whole file. Keys are masked.")
@@ -51,7 +51,7 @@ public final class ConfigCommand extends SettingsCommand {
         if (value.isMissingNode()) {
             throw new ConfigException(key + " is not set in " + home().config());
         }
-        JsonNode shown = Mask.hide(path, value);
+        JsonNode shown = KeyMask.hide(path, value);
         out().println(
                         shown.isString()
                                 ? shown.stringValue()
@@ -69,7 +69,7 @@ public final class ConfigCommand extends SettingsCommand {
         List<String> path = path(key);
         ConfigFile before = home().config();
         ConfigFile after =
-                new Edit(before).set(path, value(path.getLast(), typed)).finish();
+                new SettingsEdit(before).set(path, value(path.getLast(), typed)).finish();
         Optional<String> fault = fault(after);
         // A file with two faults has to be mendable one at a time.
         if (fault.isPresent() && fault(before).isEmpty()) {
@@ -77,7 +77,7 @@ public final class ConfigCommand extends SettingsCommand {
         }
         save(after);
         if (!SECTIONS.contains(path.getFirst())) {
-            warn("Turnout does not read `" + path.getFirst() + "`; " + Spelling.remedy(path.getFirst(), SECTIONS));
+            warn("Turnout does not read `" + path.getFirst() + "`; " + Suggestions.remedy(path.getFirst(), SECTIONS));
         }
         out().println("Saved " + key + " in " + after + ".");
     }

@@ -1,6 +1,6 @@
 package dev.turnout.cli.internal.settings;
 
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import java.io.InputStream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -11,8 +11,8 @@ public final class DelegationCommand {
     private DelegationCommand() {}
 
     /** The command with its subcommand, which reads the user's answers from this stream. */
-    public static CommandLine create(Surroundings surroundings, InputStream answers) {
+    public static CommandLine create(ProcessEnvironment processEnvironment, InputStream answers) {
         return new CommandLine(new DelegationCommand())
-                .addSubcommand(new DelegationConfigCommand(surroundings, answers));
+                .addSubcommand(new DelegationConfigCommand(processEnvironment, answers));
     }
 }

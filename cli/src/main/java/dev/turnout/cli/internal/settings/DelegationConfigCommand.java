@@ -1,6 +1,6 @@
 package dev.turnout.cli.internal.settings;
 
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.delegation.internal.advanced.ModelMap;
 import dev.turnout.delegation.internal.advanced.ProfileRoutes;
 import dev.turnout.delegation.internal.editor.DelegationEditor;
@@ -59,8 +59,8 @@ final class DelegationConfigCommand extends SettingsCommand implements Runnable 
     @Option(names = "--default-profile", paramLabel = "NAME", description = "The profile of a task that names none.")
     private @Nullable String defaultProfile;
 
-    DelegationConfigCommand(Surroundings surroundings, InputStream answers) {
-        super(surroundings);
+    DelegationConfigCommand(ProcessEnvironment processEnvironment, InputStream answers) {
+        super(processEnvironment);
         this.answers = answers;
     }
 
@@ -78,9 +78,10 @@ final class DelegationConfigCommand extends SettingsCommand implements Runnable 
             out().println("Saved " + edited + ".");
         }
         if (show) {
-            Setup.lines(Routing.load(home(), null)).forEach(out()::println);
+            SettingsSummary.lines(Routing.load(home(), null)).forEach(out()::println);
         } else if (!edits) {
-            new Interview(home(), new BufferedReader(new InputStreamReader(answers, StandardCharsets.UTF_8)), out())
+            new SettingsWizard(
+                            home(), new BufferedReader(new InputStreamReader(answers, StandardCharsets.UTF_8)), out())
                     .run();
         }
     }
@@ -98,7 +99,7 @@ final class DelegationConfigCommand extends SettingsCommand implements Runnable 
             editor = editor.withEntry(ModelMap.NAME, edit, fields.given());
         }
         if (profiles != null) {
-            editor = editor.withProfiles(Interview.names(profiles));
+            editor = editor.withProfiles(SettingsWizard.names(profiles));
             warn(ProfileRoutes.WARNING);
         }
         editor = defaultRoute == null ? editor : editor.withDefault(ModelMap.NAME, defaultRoute);

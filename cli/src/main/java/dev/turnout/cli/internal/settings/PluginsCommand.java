@@ -1,7 +1,7 @@
 package dev.turnout.cli.internal.settings;
 
-import dev.turnout.cli.internal.common.Surroundings;
-import dev.turnout.cli.internal.common.Text;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
+import dev.turnout.cli.internal.common.TerminalText;
 import dev.turnout.delegation.internal.settings.Plugin;
 import dev.turnout.delegation.internal.settings.Plugins;
 import java.nio.file.Path;
@@ -13,8 +13,8 @@ import picocli.CommandLine.Parameters;
 /** {@code turnout plugins}. */
 @Command(name = "plugins", description = "Manages plugins: jars that add delegation backends or route types.")
 public final class PluginsCommand extends SettingsCommand {
-    public PluginsCommand(Surroundings surroundings) {
-        super(surroundings);
+    public PluginsCommand(ProcessEnvironment processEnvironment) {
+        super(processEnvironment);
     }
 
     @Command(description = "Lists the bundled and installed plugins.")
@@ -33,7 +33,7 @@ public final class PluginsCommand extends SettingsCommand {
                 .toList();
         for (Plugin plugin : found) {
             String state = plugins.enabled(plugin) ? "enabled" : "disabled";
-            out().println(Text.inert("%-24s %-9s %-9s %s"
+            out().println(TerminalText.inert("%-24s %-9s %-9s %s"
                             .formatted(plugin.name(), state, plugin.version(), plugin.description()))
                     .strip());
         }

@@ -1,7 +1,7 @@
 package dev.turnout.cli.internal.settings;
 
-import dev.turnout.cli.internal.common.Surroundings;
-import dev.turnout.cli.internal.common.Text;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
+import dev.turnout.cli.internal.common.TerminalText;
 import dev.turnout.delegation.backend.Placement;
 import dev.turnout.delegation.backend.Placement.Field;
 import dev.turnout.delegation.internal.settings.Home;
@@ -15,14 +15,14 @@ import picocli.CommandLine.Parameters;
         name = "profile",
         description = "Lists and creates profiles: agents with their own model, keys, persona and skills.")
 public final class ProfileCommand extends SettingsCommand {
-    public ProfileCommand(Surroundings surroundings) {
-        super(surroundings);
+    public ProfileCommand(ProcessEnvironment processEnvironment) {
+        super(processEnvironment);
     }
 
     @Command(description = "Lists the profiles and their models.")
     void list() {
         Home home = home();
-        home.profileNames().forEach(name -> out().printf("%-20s %s%n", name, Text.inert(model(home, name))));
+        home.profileNames().forEach(name -> out().printf("%-20s %s%n", name, TerminalText.inert(model(home, name))));
     }
 
     @Command(description = "Creates a profile with no model and no keys.")

@@ -1,8 +1,8 @@
 package dev.turnout.cli.internal.settings;
 
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.cli.internal.common.ProfileOption;
-import dev.turnout.cli.internal.common.Surroundings;
-import dev.turnout.cli.internal.common.Text;
+import dev.turnout.cli.internal.common.TerminalText;
 import dev.turnout.delegation.internal.route.Routing;
 import dev.turnout.delegation.internal.settings.ConfigFile;
 import dev.turnout.delegation.internal.settings.Home;
@@ -16,7 +16,7 @@ import picocli.CommandLine.Spec;
 
 /** What the commands of this package share: the home folder, and somewhere to print. */
 abstract class SettingsCommand {
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
 
     @Mixin
     private ProfileOption profile = new ProfileOption();
@@ -24,12 +24,12 @@ abstract class SettingsCommand {
     @Spec
     private @Nullable CommandSpec spec;
 
-    SettingsCommand(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    SettingsCommand(ProcessEnvironment processEnvironment) {
+        this.processEnvironment = processEnvironment;
     }
 
     final Home home() {
-        return profile.home(surroundings);
+        return profile.home(processEnvironment);
     }
 
     final PrintWriter out() {
@@ -37,7 +37,7 @@ abstract class SettingsCommand {
     }
 
     final void warn(String concern) {
-        Objects.requireNonNull(spec).commandLine().getErr().println("warning: " + Text.inert(concern));
+        Objects.requireNonNull(spec).commandLine().getErr().println("warning: " + TerminalText.inert(concern));
     }
 
     /** Saves an edit, and says what in the file is now without effect or cannot run. */

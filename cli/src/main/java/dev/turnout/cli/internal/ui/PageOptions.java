@@ -2,8 +2,8 @@ package dev.turnout.cli.internal.ui;
 
 import dev.turnout.cli.internal.common.StopSignal;
 import dev.turnout.gateway.internal.ServerOptions;
-import dev.turnout.gateway.internal.http.Access;
-import dev.turnout.gateway.internal.turn.Pacing;
+import dev.turnout.gateway.internal.http.Authenticator;
+import dev.turnout.gateway.internal.turn.ClientTimeouts;
 import dev.turnout.gateway.internal.ui.Dashboard;
 import dev.turnout.routing.ConfigException;
 import java.io.IOException;
@@ -30,11 +30,12 @@ public final class PageOptions {
         if (port < 0 || port > 65535) {
             throw new ConfigException("--port must be between 0 and 65535");
         }
-        return new ServerOptions("127.0.0.1", port, 1024, null, false, Duration.ZERO, Pacing.DEFAULT);
+        return new ServerOptions("127.0.0.1", port, 1024, null, false, Duration.ZERO, ClientTimeouts.DEFAULT);
     }
 
     /** Says where the page is, opens it, and waits for the signal to stop. */
-    public void show(URI origin, Access access, Map<String, String> environment, PrintWriter out, StopSignal stop) {
+    public void show(
+            URI origin, Authenticator access, Map<String, String> environment, PrintWriter out, StopSignal stop) {
         String page = origin + Dashboard.PATH;
         out.println("Dashboard: " + page);
         access.settingsToken().ifPresent(token -> {

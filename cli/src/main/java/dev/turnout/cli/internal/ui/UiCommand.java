@@ -1,13 +1,13 @@
 package dev.turnout.cli.internal.ui;
 
 import dev.turnout.cli.internal.common.ConfigOption;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.cli.internal.common.ProfileOption;
 import dev.turnout.cli.internal.common.StopSignal;
 import dev.turnout.cli.internal.common.StoreOption;
-import dev.turnout.cli.internal.common.Surroundings;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.delegation.internal.settings.Home;
-import dev.turnout.engine.internal.config.Config;
+import dev.turnout.engine.internal.config.RoutesConfig;
 import dev.turnout.gateway.internal.Gateway;
 import dev.turnout.gateway.internal.ServerOptions;
 import dev.turnout.ledger.internal.Ledger;
@@ -23,7 +23,7 @@ import picocli.CommandLine.Spec;
 @Command(name = "ui", description = "Open the dashboard, without running a gateway.", sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli fills the annotated fields.
 public final class UiCommand implements Callable<Integer> {
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
 
     @Spec
     private CommandSpec spec;
@@ -40,24 +40,25 @@ public final class UiCommand implements Callable<Integer> {
     @Mixin
     private StoreOption store;
 
-    public UiCommand(Surroundings surroundings) {
-        this.surroundings = surroundings;
+    public UiCommand(ProcessEnvironment processEnvironment) {
+        this.processEnvironment = processEnvironment;
     }
 
     @Override
     public Integer call() {
         ServerOptions options = page.server();
         InstantSource clock = InstantSource.system();
-        Home home = profile.home(surroundings);
-        Config config = new Host.Setup(home, routes.given(), null, Path.of(""), false, clock, unused -> {}).config();
+        Home home = profile.home(processEnvironment);
+        RoutesConfig config =
+                new AgentRuntime.Setup(home, routes.given(), null, Path.of(""), false, clock, unused -> {}).config();
         try (StopSignal stop = new StopSignal();
-                Ledger ledger = store.open(surroundings, config.accounting());
+                Ledger ledger = store.open(processEnvironment, config.accounting());
                 Gateway gateway = new Gateway(config, ledger, clock, options)) {
             gateway.addDashboard(home);
             page.show(
                     gateway.listenForDashboard(),
                     gateway.access(),
-                    surroundings.environment(),
+                    processEnvironment.environment(),
                     spec.commandLine().getOut(),
                     stop);
         }

@@ -2,9 +2,9 @@ package dev.turnout.cli.internal.undo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.turnout.cli.internal.common.Surroundings;
-import dev.turnout.cli.internal.common.Text;
-import dev.turnout.cli.internal.delegate.Interruption;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
+import dev.turnout.cli.internal.common.TerminalText;
+import dev.turnout.cli.internal.delegate.InterruptOnSignal;
 import dev.turnout.delegation.internal.sandbox.ScratchSpace;
 import dev.turnout.delegation.internal.snapshot.CheckpointRecord;
 import dev.turnout.delegation.internal.snapshot.FileChange;
@@ -44,7 +44,7 @@ import picocli.CommandLine.Spec;
 public final class UndoCommand implements Callable<Integer> {
     private static final int MOST_LISTED = 200;
 
-    private final Surroundings surroundings;
+    private final ProcessEnvironment processEnvironment;
     private final InputStream answers;
 
     @Spec
@@ -70,16 +70,16 @@ public final class UndoCommand implements Callable<Integer> {
             description = "Where agents worked. Default: here.")
     private Path directory = Path.of("");
 
-    public UndoCommand(Surroundings surroundings, InputStream answers) {
-        this.surroundings = surroundings;
+    public UndoCommand(ProcessEnvironment processEnvironment, InputStream answers) {
+        this.processEnvironment = processEnvironment;
         this.answers = answers;
     }
 
     @Override
     public Integer call() {
-        Path home = surroundings.home();
+        Path home = processEnvironment.home();
         SnapshotArchive archive =
-                new SnapshotArchive(home, surroundings.environment(), List.of(home), InstantSource.system());
+                new SnapshotArchive(home, processEnvironment.environment(), List.of(home), InstantSource.system());
         PrintWriter out = spec.commandLine().getOut();
         try (ScratchSpace scratch = ScratchSpace.in(home)) {
             archive.prune();
@@ -92,7 +92,9 @@ public final class UndoCommand implements Callable<Integer> {
             List<CheckpointRecord> records = Undo.find(archive, id, directory);
             if (records.isEmpty()) {
                 throw new ConfigException(
-                        (id == null ? "no call has changed files here" : "there is no snapshot of " + Text.inert(id))
+                        (id == null
+                                        ? "no call has changed files here"
+                                        : "there is no snapshot of " + TerminalText.inert(id))
                                 + " in the last 7 days. Snapshots are taken in git working trees; `turnout undo --list` lists them");
             }
             BufferedReader in = new BufferedReader(new InputStreamReader(answers, UTF_8));
@@ -125,7 +127,7 @@ public final class UndoCommand implements Callable<Integer> {
             }
         }
         String ownId = "undo_" + UUID.randomUUID().toString().substring(0, 8);
-        Interruption ctrlC = new Interruption();
+        InterruptOnSignal ctrlC = new InterruptOnSignal();
         try (ctrlC) {
             Uninterrupted.run(() -> {
                 if (!undo.apply(ownId, spec.commandLine().getErr()::println)) {
@@ -150,7 +152,7 @@ public final class UndoCommand implements Callable<Integer> {
                                         step -> step.change().path()))
                                 .map(UndoCommand::line))
                 .toList();
-        lines.stream().limit(MOST_LISTED).forEach(line -> out.println("  " + Text.inert(line)));
+        lines.stream().limit(MOST_LISTED).forEach(line -> out.println("  " + TerminalText.inert(line)));
         if (lines.size() > MOST_LISTED) {
             out.println("  and " + (lines.size() - MOST_LISTED) + " more");
         }
@@ -168,7 +170,7 @@ public final class UndoCommand implements Callable<Integer> {
     }
 
     private static String heading(CheckpointRecord record) {
-        return Text.inert("%s, %s, in %s: %s"
+        return TerminalText.inert("%s, %s, in %s: %s"
                 .formatted(
                         record.id(), record.started().truncatedTo(ChronoUnit.SECONDS), record.root(), record.title()));
     }

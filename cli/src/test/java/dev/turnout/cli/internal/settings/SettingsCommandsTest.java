@@ -3,7 +3,7 @@ package dev.turnout.cli.internal.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.turnout.cli.internal.Main;
-import dev.turnout.cli.internal.common.Surroundings;
+import dev.turnout.cli.internal.common.ProcessEnvironment;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -87,7 +87,7 @@ class SettingsCommandsTest {
                         "a|half")
                 .replace('|', '\n');
         CommandLine command = DelegationCommand.create(
-                surroundings(), new ByteArrayInputStream(answers.getBytes(StandardCharsets.UTF_8)));
+                processEnvironment(), new ByteArrayInputStream(answers.getBytes(StandardCharsets.UTF_8)));
         assertThat(run(command, 0, "config")).contains("Not saved: `model_map` has no entries");
         assertThat(config()).hasContent("""
                 delegation:
@@ -107,12 +107,12 @@ class SettingsCommandsTest {
         return home.resolve("config.yaml");
     }
 
-    private Surroundings surroundings() {
-        return new Surroundings(Map.of("TURNOUT_HOME", home.toString()));
+    private ProcessEnvironment processEnvironment() {
+        return new ProcessEnvironment(Map.of("TURNOUT_HOME", home.toString()));
     }
 
     private String run(int status, String line) {
-        return run(Main.commandLine(surroundings()), status, line);
+        return run(Main.commandLine(processEnvironment()), status, line);
     }
 
     private static String run(CommandLine command, int status, String line) {

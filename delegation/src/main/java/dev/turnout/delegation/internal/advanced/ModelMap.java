@@ -28,7 +28,8 @@ public final class ModelMap implements DelegationBackend {
 
     @Override
     public Policy configure(Settings settings) {
-        return new Menu(settings, "options", "option", Prompts.load(ModelMap.class, "options.md"), ModelMap::option);
+        return new PlacementMenu(
+                settings, "options", "option", Prompts.load(ModelMap.class, "options.md"), ModelMap::option);
     }
 
     private static Placement option(Settings entry) {

@@ -31,7 +31,7 @@ public final class ProfileRoutes implements DelegationBackend {
 
     @Override
     public Policy configure(Settings settings) {
-        return new Menu(
+        return new PlacementMenu(
                 settings,
                 "profiles",
                 "profile",

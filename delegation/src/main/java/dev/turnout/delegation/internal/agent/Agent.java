@@ -1,6 +1,6 @@
 package dev.turnout.delegation.internal.agent;
 
-import dev.turnout.engine.internal.LocalTurn;
+import dev.turnout.engine.internal.call.ProviderCall;
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.internal.judge.Prompts;
 import dev.turnout.wire.Conversation;
@@ -83,34 +83,34 @@ public final class Agent {
     }
 
     /** Works on a user's message. However that ends, a later run can go on from there, on this line or another. */
-    public Ending run(Message input, Line line, Halt halt) {
+    public Ending run(Message input, ModelClient line, CancellationToken cancellation) {
         lastText = "";
         tell(input.parts());
         try {
-            for (int turn = 0; turn < limits.maxIterations() && !halt.pulled(); turn++) {
-                Reply reply = ask(tools.definitions(), line, halt);
+            for (int turn = 0; turn < limits.maxIterations() && !cancellation.cancelled(); turn++) {
+                Reply reply = ask(tools.definitions(), line, cancellation);
                 List<Part.ToolCall> calls = reply.message().parts(Part.ToolCall.class);
                 if (!calls.isEmpty()) {
-                    tell(results(calls, halt));
+                    tell(results(calls, cancellation));
                 } else if (reply.stopReason() != StopReason.PAUSED) {
                     return new Ending.Answered(reply.text(), reply.stopReason() == StopReason.LENGTH);
                 }
             }
-            return halt.pulled() ? new Ending.Stopped(lastText) : wrapUp(line, halt);
+            return cancellation.cancelled() ? new Ending.Stopped(lastText) : wrapUp(line, cancellation);
         } catch (CallException e) {
-            return halt.pulled() ? new Ending.Stopped(lastText) : new Ending.Failed(lastText, e);
+            return cancellation.cancelled() ? new Ending.Stopped(lastText) : new Ending.Failed(lastText, e);
         }
     }
 
     /** Has a message answered in exactly one turn, without tools. */
-    public Ending answer(Message input, Line line, Halt halt) {
+    public Ending answer(Message input, ModelClient line, CancellationToken cancellation) {
         lastText = "";
         tell(input.parts());
         try {
-            Reply reply = askWithoutTools(line, halt);
+            Reply reply = askWithoutTools(line, cancellation);
             return new Ending.Answered(reply.text(), reply.stopReason() == StopReason.LENGTH);
         } catch (CallException e) {
-            return halt.pulled() ? new Ending.Stopped(lastText) : new Ending.Failed(lastText, e);
+            return cancellation.cancelled() ? new Ending.Stopped(lastText) : new Ending.Failed(lastText, e);
         }
     }
 
@@ -120,20 +120,20 @@ public final class Agent {
     }
 
     /** One more turn, without tools, so that the work done is not lost. */
-    private Ending wrapUp(Line line, Halt halt) throws CallException {
+    private Ending wrapUp(ModelClient line, CancellationToken cancellation) throws CallException {
         tell(List.of(new Part.Text(WRAP_UP)));
         try {
-            askWithoutTools(line, halt);
+            askWithoutTools(line, cancellation);
         } catch (CallException e) {
-            if (!e.code().equals(LocalTurn.EMPTY_REPLY)) {
+            if (!e.code().equals(ProviderCall.EMPTY_REPLY)) {
                 throw e;
             }
         }
         return new Ending.OutOfIterations(lastText);
     }
 
-    private Reply askWithoutTools(Line line, Halt halt) throws CallException {
-        Reply reply = ask(List.of(), line, halt);
+    private Reply askWithoutTools(ModelClient line, CancellationToken cancellation) throws CallException {
+        Reply reply = ask(List.of(), line, cancellation);
         List<Part.ToolCall> calls = reply.message().parts(Part.ToolCall.class);
         if (!calls.isEmpty()) {
             tell(calls.stream()
@@ -143,21 +143,21 @@ public final class Agent {
         return reply;
     }
 
-    private Reply ask(List<Tool> offered, Line line, Halt halt) throws CallException {
+    private Reply ask(List<Tool> offered, ModelClient line, CancellationToken cancellation) throws CallException {
         listener.asking();
         if (limits.compressAtTokens() > 0
                 && TokenEstimate.of(new Conversation(history, List.of())) > limits.compressAtTokens()) {
-            compress(limits.compressAtTokens(), line, halt);
+            compress(limits.compressAtTokens(), line, cancellation);
         }
         Reply reply;
         try {
-            reply = line.ask(conversation(offered), halt);
+            reply = line.ask(conversation(offered), cancellation);
         } catch (CallException e) {
             if (e.kind() != CallException.Kind.OVERFLOW
-                    || !compress(TokenEstimate.of(conversation(offered)), line, halt)) {
+                    || !compress(TokenEstimate.of(conversation(offered)), line, cancellation)) {
                 throw e;
             }
-            reply = line.ask(conversation(offered), halt);
+            reply = line.ask(conversation(offered), cancellation);
         }
         if (!reply.message().parts().isEmpty()) {
             history.add(reply.message());
@@ -169,8 +169,9 @@ public final class Agent {
         return reply;
     }
 
-    private boolean compress(long tooManyTokens, Line line, Halt halt) throws CallException {
-        Optional<List<Message>> shorter = new Compression(history, tooManyTokens).apply(line, halt);
+    private boolean compress(long tooManyTokens, ModelClient line, CancellationToken cancellation)
+            throws CallException {
+        Optional<List<Message>> shorter = new Compression(history, tooManyTokens).apply(line, cancellation);
         shorter.ifPresent(messages -> {
             listener.compressed(history.size(), messages.size());
             history = new ArrayList<>(messages);
@@ -184,21 +185,23 @@ public final class Agent {
     }
 
     /** Every call gets a result, even after a stop, since providers refuse a history in which one has none. */
-    private List<Part> results(List<Part.ToolCall> calls, Halt halt) {
+    private List<Part> results(List<Part.ToolCall> calls, CancellationToken cancellation) {
         List<Part> results = new ArrayList<>();
         for (Part.ToolCall call : calls) {
-            Part.ToolResult result =
-                    halt.pulled() ? error(call, "Not run: the agent was stopped.") : perform(call, halt);
+            Part.ToolResult result = cancellation.cancelled()
+                    ? error(call, "Not run: the agent was stopped.")
+                    : perform(call, cancellation);
             boolean last = results.size() == calls.size() - 1;
-            results.add(last && !halt.pulled() ? withNotes(result) : result);
+            results.add(last && !cancellation.cancelled() ? withNotes(result) : result);
         }
         return results;
     }
 
-    private Part.ToolResult perform(Part.ToolCall call, Halt halt) {
+    private Part.ToolResult perform(Part.ToolCall call, CancellationToken cancellation) {
         listener.calling(call);
-        Part.ToolResult result =
-                halt.interrupting(() -> tools.run(call)).orElseGet(() -> error(call, "Stopped before it finished."));
+        Part.ToolResult result = cancellation
+                .interrupting(() -> tools.run(call))
+                .orElseGet(() -> error(call, "Stopped before it finished."));
         listener.returned(call, result);
         return result;
     }

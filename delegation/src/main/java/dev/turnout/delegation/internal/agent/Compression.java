@@ -6,6 +6,7 @@ import dev.turnout.wire.Conversation;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.Role;
+import dev.turnout.wire.internal.Texts;
 import dev.turnout.wire.internal.request.TokenEstimate;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +29,7 @@ final class Compression {
     }
 
     /** The shorter history, or empty if there is too little to remove. */
-    Optional<List<Message>> apply(Line line, Halt halt) throws CallException {
+    Optional<List<Message>> apply(ModelClient line, CancellationToken cancellation) throws CallException {
         int tail = tailStart();
         // Where the opening message is what is long, a summary for every turn would only add to the bill.
         if (tokens(history.subList(1, tail)) <= tooManyTokens / 8) {
@@ -36,7 +37,7 @@ final class Compression {
         }
         Conversation request =
                 Conversation.of(Message.of(Role.SYSTEM, INSTRUCTIONS), Message.of(Role.USER, written(tail)));
-        String summary = line.askAside(request, halt).text();
+        String summary = line.askAside(request, cancellation).text();
         if (summary.isBlank()) {
             return Optional.empty();
         }
@@ -81,10 +82,10 @@ final class Compression {
         for (Message message : history.subList(0, tail)) {
             for (Part part : message.parts()) {
                 String said = written(message.role(), part);
-                text.append(isSummary(part) ? said : Clip.middle(said, each));
+                text.append(isSummary(part) ? said : Texts.middle(said, each));
             }
         }
-        return Clip.middle(text.toString(), room);
+        return Texts.middle(text.toString(), room);
     }
 
     private static String written(Role role, Part part) {

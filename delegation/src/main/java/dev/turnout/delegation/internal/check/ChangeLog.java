@@ -1,6 +1,6 @@
 package dev.turnout.delegation.internal.check;
 
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.delegation.internal.sandbox.Sandbox;
 import dev.turnout.delegation.internal.sandbox.ScratchSpace;
 import dev.turnout.delegation.internal.snapshot.FileChange;
@@ -28,12 +28,12 @@ public final class ChangeLog implements AutoCloseable {
     /** What one child changed. The patch is null if there is none. */
     public record Changed(List<String> paths, @Nullable Path patch) {}
 
-    private final Host host;
+    private final AgentRuntime host;
     private final Map<Path, ObjectStore> stores = new HashMap<>();
     private final Set<Path> writtenByFileTools = ConcurrentHashMap.newKeySet();
     private @Nullable Path folder;
 
-    public ChangeLog(Host host) {
+    public ChangeLog(AgentRuntime host) {
         this.host = host;
     }
 
@@ -59,7 +59,7 @@ public final class ChangeLog implements AutoCloseable {
                 root = Workspace.rootOf(host, directory.toRealPath());
                 WorkingTree tree = host.snapshots().workingTree(root);
                 if (tree.git().installed()
-                        && !Sandbox.holdsHome(root, host.premises().userHome())) {
+                        && !Sandbox.holdsHome(root, host.toolEnvironment().userHome())) {
                     before = tree.capture(store(tree));
                 }
             }
@@ -127,7 +127,7 @@ public final class ChangeLog implements AutoCloseable {
 
     private synchronized ObjectStore store(WorkingTree tree) throws IOException {
         if (folder == null) {
-            folder = host.premises().scratch().newFolder("changes-");
+            folder = host.toolEnvironment().scratch().newFolder("changes-");
         }
         ObjectStore store = stores.get(tree.root());
         if (store == null) {

@@ -1,6 +1,6 @@
 package dev.turnout.delegation.internal.check;
 
-import dev.turnout.delegation.internal.agent.Halt;
+import dev.turnout.delegation.internal.agent.CancellationToken;
 import dev.turnout.delegation.internal.snapshot.FileChange;
 import dev.turnout.delegation.internal.snapshot.Snapshot;
 import dev.turnout.delegation.internal.tools.ToolPolicy;
@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 public record Check(
         Workspace workspace,
         ToolPolicy policy,
-        Halt halt,
+        CancellationToken cancellation,
         @Nullable String command,
         @Nullable NewTest test) {
     /** How some changes fared. {@code onlyTestFailed} says that nothing but the new test speaks against them. */
     public record Outcome(CheckResult result, boolean onlyTestFailed) {}
 
     public Check with(NewTest written) {
-        return new Check(workspace, policy, halt, command, written);
+        return new Check(workspace, policy, cancellation, command, written);
     }
 
     public List<String> commands() {
@@ -60,6 +60,6 @@ public record Check(
     }
 
     private CheckResult run(String line, Snapshot base, List<FileChange> changes) throws IOException {
-        return CheckResult.of(line, workspace.run(line, base, changes, policy, halt));
+        return CheckResult.of(line, workspace.run(line, base, changes, policy, cancellation));
     }
 }

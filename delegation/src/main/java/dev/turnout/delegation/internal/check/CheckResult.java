@@ -1,6 +1,7 @@
 package dev.turnout.delegation.internal.check;
 
-import dev.turnout.delegation.internal.tools.Exit;
+import dev.turnout.delegation.internal.tools.CommandResult;
+import dev.turnout.wire.internal.Texts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,14 +13,11 @@ import org.jspecify.annotations.Nullable;
 public record CheckResult(String command, @Nullable Integer status, String output) {
     private static final int MOST_CHARS = 4000;
 
-    static CheckResult of(String command, Exit exit) {
+    static CheckResult of(String command, CommandResult exit) {
         String printed = exit.printed().strip();
         // A timeout is named in the first line.
         String cause = exit.code().isEmpty() ? printed.lines().findFirst().orElse("") + "\n" : "";
-        int start = printed.length() - MOST_CHARS;
-        String end = start <= 0
-                ? printed
-                : cause + printed.substring(Character.isLowSurrogate(printed.charAt(start)) ? start + 1 : start);
+        String end = printed.length() <= MOST_CHARS ? printed : cause + Texts.end(printed, MOST_CHARS);
         return new CheckResult(
                 command, exit.code().isPresent() ? Integer.valueOf(exit.code().getAsInt()) : null, end);
     }

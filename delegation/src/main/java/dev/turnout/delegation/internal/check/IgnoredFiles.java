@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 
-import dev.turnout.delegation.internal.git.Programs;
+import dev.turnout.delegation.internal.git.TrustedPrograms;
 import dev.turnout.delegation.internal.sandbox.Bubblewrap;
 import dev.turnout.delegation.internal.snapshot.Snapshot;
 import dev.turnout.delegation.internal.snapshot.WorkingTree;
@@ -50,7 +50,7 @@ final class IgnoredFiles {
     }
 
     /** Copies what cannot be mounted, or is small, and returns the rest. */
-    List<Path> provide(Snapshot snapshot, Programs programs) throws IOException {
+    List<Path> provide(Snapshot snapshot, TrustedPrograms programs) throws IOException {
         List<Path> all = paths(tree, snapshot);
         List<Path> large = new ArrayList<>();
         for (Path path : sandboxed ? all : List.<Path>of()) {

@@ -38,7 +38,7 @@ public final class Landing {
     /** The checkpoint is told before the first write, so that it can be undone. */
     public static Result land(Check check, Protection.Diff diff, Checkpoint checkpoint) throws IOException {
         Lock lock = LOCKS.get(check.workspace().root());
-        boolean locked = check.halt()
+        boolean locked = check.cancellation()
                 .interrupting(() -> {
                     lock.lockInterruptibly();
                     return true;
@@ -62,7 +62,7 @@ public final class Landing {
         if (SnapshotArchive.treeOf(workspace.root()).isEmpty()) {
             checkpoint.cover(workspace.root());
         }
-        for (int checks = 0; !check.halt().pulled(); checks++) {
+        for (int checks = 0; !check.cancellation().cancelled(); checks++) {
             Snapshot now = workspace.captureNow();
             Merge merge = workspace.merge(check.landing(diff).changes());
             if (!merge.conflicts().isEmpty()) {
@@ -76,7 +76,7 @@ public final class Landing {
                 return new Withheld("other files kept changing while the check ran");
             }
             recheck = check.judge(now, diff).result();
-            if (!recheck.passed() && !check.halt().pulled()) {
+            if (!recheck.passed() && !check.cancellation().cancelled()) {
                 return new FailsMerged(recheck);
             }
             checked = now.tree();

@@ -3,7 +3,7 @@ package dev.turnout.delegation.internal.check;
 import dev.turnout.delegation.internal.snapshot.FileChange;
 import dev.turnout.delegation.internal.snapshot.ObjectStore;
 import dev.turnout.delegation.internal.snapshot.Snapshot;
-import dev.turnout.routing.internal.config.Resources;
+import dev.turnout.wire.internal.Resources;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.Texts;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -79,7 +80,8 @@ record RunnerSettings(Set<String> packageScripts) {
                     .toList();
         }
         if (path.endsWith(".toml")) {
-            TomlParseResult toml = Toml.parse(new String(text.getBytes(ISO_8859_1), UTF_8).replace("\uFEFF", ""));
+            TomlParseResult toml =
+                    Toml.parse(new String(text.getBytes(ISO_8859_1), UTF_8).replace(Texts.BYTE_ORDER_MARK, ""));
             return toml.dottedKeySet().stream()
                     .filter(TOML_KEYS.asMatchPredicate())
                     .collect(Collectors.toMap(

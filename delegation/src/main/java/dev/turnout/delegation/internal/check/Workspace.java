@@ -1,10 +1,10 @@
 package dev.turnout.delegation.internal.check;
 
-import dev.turnout.delegation.internal.agent.Halt;
+import dev.turnout.delegation.internal.agent.CancellationToken;
 import dev.turnout.delegation.internal.git.ControlFiles;
 import dev.turnout.delegation.internal.git.Git;
 import dev.turnout.delegation.internal.git.Repository;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.delegation.internal.sandbox.PrivateCopy;
 import dev.turnout.delegation.internal.sandbox.Sandbox;
 import dev.turnout.delegation.internal.sandbox.ScratchSpace;
@@ -15,7 +15,7 @@ import dev.turnout.delegation.internal.snapshot.Merge;
 import dev.turnout.delegation.internal.snapshot.ObjectStore;
 import dev.turnout.delegation.internal.snapshot.Snapshot;
 import dev.turnout.delegation.internal.snapshot.WorkingTree;
-import dev.turnout.delegation.internal.tools.Exit;
+import dev.turnout.delegation.internal.tools.CommandResult;
 import dev.turnout.delegation.internal.tools.ToolAccess;
 import dev.turnout.delegation.internal.tools.ToolPolicy;
 import dev.turnout.delegation.internal.tools.Toolsets;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The user's files as they were when a checked task began, and private copies of them. */
 public final class Workspace implements AutoCloseable {
-    private final Host host;
+    private final AgentRuntime host;
     private final Path directory;
     private final Path folder;
     private final WorkingTree tree;
@@ -57,7 +57,7 @@ public final class Workspace implements AutoCloseable {
             Path files = checkout.folder();
             this.home = files.resolveSibling("");
             List<Path> mounted = new IgnoredFiles(tree, files, policy.sandboxed())
-                    .provide(base, host.premises().programs(root()));
+                    .provide(base, host.toolEnvironment().programs(root()));
             this.view = new PrivateCopy(root(), files, mounted);
             Files.createDirectories(view.inCopy(directory));
             if (!policy.sandboxed() && repository.isPresent()) {
@@ -92,7 +92,7 @@ public final class Workspace implements AutoCloseable {
     /** How a copy differs from the original. */
     public record Changes(Snapshot snapshot, List<FileChange> files) {}
 
-    private Workspace(Host host, Path directory, Path root, Path folder) throws IOException {
+    private Workspace(AgentRuntime host, Path directory, Path root, Path folder) throws IOException {
         this.host = host;
         this.directory = directory;
         this.folder = folder;
@@ -102,18 +102,19 @@ public final class Workspace implements AutoCloseable {
         this.paths = store.paths(original);
         this.repository = Repository.at(root, tree.git());
         if (repository.isPresent()) {
-            store.ignoreInCopies(repository.get().excludes(host.premises().userHome()), paths);
+            store.ignoreInCopies(
+                    repository.get().excludes(host.toolEnvironment().userHome()), paths);
         }
     }
 
     /** Takes the files of the git working tree around a directory, or outside git those of the directory. */
-    public static Workspace open(Host host, Path directory) throws IOException {
+    public static Workspace open(AgentRuntime host, Path directory) throws IOException {
         Path real = directory.toRealPath();
-        if (Sandbox.holdsHome(real, host.premises().userHome())) {
+        if (Sandbox.holdsHome(real, host.toolEnvironment().userHome())) {
             throw new IOException("a checked task copies its working directory, and " + real
                     + " holds the user's home; start in a project's folder");
         }
-        Path folder = host.premises().scratch().newFolder("task-");
+        Path folder = host.toolEnvironment().scratch().newFolder("task-");
         try {
             return new Workspace(host, real, rootOf(host, real), folder);
         } catch (IOException | RuntimeException e) {
@@ -123,9 +124,10 @@ public final class Workspace implements AutoCloseable {
     }
 
     /** A folder that its repository ignores stands alone, as does one in a repository of the whole home. */
-    static Path rootOf(Host host, Path directory) throws IOException {
+    static Path rootOf(AgentRuntime host, Path directory) throws IOException {
         Path top = Repository.topOf(directory).orElse(directory);
-        if (top.equals(directory) || Sandbox.holdsHome(top, host.premises().userHome())) {
+        if (top.equals(directory)
+                || Sandbox.holdsHome(top, host.toolEnvironment().userHome())) {
             return directory;
         }
         Optional<Repository> repository =
@@ -161,7 +163,7 @@ public final class Workspace implements AutoCloseable {
 
     /** Why a check under this policy could not be held to a copy, if it could not. */
     public Optional<String> objection(ToolPolicy policy, String command) throws IOException {
-        Optional<String> general = host.workshop().objection(policy, root());
+        Optional<String> general = host.toolboxes().objection(policy, root());
         if (general.isPresent() || policy.sandboxed()) {
             return general;
         }
@@ -170,7 +172,9 @@ public final class Workspace implements AutoCloseable {
                         paths.stream().map(root()::resolve))
                 .toList();
         return new LinksToOriginal(
-                        root(), host.premises().environment(), host.premises().userHome())
+                        root(),
+                        host.toolEnvironment().environment(),
+                        host.toolEnvironment().userHome())
                 .find(command, all)
                 .map(link ->
                         "with terminal.backend `local`, the check could test your own files and not the attempt's copy, because "
@@ -178,13 +182,15 @@ public final class Workspace implements AutoCloseable {
     }
 
     /** Runs a command on a fresh copy of a snapshot with these changes. */
-    Exit run(String command, Snapshot base, List<FileChange> changes, ToolPolicy policy, Halt halt) throws IOException {
+    CommandResult run(
+            String command, Snapshot base, List<FileChange> changes, ToolPolicy policy, CancellationToken cancellation)
+            throws IOException {
         try (Copy copy = new Copy(base, policy)) {
             if (!changes.isEmpty()) {
                 Merge merge = new Merge(
                         changes, Set.of(), copy.view().folder(), store, Files.createTempDirectory(copy.home, "merge-"));
                 if (!merge.conflicts().isEmpty() || !merge.apply()) {
-                    return new Exit(
+                    return new CommandResult(
                             OptionalInt.empty(),
                             "the changes clash with other files at " + String.join(", ", merge.conflicts()));
                 }
@@ -192,8 +198,9 @@ public final class Workspace implements AutoCloseable {
             // A copy in which a model's code has run is never used again.
             spare = changes.isEmpty() && base.equals(original) && !modelHasWorked ? copy.checkout : null;
             ToolAccess access = ToolAccess.inCopy(copy.view(), directory, false, Toolsets.ALL);
-            return halt.interrupting(() -> host.workshop().run(policy, access, command, policy.timeoutSeconds()))
-                    .orElse(new Exit(OptionalInt.empty(), "it was stopped"));
+            return cancellation
+                    .interrupting(() -> host.toolboxes().run(policy, access, command, policy.timeoutSeconds()))
+                    .orElse(new CommandResult(OptionalInt.empty(), "it was stopped"));
         }
     }
 
@@ -211,8 +218,9 @@ public final class Workspace implements AutoCloseable {
     List<Path> offLimits() throws IOException {
         List<Path> limits = new ArrayList<>(tree.hidden());
         if (repository.isPresent()) {
-            limits.addAll(ControlFiles.of(repository.get(), host.premises().userHome())
-                    .all());
+            limits.addAll(
+                    ControlFiles.of(repository.get(), host.toolEnvironment().userHome())
+                            .all());
         }
         limits.removeIf(root()::startsWith);
         return limits;

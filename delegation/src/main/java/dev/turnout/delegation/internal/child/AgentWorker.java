@@ -1,9 +1,9 @@
 package dev.turnout.delegation.internal.child;
 
 import dev.turnout.delegation.internal.agent.Agent;
-import dev.turnout.delegation.internal.agent.Line;
-import dev.turnout.delegation.internal.host.Briefing;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.agent.ModelClient;
+import dev.turnout.delegation.internal.host.AgentRuntime;
+import dev.turnout.delegation.internal.host.WorkspacePrompt;
 import dev.turnout.delegation.internal.route.ToolDefinition;
 import dev.turnout.delegation.internal.sandbox.PrivateCopy;
 import dev.turnout.delegation.internal.settings.DelegationSettings;
@@ -65,26 +65,26 @@ final class AgentWorker implements Worker {
                 new Agent.Limits(
                         Math.min(settings.maxIterations(), child.task.maxIterations()),
                         settings.compressionThresholdTokens()),
-                new Chronicle(child, details.withArrayProperty("tool_trace")));
+                new ChildListener(child, details.withArrayProperty("tool_trace")));
     }
 
     /** Empty if the child was stopped meanwhile. The agent adds to the details of the result. */
     static Optional<Worker> open(Child child, Setup setup, ObjectNode details) throws IOException {
-        Host host = child.tree.host();
+        AgentRuntime host = child.tree.host();
         ToolPolicy policy = host.policy(child.route().profile());
         Optional<Toolbox> toolbox =
-                child.halt.interrupting(() -> host.workshop().open(policy, setup.access()));
+                child.cancellation.interrupting(() -> host.toolboxes().open(policy, setup.access()));
         return toolbox.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new AgentWorker(child, setup, details, policy, toolbox.get()));
     }
 
     @Override
-    public Verdict work(Message message) {
+    public ChildOutcome work(Message message) {
         details.remove(List.of("schema_valid", "schema_retries", "schema_errors", "schema_note"));
-        Verdict verdict = Verdict.of(agent.run(message, line(), child.halt));
+        ChildOutcome outcome = ChildOutcome.of(agent.run(message, line(), child.cancellation));
         toolbox.stopProcesses();
-        return setup.schema() == null ? verdict : conforming(verdict, setup.schema());
+        return setup.schema() == null ? outcome : conforming(outcome, setup.schema());
     }
 
     @Override
@@ -98,40 +98,41 @@ final class AgentWorker implements Worker {
     }
 
     /** A miss earns one correction. Whatever comes of that, the work done is not lost. */
-    private Verdict conforming(Verdict first, OutputSchema schema) {
+    private ChildOutcome conforming(ChildOutcome first, OutputSchema schema) {
         if (first.row().outcome != Receipt.Result.ANSWERED || first.summary() == null) {
             details.put("schema_valid", false);
             return first;
         }
-        Verdict verdict = first;
+        ChildOutcome outcome = first;
         OutputSchema.Verdict check = schema.check(first.summary());
         if (!check.valid()) {
             String faults = CORRECTION + "\n" + String.join("\n", check.errors());
-            child.log("correction", faults);
-            Verdict second = Verdict.of(agent.answer(Message.of(Role.USER, faults), line(), child.halt));
+            child.status.log("correction", faults);
+            ChildOutcome second =
+                    ChildOutcome.of(agent.answer(Message.of(Role.USER, faults), line(), child.cancellation));
             details.put("schema_retries", 1);
             if (second.row().outcome == Receipt.Result.ANSWERED && second.summary() != null) {
-                verdict = first.saying(second.summary());
+                outcome = first.saying(second.summary());
                 check = schema.check(second.summary());
-            } else if (second.row() != Verdict.Row.SILENT) {
-                verdict = second.saying(first.summary());
+            } else if (second.row() != ChildOutcome.Row.SILENT) {
+                outcome = second.saying(first.summary());
             }
         }
         details.put("schema_valid", check.valid());
         if (check.valid()) {
-            return verdict.saying(check.json());
+            return outcome.saying(check.json());
         }
         check.errors().stream().map(child::withoutSecrets).forEach(details.putArray("schema_errors")::add);
         details.put(
                 "schema_note", "The answer does not match output_schema. The summary is the child's text as it came.");
-        return verdict;
+        return outcome;
     }
 
     private String instructions(ToolPolicy policy) throws IOException {
         Path directory = setup.access().directory();
         PrivateCopy copy = setup.access().copy();
-        String briefing =
-                Briefing.of(directory, copy == null || policy.sandboxed() ? directory : copy.inCopy(directory), policy);
+        String briefing = WorkspacePrompt.of(
+                directory, copy == null || policy.sandboxed() ? directory : copy.inCopy(directory), policy);
         return Stream.of(
                         child.route().soul().strip(),
                         INSTRUCTIONS,
@@ -162,17 +163,17 @@ final class AgentWorker implements Worker {
         };
     }
 
-    private Line line() {
-        Host host = child.tree.host();
-        return new Line(
+    private ModelClient line() {
+        AgentRuntime host = child.tree.host();
+        return new ModelClient(
                 host.engine(),
-                child.route().offering(),
+                child.route().routeConfig(),
                 child.tree.session(),
                 child.id(),
                 host.payer().name(),
                 child.receiptId(),
                 child::spending,
                 null,
-                child.tally::add);
+                child.receiptBuilder::add);
     }
 }

@@ -1,11 +1,11 @@
 package dev.turnout.delegation.internal.child;
 
-import dev.turnout.delegation.internal.agent.Clip;
 import dev.turnout.delegation.internal.check.CheckResult;
 import dev.turnout.delegation.internal.check.NewTest;
 import dev.turnout.delegation.internal.check.Protection;
 import dev.turnout.delegation.internal.check.Workspace;
 import dev.turnout.routing.Receipt;
+import dev.turnout.wire.internal.Texts;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Set;
@@ -20,7 +20,7 @@ record CheckReport(Child child, ObjectNode details) {
         return result.output().isEmpty()
                 ? ""
                 : " It ended: "
-                        + Clip.line(result.output().substring(result.output().lastIndexOf('\n') + 1), 200);
+                        + Texts.line(result.output().substring(result.output().lastIndexOf('\n') + 1), 200);
     }
 
     /** The latest run of the check. */
@@ -77,7 +77,7 @@ record CheckReport(Child child, ObjectNode details) {
         details.put("applied", true);
         if (recheck != null) {
             checked(recheck);
-            child.progress("Other files had changed meanwhile, and the check passed with those changes too.");
+            child.status.progress("Other files had changed meanwhile, and the check passed with those changes too.");
         }
     }
 
@@ -85,8 +85,8 @@ record CheckReport(Child child, ObjectNode details) {
         details.put("apply_note", "Nothing was applied, because " + reason + ". The patch is kept.");
     }
 
-    Verdict failed(@Nullable String summary, String code, String error) {
+    ChildOutcome failed(@Nullable String summary, String code, String error) {
         details.put("verification", "failed");
-        return new Verdict(Verdict.Row.CHECK_FAILED, summary, code, error);
+        return new ChildOutcome(ChildOutcome.Row.CHECK_FAILED, summary, code, error);
     }
 }

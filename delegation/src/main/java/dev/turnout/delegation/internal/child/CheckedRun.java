@@ -6,7 +6,7 @@ import dev.turnout.delegation.internal.check.Landing;
 import dev.turnout.delegation.internal.check.NewTest;
 import dev.turnout.delegation.internal.check.Protection;
 import dev.turnout.delegation.internal.check.Workspace;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.delegation.internal.route.ChildRoute;
 import dev.turnout.delegation.internal.task.CheckSpec;
 import dev.turnout.delegation.internal.task.OutputSchema;
@@ -42,7 +42,7 @@ final class CheckedRun {
      * @param shortfall why it is not good enough; null if it is
      */
     private record Attempt(
-            Verdict verdict,
+            ChildOutcome outcome,
             Protection.Diff diff,
             @Nullable CheckResult result,
             boolean onlyTestFailed,
@@ -56,11 +56,11 @@ final class CheckedRun {
     private static final class Abandoned extends Exception {
         private static final long serialVersionUID = 1;
 
-        private final transient Verdict verdict;
+        private final transient ChildOutcome outcome;
 
-        Abandoned(Verdict verdict) {
+        Abandoned(ChildOutcome outcome) {
             super(null, null, false, false);
-            this.verdict = verdict;
+            this.outcome = outcome;
         }
     }
 
@@ -70,7 +70,7 @@ final class CheckedRun {
     private final ChildRun.Delegator delegator;
     private final ObjectNode details;
     private final CheckReport report;
-    private final Host host;
+    private final AgentRuntime host;
 
     /** The check's run on the untouched files. With a new test, that is the test's. */
     private @Nullable CheckResult untouched;
@@ -85,10 +85,10 @@ final class CheckedRun {
         this.host = child.tree.host();
     }
 
-    Verdict run() throws IOException {
-        child.doing(Pulse.Phase.WAITING, "copying the files");
+    ChildOutcome run() throws IOException {
+        child.status.doing(Watchdog.Phase.WAITING, "copying the files");
         try (Workspace workspace = Workspace.open(host, directory)) {
-            Check check = new Check(workspace, policy(child.route()), child.halt, spec.command(), null);
+            Check check = new Check(workspace, policy(child.route()), child.cancellation, spec.command(), null);
             checkUntouched(check);
             boolean weak = untouched != null && untouched.passed();
             if (spec.testFirst() || (weak && child.tree.options().testFirstIfPassing())) {
@@ -96,7 +96,7 @@ final class CheckedRun {
             }
             return climb(check);
         } catch (Abandoned e) {
-            return e.verdict;
+            return e.outcome;
         }
     }
 
@@ -112,7 +112,8 @@ final class CheckedRun {
             stopIfAsked();
             untouched = result;
             report.checked(result);
-            child.progress("On the untouched files, the check " + result.ending() + "." + CheckReport.lastLine(result));
+            child.status.progress(
+                    "On the untouched files, the check " + result.ending() + "." + CheckReport.lastLine(result));
             if (result.couldNotRun()) {
                 throw new Abandoned(
                         report.failed(
@@ -141,7 +142,7 @@ final class CheckedRun {
                 return objection;
             }
         }
-        return host.workshop()
+        return host.toolboxes()
                 .refusal(
                         check.policy(),
                         command,
@@ -154,42 +155,42 @@ final class CheckedRun {
         Workspace workspace = check.workspace();
         Protection protection = new Protection(workspace, child.task.goal(), check.commands(), List.of());
         child.moveTo(child.ladder().first());
-        child.progress("Writing a test first, on " + describe(child.route()) + ".");
+        child.status.progress("Writing a test first, on " + describe(child.route()) + ".");
         NewTest test = null;
         try (Workspace.Copy copy = workspace.copy(policy(child.route()));
                 Worker worker = worker(workspace, copy, TEST_FIRST, null)) {
-            Message message = Assignment.ofTest(child.task);
+            Message message = TaskPrompt.ofTest(child.task);
             for (int go = 0; ; go++) {
-                Verdict verdict = worker.work(message);
-                if (!verdict.finished()) {
-                    throw new Abandoned(verdict);
+                ChildOutcome outcome = worker.work(message);
+                if (!outcome.finished()) {
+                    throw new Abandoned(outcome);
                 }
-                String command = NewTest.commandIn(Objects.requireNonNullElse(verdict.summary(), ""));
+                String command = NewTest.commandIn(Objects.requireNonNullElse(outcome.summary(), ""));
                 test = new NewTest(command, protection.newTests(copy.changes(), command));
                 Optional<String> flaw = flaw(check, test);
                 stopIfAsked();
                 if (flaw.isEmpty()) {
-                    child.progress("The new test fails on the untouched files, as it should: " + command);
+                    child.status.progress("The new test fails on the untouched files, as it should: " + command);
                     return test;
                 }
-                child.progress("The new test is of no use: " + flaw.get() + ".");
+                child.status.progress("The new test is of no use: " + flaw.get() + ".");
                 if (go > 0) {
                     throw new Abandoned(
                             report.failed(
-                                    verdict.summary(),
+                                    outcome.summary(),
                                     "test_first_failed",
                                     "No usable test was written: " + flaw.get()
                                             + ". Give the task a check that fails now, or say more about the behaviour that is wanted."));
                 }
                 message = Message.of(
                         Role.USER,
-                        Assignment.failure(
+                        TaskPrompt.failure(
                                 "That test is of no use: " + flaw.get() + ". Mend it, and answer with the JSON again.",
                                 untouched,
                                 List.of()));
             }
         } finally {
-            report.wroteTest(test, child.tally.end(null, false));
+            report.wroteTest(test, child.receiptBuilder.end(null, false));
         }
     }
 
@@ -208,33 +209,33 @@ final class CheckedRun {
         return test.flaw(result);
     }
 
-    private Verdict climb(Check check) throws IOException, Abandoned {
+    private ChildOutcome climb(Check check) throws IOException, Abandoned {
         Protection protection = new Protection(check.workspace(), child.task.goal(), check.commands(), spec.protect());
         List<ChildRoute> rungs = child.ladder().rungs();
         String note = "";
         int againstTest = 0;
         for (int rung = 0; ; rung++) {
             child.moveTo(rungs.get(rung));
-            child.progress(
+            child.status.progress(
                     "Attempt " + (rung + 1) + " of at most " + rungs.size() + ", on " + describe(child.route()) + ".");
             Attempt attempt = attempt(check, protection, note);
-            Verdict verdict = attempt.verdict();
+            ChildOutcome outcome = attempt.outcome();
             againstTest += attempt.onlyTestFailed() ? 1 : 0;
             boolean doubtful = againstTest == RUNGS_AGAINST_A_TEST;
-            boolean climbs = verdict.finished() && attempt.shortfall() != null && rung + 1 < rungs.size() && !doubtful;
-            child.tally.attempted(child.tally.end(
+            boolean climbs = outcome.finished() && attempt.shortfall() != null && rung + 1 < rungs.size() && !doubtful;
+            child.receiptBuilder.attempted(child.receiptBuilder.end(
                     attempt.result() == null ? null : Boolean.valueOf(attempt.passed() && !climbs), climbs));
             report.attempted(
                     check.workspace(),
                     attempt.diff().changes().isEmpty() ? attempt.diff() : check.landing(attempt.diff()),
                     rung + 1,
                     !climbs);
-            if (!verdict.finished()) {
-                return verdict;
+            if (!outcome.finished()) {
+                return outcome;
             }
             if (doubtful) {
                 return report.failed(
-                        verdict.summary(),
+                        outcome.summary(),
                         "test_may_be_wrong",
                         "Two models failed only the test that was written first, so that test may be wrong. Nothing was applied. Their patches are kept, each with the test.");
             }
@@ -242,17 +243,17 @@ final class CheckedRun {
                 return attempt.passed()
                         ? land(check, attempt)
                         : report.failed(
-                                verdict.summary(),
+                                outcome.summary(),
                                 "check_failed",
                                 "No attempt passed the check, so nothing was applied. " + attempt.shortfall());
             }
-            note = Assignment.failure(
+            note = TaskPrompt.failure(
                     "An earlier attempt at this task was thrown away, and you start from the original files. "
                             + attempt.shortfall()
                             + (attempt.diff().changes().isEmpty()
                                     ? ""
                                     : " It had changed "
-                                            + Assignment.listed(attempt.diff().paths()) + "."),
+                                            + TaskPrompt.listed(attempt.diff().paths()) + "."),
                     attempt.passed() ? null : attempt.result(),
                     attempt.diff().refused());
         }
@@ -263,20 +264,20 @@ final class CheckedRun {
         Workspace workspace = check.workspace();
         try (Workspace.Copy copy = workspace.copy(policy(child.route()));
                 Worker worker =
-                        worker(workspace, copy, Assignment.rules(spec, check.test() != null), child.task.schema())) {
-            Message message = Assignment.of(child.task, note);
+                        worker(workspace, copy, TaskPrompt.rules(spec, check.test() != null), child.task.schema())) {
+            Message message = TaskPrompt.of(child.task, note);
             for (int go = 0; ; go++) {
-                Verdict verdict = worker.work(message);
-                Attempt attempt = judge(check, verdict, protection.filter(copy.changes()), worker.missedSchema());
-                if (!attempt.verdict().finished()
+                ChildOutcome outcome = worker.work(message);
+                Attempt attempt = judge(check, outcome, protection.filter(copy.changes()), worker.missedSchema());
+                if (!attempt.outcome().finished()
                         || attempt.passed()
-                        || verdict.outOfTurns()
+                        || outcome.outOfTurns()
                         || go == child.tree.settings().checkRetries()) {
                     return attempt;
                 }
                 message = Message.of(
                         Role.USER,
-                        Assignment.failure(
+                        TaskPrompt.failure(
                                 attempt.shortfall()
                                         + " Your files are as you left them. Put it right, and answer again.",
                                 attempt.result(),
@@ -285,43 +286,47 @@ final class CheckedRun {
         }
     }
 
-    private Attempt judge(Check check, Verdict verdict, Protection.Diff diff, boolean missedSchema) throws IOException {
-        if (!verdict.finished()) {
-            return new Attempt(verdict, diff, null, false, null);
+    private Attempt judge(Check check, ChildOutcome outcome, Protection.Diff diff, boolean missedSchema)
+            throws IOException {
+        if (!outcome.finished()) {
+            return new Attempt(outcome, diff, null, false, null);
         }
         if (diff.changes().isEmpty()) {
-            child.progress("The attempt changed nothing that may land.");
+            child.status.progress("The attempt changed nothing that may land.");
             report.judged(Objects.requireNonNull(untouched));
-            return new Attempt(verdict, diff, untouched, false, "The attempt changed nothing that may land.");
+            return new Attempt(outcome, diff, untouched, false, "The attempt changed nothing that may land.");
         }
-        child.doing(Pulse.Phase.WAITING, "checking");
-        Check.Outcome outcome = check.judge(check.workspace().original(), diff);
-        if (child.halt.pulled()) {
-            return new Attempt(Verdict.STOPPED.saying(verdict.summary()), diff, null, false, null);
+        child.status.doing(Watchdog.Phase.WAITING, "checking");
+        Check.Outcome judged = check.judge(check.workspace().original(), diff);
+        if (child.cancellation.cancelled()) {
+            return new Attempt(ChildOutcome.STOPPED.saying(outcome.summary()), diff, null, false, null);
         }
-        CheckResult result = outcome.result();
+        CheckResult result = judged.result();
         report.judged(result);
-        child.progress("The check " + result.ending() + "." + CheckReport.lastLine(result));
+        child.status.progress("The check " + result.ending() + "." + CheckReport.lastLine(result));
         String shortfall = !result.passed()
                 ? "The check " + result.ending() + "."
-                : verdict.outOfTurns()
+                : outcome.outOfTurns()
                         ? "The attempt ran out of turns."
                         : missedSchema ? "The answer did not match output_schema." : null;
-        return new Attempt(verdict, diff, result, outcome.onlyTestFailed(), shortfall);
+        return new Attempt(outcome, diff, result, judged.onlyTestFailed(), shortfall);
     }
 
     /** Work that has passed is complete, whether or not its author said so. */
-    private Verdict land(Check check, Attempt attempt) throws IOException {
-        Verdict own = attempt.verdict();
-        Verdict done = own.row().outcome == Receipt.Result.ANSWERED
+    private ChildOutcome land(Check check, Attempt attempt) throws IOException {
+        ChildOutcome own = attempt.outcome();
+        ChildOutcome done = own.row().outcome == Receipt.Result.ANSWERED
                 ? own
-                : new Verdict(
-                        own.outOfTurns() ? Verdict.Row.OUT_OF_ITERATIONS : Verdict.Row.COMPLETED, null, null, null);
+                : new ChildOutcome(
+                        own.outOfTurns() ? ChildOutcome.Row.OUT_OF_ITERATIONS : ChildOutcome.Row.COMPLETED,
+                        null,
+                        null,
+                        null);
         report.passed(Objects.requireNonNull(untouched).passed());
         if (!spec.apply()) {
             return done;
         }
-        child.doing(Pulse.Phase.WAITING, "applying");
+        child.status.doing(Watchdog.Phase.WAITING, "applying");
         switch (Landing.land(check, attempt.diff(), child.tree.checkpoint())) {
             case Landing.Applied applied -> report.applied(applied.recheck());
             case Landing.Withheld withheld -> report.withheld(withheld.reason());
@@ -346,12 +351,12 @@ final class CheckedRun {
         return external != null
                 ? new ExternalWorker(child, external, access, rules)
                 : AgentWorker.open(child, new AgentWorker.Setup(access, rules, schema, delegator), details)
-                        .orElseThrow(() -> new Abandoned(Verdict.STOPPED));
+                        .orElseThrow(() -> new Abandoned(ChildOutcome.STOPPED));
     }
 
     private void stopIfAsked() throws Abandoned {
-        if (child.halt.pulled()) {
-            throw new Abandoned(Verdict.STOPPED);
+        if (child.cancellation.cancelled()) {
+            throw new Abandoned(ChildOutcome.STOPPED);
         }
     }
 
@@ -360,9 +365,9 @@ final class CheckedRun {
     }
 
     private static String describe(ChildRoute route) {
-        String model = route.offering().route().backend().equals("passthrough")
+        String model = route.routeConfig().route().backend().equals("passthrough")
                 ? route.legs().getFirst().target().model()
-                : "the route " + route.offering().id();
+                : "the route " + route.routeConfig().id();
         return route.label() == null ? model : route.label() + " (" + model + ")";
     }
 }

@@ -1,7 +1,7 @@
 package dev.turnout.delegation.internal.child;
 
 import dev.turnout.delegation.internal.check.ChangeLog;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.delegation.internal.settings.DelegationSettings;
 import dev.turnout.delegation.internal.task.CheckSpec;
 import dev.turnout.delegation.internal.tools.ToolAccess;
@@ -27,7 +27,7 @@ public final class ChildRun implements Runnable {
     }
 
     private final Child child;
-    private final Host host;
+    private final AgentRuntime host;
     private final DelegationSettings settings;
     private final Path start;
     private final Delegator delegator;
@@ -43,36 +43,39 @@ public final class ChildRun implements Runnable {
 
     @Override
     public void run() {
-        Verdict verdict;
+        ChildOutcome outcome;
         try {
-            child.log("goal", child.task.goal());
-            child.report(SubagentEvent.Kind.START, child.task.goal());
+            child.status.log("goal", child.task.goal());
+            child.status.report(SubagentEvent.Kind.START, child.task.goal());
             if (!Files.isDirectory(start)) {
                 throw new IOException(
                         "its working directory " + start + " does not exist; create it, or correct terminal.cwd");
             }
             CheckSpec check = child.task.check();
-            verdict = timed(
+            outcome = timed(
                     check != null
                             ? new CheckedRun(child, check, start, delegator, details).run()
                             : settings.worktreeIsolation() ? workInWorktree() : work(start));
         } catch (IOException | UncheckedIOException | ConfigException e) {
-            verdict = new Verdict(
-                    Verdict.Row.CRASHED, null, "setup_failed", "The child could not start: " + e.getMessage() + ".");
+            outcome = new ChildOutcome(
+                    ChildOutcome.Row.CRASHED,
+                    null,
+                    "setup_failed",
+                    "The child could not start: " + e.getMessage() + ".");
         } catch (RuntimeException | Error e) {
             LOG.log(System.Logger.Level.ERROR, "the child " + child.id() + " crashed", e);
-            verdict = new Verdict(
-                    Verdict.Row.CRASHED,
+            outcome = new ChildOutcome(
+                    ChildOutcome.Row.CRASHED,
                     null,
                     "crashed",
                     "The child crashed with " + e.getClass().getSimpleName() + "; Turnout's log has the cause.");
         }
-        child.doing(Pulse.Phase.WAITING, "finishing");
-        child.tally.awaitComplete();
-        child.end(verdict, details);
+        child.status.doing(Watchdog.Phase.WAITING, "finishing");
+        child.receiptBuilder.awaitComplete();
+        child.end(outcome, details);
     }
 
-    private Verdict workInWorktree() throws IOException {
+    private ChildOutcome workInWorktree() throws IOException {
         Worktree worktree =
                 Worktree.create(start, child.id(), host.setup().home().environment());
         try {
@@ -83,7 +86,7 @@ public final class ChildRun implements Runnable {
     }
 
     /** A task without a check works in place. */
-    private Verdict work(Path directory) throws IOException {
+    private ChildOutcome work(Path directory) throws IOException {
         ChangeLog.Watch watch = child.tree
                 .changes()
                 .watch(directory, tool -> child.tree.checkpoint().beforeWriting(start));
@@ -92,13 +95,13 @@ public final class ChildRun implements Runnable {
         Optional<Worker> opened =
                 AgentWorker.open(child, new AgentWorker.Setup(access, "", child.task.schema(), delegator), details);
         if (opened.isEmpty()) {
-            return Verdict.STOPPED;
+            return ChildOutcome.STOPPED;
         }
-        Verdict verdict;
+        ChildOutcome outcome;
         try (Worker worker = opened.get()) {
-            verdict = worker.work(Assignment.of(child.task, ""));
+            outcome = worker.work(TaskPrompt.of(child.task, ""));
         }
-        child.tally.attempted(child.tally.end(null, false));
+        child.receiptBuilder.attempted(child.receiptBuilder.end(null, false));
         try {
             ChangeLog.Changed changed = watch.finish(child.file(".patch"));
             changed.paths().forEach(details.putArray("files_changed")::add);
@@ -108,24 +111,24 @@ public final class ChildRun implements Runnable {
             details.putNull("files_changed");
             host.setup().warnings().accept("could not find what " + child.id() + " changed: " + e.getMessage());
         }
-        return verdict;
+        return outcome;
     }
 
     /** A stop that the child's own silence caused is a timeout. */
-    private Verdict timed(Verdict verdict) {
-        Pulse.Lapse lapse = child.pulse.lapse().orElse(null);
-        if (lapse == null || verdict.row() != Verdict.Row.STOPPED) {
-            return verdict;
+    private ChildOutcome timed(ChildOutcome outcome) {
+        Watchdog.Lapse lapse = child.watchdog.lapse().orElse(null);
+        if (lapse == null || outcome.row() != ChildOutcome.Row.STOPPED) {
+            return outcome;
         }
         details.put("timeout_seconds", lapse.limit().toSeconds())
                 .put(
                         "timed_out_after_seconds",
                         ResultEntry.seconds(child.snapshot().elapsed(lapse.time())))
                 .put("last_event_age", ResultEntry.seconds(lapse.silence()))
-                .put("timeout_phase", child.tally.turns() == 0 ? "before_first_llm_call" : "after_llm_calls");
-        return new Verdict(
-                Verdict.Row.TIMED_OUT,
-                verdict.summary(),
+                .put("timeout_phase", child.receiptBuilder.turns() == 0 ? "before_first_llm_call" : "after_llm_calls");
+        return new ChildOutcome(
+                ChildOutcome.Row.TIMED_OUT,
+                outcome.summary(),
                 "timeout",
                 "The child did nothing for " + lapse.limit().toSeconds() + " s. Its transcript shows where it stuck.");
     }

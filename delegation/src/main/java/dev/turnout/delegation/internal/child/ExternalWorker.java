@@ -1,16 +1,16 @@
 package dev.turnout.delegation.internal.child;
 
 import dev.turnout.delegation.internal.agent.Agent;
-import dev.turnout.delegation.internal.agent.Clip;
-import dev.turnout.delegation.internal.host.Host;
-import dev.turnout.delegation.internal.tools.Exit;
+import dev.turnout.delegation.internal.host.AgentRuntime;
+import dev.turnout.delegation.internal.tools.CommandResult;
 import dev.turnout.delegation.internal.tools.ToolAccess;
 import dev.turnout.delegation.internal.tools.ToolPolicy;
-import dev.turnout.engine.internal.AnsweredTurn;
-import dev.turnout.engine.internal.allowance.FirstRefusal;
+import dev.turnout.engine.internal.TurnTranscript;
+import dev.turnout.engine.internal.allowance.LatchingLimit;
 import dev.turnout.routing.Receipt;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
+import dev.turnout.wire.internal.Texts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,59 +42,61 @@ final class ExternalWorker implements Worker {
     }
 
     @Override
-    public Verdict work(Message message) {
-        Host host = child.tree.host();
-        FirstRefusal refusal = new FirstRefusal();
+    public ChildOutcome work(Message message) {
+        AgentRuntime host = child.tree.host();
+        LatchingLimit refusal = new LatchingLimit();
         AtomicReference<@Nullable Receipt> last = new AtomicReference<>();
         told.add(message.parts(Part.Text.class).stream().map(Part.Text::text).collect(Collectors.joining("\n\n")));
-        Optional<Exit> exit;
+        Optional<CommandResult> exit;
         try (ExternalAgent.Session session =
-                agent.start(host, child.route().offering(), () -> refusal.watch(child.spending()))) {
+                agent.start(host, child.route().routeConfig(), () -> refusal.watch(child.spending()))) {
             session.engine().recordTo(this::hear);
             session.engine().observe(turn -> {
-                child.tally.add(turn.receipt());
+                child.receiptBuilder.add(turn.receipt());
                 last.set(turn.receipt());
             });
             Map<String, String> variables = new HashMap<>(session.variables());
             variables.put(PROMPT, String.join("\n\n", told));
             ToolPolicy policy = host.policy(child.route().profile()).with(variables, session.readable());
-            child.doing(Pulse.Phase.WAITING, "working");
+            child.status.doing(Watchdog.Phase.WAITING, "working");
             String command = "printf %s \"$" + PROMPT + "\" | " + session.command();
-            exit = child.halt.interrupting(() -> host.workshop().run(policy, access, command, LONGEST_SECONDS));
+            exit = child.cancellation.interrupting(
+                    () -> host.toolboxes().run(policy, access, command, LONGEST_SECONDS));
         }
-        exit.ifPresent(ended -> child.log("output", ended.printed()));
+        exit.ifPresent(ended -> child.status.log("output", ended.printed()));
         if (exit.isEmpty()) {
-            return Verdict.of(new Agent.Ending.Stopped(lastText));
+            return ChildOutcome.of(new Agent.Ending.Stopped(lastText));
         }
         if (refusal.get().isPresent()) {
-            return Verdict.of(new Agent.Ending.Failed(lastText, refusal.get().get()));
+            return ChildOutcome.of(
+                    new Agent.Ending.Failed(lastText, refusal.get().get()));
         }
         if (exit.get().code().isEmpty() && last.get() != null) {
-            return Verdict.of(new Agent.Ending.OutOfIterations(lastText));
+            return ChildOutcome.of(new Agent.Ending.OutOfIterations(lastText));
         }
         Receipt turn = last.get();
         if (turn == null || (exit.get().code().orElse(1) != 0 && turn.outcome() != Receipt.Result.ANSWERED)) {
-            return new Verdict(
-                    Verdict.Row.FAILED,
+            return new ChildOutcome(
+                    ChildOutcome.Row.FAILED,
                     null,
                     "agent_failed",
                     "The agent ended without an answer from its model. It printed: "
-                            + Clip.middle(exit.get().printed().strip(), 2000));
+                            + Texts.middle(exit.get().printed().strip(), 2000));
         }
-        return Verdict.of(new Agent.Ending.Answered(lastText, false));
+        return ChildOutcome.of(new Agent.Ending.Answered(lastText, false));
     }
 
     @Override
     public void close() {}
 
     /** A turn without tools asks for a title or the like. */
-    private void hear(AnsweredTurn turn) {
+    private void hear(TurnTranscript turn) {
         String text = turn.reply().parts(Part.Text.class).stream()
                 .map(Part.Text::text)
                 .collect(Collectors.joining());
         if (!text.isBlank() && !turn.asked().tools().isEmpty()) {
             lastText = text;
-            child.said(text);
+            child.status.said(text);
         }
     }
 }

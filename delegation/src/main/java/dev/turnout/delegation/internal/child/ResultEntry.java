@@ -12,13 +12,13 @@ import tools.jackson.databind.node.ObjectNode;
 public final class ResultEntry {
     private ResultEntry() {}
 
-    static ObjectNode of(Child child, Verdict verdict, Receipt receipt, ObjectNode details, String missedSteer) {
+    static ObjectNode of(Child child, ChildOutcome outcome, Receipt receipt, ObjectNode details, String missedSteer) {
         Subagent state = child.snapshot();
         ObjectNode entry = Json.object()
                 .put("task_index", state.taskIndex())
-                .put("status", verdict.row().status)
-                .put("summary", verdict.summary());
-        putIfPresent(entry, "error", verdict.error());
+                .put("status", outcome.row().status)
+                .put("summary", outcome.summary());
+        putIfPresent(entry, "error", outcome.error());
         entry.put("verification", "unchecked");
         entry.put("api_calls", state.apiCalls())
                 .put("duration_seconds", child.refused() ? BigDecimal.ZERO : seconds(state.elapsed(receipt.time())));
@@ -28,13 +28,13 @@ public final class ResultEntry {
         }
         entry.put("subagent_id", state.id())
                 .put("model", state.model())
-                .put("exit_reason", verdict.row().exitReason)
-                .put("truncated", verdict.row().truncated);
-        putIfPresent(entry, "failure_reason", verdict.failureReason());
+                .put("exit_reason", outcome.row().exitReason)
+                .put("truncated", outcome.row().truncated);
+        putIfPresent(entry, "failure_reason", outcome.failureReason());
         putIfPresent(entry, "missed_steer", missedSteer.isEmpty() ? null : missedSteer);
-        child.tally.write(entry);
-        if (!child.offspring().isEmpty()) {
-            entry.put("children_cost_usd", Child.treeCost(child.offspring()));
+        child.receiptBuilder.write(entry);
+        if (!child.subtasks().isEmpty()) {
+            entry.put("children_cost_usd", Child.treeCost(child.subtasks()));
         }
         entry.putNull("check").putNull("diff").put("applied", false).putArray("files_changed");
         entry.putArray("tool_trace");

@@ -5,7 +5,7 @@ import dev.turnout.ledger.internal.Receipts;
 import dev.turnout.routing.Receipt;
 import dev.turnout.routing.Target;
 import dev.turnout.routing.Turn;
-import dev.turnout.routing.internal.turn.Baseline;
+import dev.turnout.routing.internal.turn.BaselineCost;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,9 +32,9 @@ final class TurnReceipts {
         // A stand-in for an outage is not what the top rung would have run on.
         this.top = top == null
                 ? List.of()
-                : top.offering().route().targets().stream()
+                : top.routeConfig().route().targets().stream()
                         .filter(target -> !Objects.requireNonNullElse(
-                                        top.offering().route().fallbacks(), List.<Target>of())
+                                        top.routeConfig().route().fallbacks(), List.<Target>of())
                                 .contains(target))
                         .toList();
     }
@@ -70,7 +70,7 @@ final class TurnReceipts {
                                 && target.model().equals(served.model()))) {
             return turn.baselineCostUsd();
         }
-        BigDecimal baseline = new Baseline(
+        BigDecimal baseline = new BaselineCost(
                         Stream.concat(Stream.of(served), top.stream()).toList(), previous, turn.time())
                 .of(served, turn.calls(), turn.serviceTier());
         turn.calls().stream()

@@ -1,8 +1,8 @@
 package dev.turnout.delegation.internal.child;
 
 import dev.turnout.delegation.internal.git.Git;
-import dev.turnout.delegation.internal.git.Programs;
 import dev.turnout.delegation.internal.git.Repository;
+import dev.turnout.delegation.internal.git.TrustedPrograms;
 import dev.turnout.wire.internal.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +26,7 @@ final class Worktree {
     private final Git inside;
 
     private Worktree(Path inherited, String childId, Map<String, String> environment) throws IOException {
-        this.git = Git.of(Programs.outside(inherited.toRealPath(), environment), environment);
+        this.git = Git.of(TrustedPrograms.outside(inherited.toRealPath(), environment), environment);
         this.repository = Path.of(git(inherited, "rev-parse", "--show-toplevel"));
         this.base = git(repository, "rev-parse", "--verify", "HEAD");
         this.branch = "turnout/" + childId;

@@ -4,13 +4,13 @@ import dev.turnout.delegation.backend.Placement;
 import dev.turnout.delegation.backend.Placement.Field;
 import dev.turnout.delegation.backend.RefusedException;
 import dev.turnout.delegation.internal.advanced.ProfileRoutes;
-import dev.turnout.delegation.internal.route.Mode;
+import dev.turnout.delegation.internal.route.ConfiguredBackend;
 import dev.turnout.delegation.internal.route.Routing;
 import dev.turnout.delegation.internal.settings.ConfigFile;
 import dev.turnout.delegation.internal.settings.Home;
 import dev.turnout.delegation.internal.settings.ListPairing;
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.routing.internal.config.Suggestions;
 import dev.turnout.wire.internal.Json;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ public record DelegationEditor(Home home, ConfigFile file) {
 
     /** A backend's table, with its keys masked and an id in each entry. */
     public ObjectNode table(String backend) {
-        JsonNode shown = Mask.hide(path(backend), file.get(path(backend)));
+        JsonNode shown = KeyMask.hide(path(backend), file.get(path(backend)));
         EntryIds.addTo(shown);
         return shown instanceof ObjectNode table ? table : Json.object();
     }
@@ -53,8 +53,9 @@ public record DelegationEditor(Home home, ConfigFile file) {
 
     /** Replaces a backend's table. An entry that keeps its id keeps its comments, and its masks keep its keys. */
     public DelegationEditor withTable(String backend, JsonNode table) {
-        ConfigFile edited = new Edit(file).setShown(path(backend), table).finish();
-        Mode mode = Routing.draft(home, edited).mode(backend, unused -> {});
+        ConfigFile edited =
+                new SettingsEdit(file).setShown(path(backend), table).finish();
+        ConfiguredBackend mode = Routing.draft(home, edited).mode(backend, unused -> {});
         JsonNode before = file.get(path(backend)).path(listOf(backend));
         for (JsonNode entry : edited.get(path(backend)).path(listOf(backend))) {
             String name = entry.path("name").asString();
@@ -78,7 +79,7 @@ public record DelegationEditor(Home home, ConfigFile file) {
         fields.forEach((field, value) -> entry.put(field, value.strip()));
         if (!fields.getOrDefault("key_env", "").isBlank()) {
             entry.remove("api_key");
-            entry.putArray(Edit.KEY_ENTERED).add("key_env");
+            entry.putArray(SettingsEdit.KEY_ENTERED).add("key_env");
         }
         return withTable(backend, table);
     }
@@ -119,11 +120,11 @@ public record DelegationEditor(Home home, ConfigFile file) {
     public void requireEntry(String backend, String name) {
         if (!names(backend).contains(name)) {
             throw new ConfigException(
-                    "`" + name + "` is not listed under " + backend + "; " + Spelling.remedy(name, names(backend)));
+                    "`" + name + "` is not listed under " + backend + "; " + Suggestions.remedy(name, names(backend)));
         }
     }
 
-    private void check(Mode mode, String name) {
+    private void check(ConfiguredBackend mode, String name) {
         try {
             Placement placement =
                     mode.place(0, Json.object().put(mode.parameters().getFirst().name(), name));

@@ -2,7 +2,7 @@ package dev.turnout.delegation.internal.editor;
 
 import dev.turnout.delegation.internal.settings.ListPairing;
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.internal.session.Digest;
+import dev.turnout.wire.internal.Digest;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

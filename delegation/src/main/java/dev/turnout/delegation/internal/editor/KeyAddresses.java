@@ -2,7 +2,7 @@ package dev.turnout.delegation.internal.editor;
 
 import dev.turnout.delegation.backend.Placement;
 import dev.turnout.delegation.backend.Placement.Field;
-import dev.turnout.delegation.internal.route.Address;
+import dev.turnout.delegation.internal.route.KeyOrigin;
 import dev.turnout.delegation.internal.settings.ConfigFile;
 import dev.turnout.delegation.internal.settings.SecretFields;
 import dev.turnout.routing.ConfigException;
@@ -22,7 +22,7 @@ final class KeyAddresses {
      * @param key the key itself, or the name of its variable
      * @param address empty while the file does not say where the key goes
      */
-    private record SavedKey(List<String> path, String key, Optional<Address> address) {
+    private record SavedKey(List<String> path, String key, Optional<KeyOrigin> address) {
         @Override
         public String toString() {
             return String.join(".", path);
@@ -36,20 +36,20 @@ final class KeyAddresses {
         JsonNode root = file.get(List.of());
         this.model = placement(root.path("model"));
         for (String section : List.of("model", "agent", "delegation", "fallback_providers", "mcp_servers")) {
-            collect(List.of(section), root.path(section), Address.of(model));
+            collect(List.of(section), root.path(section), KeyOrigin.of(model));
         }
     }
 
     /** @param entered the places of the keys that the user gave with this edit, and so for their new addresses */
     static void requireUnmoved(ConfigFile before, ConfigFile after, Set<List<String>> entered) {
-        Map<String, Set<Address>> givenFor = new HashMap<>();
+        Map<String, Set<KeyOrigin>> givenFor = new HashMap<>();
         for (SavedKey saved : new KeyAddresses(before).keys) {
             saved.address()
                     .ifPresent(address -> givenFor.computeIfAbsent(saved.key(), unused -> new LinkedHashSet<>())
                             .add(address));
         }
         for (SavedKey kept : new KeyAddresses(after).keys) {
-            Set<Address> addresses = givenFor.get(kept.key());
+            Set<KeyOrigin> addresses = givenFor.get(kept.key());
             if (addresses != null
                     && !entered.contains(kept.path())
                     && kept.address().filter(addresses::contains).isEmpty()) {
@@ -58,7 +58,7 @@ final class KeyAddresses {
         }
     }
 
-    private static String refusal(ConfigFile file, SavedKey key, Set<Address> givenFor) {
+    private static String refusal(ConfigFile file, SavedKey key, Set<KeyOrigin> givenFor) {
         String option = key.path().size() > 5
                 ? file.get(key.path().subList(0, 5)).path("name").asString("")
                 : "";
@@ -66,18 +66,18 @@ final class KeyAddresses {
                 .formatted(
                         option.isEmpty() ? "" : "`" + option + "`: ",
                         key,
-                        givenFor.stream().map(Address::toString).collect(Collectors.joining(" and ")),
+                        givenFor.stream().map(KeyOrigin::toString).collect(Collectors.joining(" and ")),
                         key.address().map(to -> "send it to " + to).orElse("leave it without an address"));
     }
 
     /** A table that names an address is where the keys in it and below it go. Any others go where {@code model} is. */
-    private void collect(List<String> path, JsonNode value, Optional<Address> around) {
+    private void collect(List<String> path, JsonNode value, Optional<KeyOrigin> around) {
         if (value.isArray()) {
             for (int i = 0; i < value.size(); i++) {
                 collect(SecretFields.below(path, i), value.get(i), around);
             }
         } else if (value.isObject()) {
-            Optional<Address> address = addressOf(path, value, around);
+            Optional<KeyOrigin> address = addressOf(path, value, around);
             value.properties()
                     .forEach(field -> collect(SecretFields.below(path, field.getKey()), field.getValue(), address));
         } else if ((SecretFields.isSecret(path) || path.getLast().equals("key_env"))
@@ -86,12 +86,12 @@ final class KeyAddresses {
         }
     }
 
-    private Optional<Address> addressOf(List<String> path, JsonNode table, Optional<Address> around) {
+    private Optional<KeyOrigin> addressOf(List<String> path, JsonNode table, Optional<KeyOrigin> around) {
         if (path.getFirst().equals("mcp_servers")) {
-            return path.size() == 2 ? Address.of(Placement.PARENT.with(Field.BASE_URL, text(table, "url"))) : around;
+            return path.size() == 2 ? KeyOrigin.of(Placement.PARENT.with(Field.BASE_URL, text(table, "url"))) : around;
         }
         // A request's own fields, such as OpenRouter's `provider`, do not say where the request goes.
-        return path.contains("request_overrides") ? around : Address.ofKeysIn(placement(table), model);
+        return path.contains("request_overrides") ? around : KeyOrigin.ofKeysIn(placement(table), model);
     }
 
     private static Placement placement(JsonNode table) {

@@ -45,17 +45,17 @@ public final class Git {
         }
     }
 
-    private final Programs programs;
+    private final TrustedPrograms programs;
     private final Map<String, String> environment;
     private final Path directory;
 
-    private Git(Programs programs, Map<String, String> environment, Path directory) {
+    private Git(TrustedPrograms programs, Map<String, String> environment, Path directory) {
         this.programs = programs;
         this.environment = environment;
         this.directory = directory;
     }
 
-    public static Git of(Programs programs, Map<String, String> usersEnvironment) {
+    public static Git of(TrustedPrograms programs, Map<String, String> usersEnvironment) {
         Map<String, String> environment = new HashMap<>(usersEnvironment);
         environment.keySet().retainAll(INHERITED);
         environment.putAll(Map.of(

@@ -2,7 +2,7 @@ package dev.turnout.delegation.internal.mcp;
 
 import dev.turnout.delegation.internal.route.Routing;
 import dev.turnout.delegation.internal.tree.CallResult;
-import dev.turnout.delegation.internal.tree.Root;
+import dev.turnout.delegation.internal.tree.DelegationSession;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.judge.Prompts;
 import dev.turnout.wire.Tool;
@@ -15,18 +15,18 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import reactor.core.publisher.Mono;
 
 /** {@code delegate_task} in MCP's terms. Every call waits for its results, as a client has no other way to get them. */
-record DelegateTool(Service service, Root root) {
+record DelegateTool(McpService service, DelegationSession root) {
     private static final System.Logger LOG = System.getLogger(DelegateTool.class.getName());
     private static final String INSTRUCTIONS = Prompts.load(DelegateTool.class, "instructions.md");
 
-    static McpSchema.Tool definition(Service service) {
+    static McpSchema.Tool definition(McpService service) {
         Tool tool = service.host().routing().tool();
         return McpSchema.Tool.builder(tool.name(), Rpc.JSON, tool.schema())
                 .description(tool.description())
                 .build();
     }
 
-    static String instructions(Service service) {
+    static String instructions(McpService service) {
         return INSTRUCTIONS.replace(
                 "{directory}", service.host().setup().directory().toString());
     }
@@ -52,7 +52,7 @@ record DelegateTool(Service service, Root root) {
     private CallResult run(
             McpAsyncServerExchange exchange, McpSchema.CallToolRequest request, AtomicBoolean cancelled) {
         Object token = request.progressToken();
-        try (Progress progress = new Progress(service.heartbeat(), (count, message) -> {
+        try (McpProgress progress = new McpProgress(service.heartbeat(), (count, message) -> {
             if (token != null && !cancelled.get()) {
                 exchange.progressNotification(McpSchema.ProgressNotification.builder(token, count)
                                 .message(message)
@@ -64,7 +64,9 @@ record DelegateTool(Service service, Root root) {
             Routing routing = service.host().routing();
             String arguments =
                     Json.MAPPER.writeValueAsString(Objects.requireNonNullElse(request.arguments(), Map.of()));
-            return root.call(arguments, new Root.Caller(routing, routing.root(), Root.Delivery.JOINED, progress));
+            return root.call(
+                    arguments,
+                    new DelegationSession.Caller(routing, routing.root(), DelegationSession.Delivery.JOINED, progress));
         } catch (ConfigException e) {
             return CallResult.failure(String.valueOf(e.getMessage()));
         } catch (RuntimeException e) {

@@ -26,20 +26,20 @@ public final class HttpServer implements AutoCloseable {
 
     private static final System.Logger LOG = System.getLogger(HttpServer.class.getName());
 
-    private final Service service;
+    private final McpService service;
     private final byte[] token;
-    private final Peers peers = new Peers();
+    private final McpSessions peers = new McpSessions();
     private final Vertx vertx = Vertx.vertx(new VertxOptions()
             .setEventLoopPoolSize(1)
             .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)));
     private int port;
 
-    private HttpServer(Service service, String token) {
+    private HttpServer(McpService service, String token) {
         this.service = service;
         this.token = token.getBytes(UTF_8);
     }
 
-    public static HttpServer start(Service service, String address, int port, String token) {
+    public static HttpServer start(McpService service, String address, int port, String token) {
         HttpServer server = new HttpServer(service, token);
         try {
             server.port = server.vertx
@@ -134,7 +134,7 @@ public final class HttpServer implements AutoCloseable {
             begin(request, response);
             return;
         }
-        Optional<Peer> peer = peers.find(session);
+        Optional<McpSession> peer = peers.find(session);
         if (session.isEmpty()) {
             refuse(
                     response,
@@ -151,13 +151,16 @@ public final class HttpServer implements AutoCloseable {
     }
 
     private void begin(McpSchema.JSONRPCRequest request, HttpServerResponse response) {
-        Peer peer = new Peer(service);
+        McpSession peer = new McpSession(service);
         StringBuilder reply = new StringBuilder();
         peer.receive(request, reply::append).join();
         Optional<String> session = peer.started() ? peers.add(peer) : Optional.empty();
         session.ifPresentOrElse(id -> response.putHeader(HttpHeaders.MCP_SESSION_ID, id), peer::close);
         if (peer.started() && session.isEmpty()) {
-            refuse(response, 503, "all " + Peers.MOST + " sessions have calls running; try again when one has ended");
+            refuse(
+                    response,
+                    503,
+                    "all " + McpSessions.MOST + " sessions have calls running; try again when one has ended");
         } else {
             answer(response, 200, reply.toString());
         }
@@ -165,7 +168,7 @@ public final class HttpServer implements AutoCloseable {
 
     /** A stream cannot be resumed, so a client that leaves could never get its results: its children are stopped. */
     private void stream(
-            Peer peer, McpSchema.JSONRPCMessage request, HttpServerResponse response, CompletableFuture<?> gone) {
+            McpSession peer, McpSchema.JSONRPCMessage request, HttpServerResponse response, CompletableFuture<?> gone) {
         response.setChunked(true)
                 .putHeader("content-type", "text/event-stream")
                 .putHeader("cache-control", "no-cache")

@@ -12,16 +12,16 @@ import java.io.PrintStream;
 
 /** Serves one client, a message a line, until its input ends. */
 public final class StdioServer implements AutoCloseable {
-    private final Peer peer;
+    private final McpSession peer;
     private final PrintStream out;
     private volatile boolean ended;
 
-    private StdioServer(Service service, OutputStream out) {
-        this.peer = new Peer(service);
+    private StdioServer(McpService service, OutputStream out) {
+        this.peer = new McpSession(service);
         this.out = new PrintStream(out, false, UTF_8);
     }
 
-    public static StdioServer start(Service service, InputStream in, OutputStream out) {
+    public static StdioServer start(McpService service, InputStream in, OutputStream out) {
         StdioServer server = new StdioServer(service, out);
         Thread.ofPlatform().daemon().name("turnout-mcp-input").start(() -> server.read(new BufferedInputStream(in)));
         return server;

@@ -6,7 +6,7 @@ import dev.turnout.delegation.internal.settings.DelegationSettings;
 import dev.turnout.delegation.internal.settings.Plugin;
 import dev.turnout.delegation.internal.settings.Plugins;
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.routing.internal.config.Suggestions;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -117,7 +117,7 @@ public final class Backends {
                 .filter(plugin -> !plugins.enabled(plugin))
                 .map(Plugin::name)
                 .toList();
-        return "no enabled plugin has it (" + Spelling.remedy(name, found.keySet()) + ")"
+        return "no enabled plugin has it (" + Suggestions.remedy(name, found.keySet()) + ")"
                 + broken.stream().map(problem -> "; " + problem).collect(Collectors.joining())
                 + "; install its plugin with `turnout plugins install FILE`, or enable it with `turnout plugins enable "
                 + (off.size() == 1 ? off.getFirst() : "NAME") + "`";

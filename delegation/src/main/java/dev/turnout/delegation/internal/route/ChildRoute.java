@@ -2,7 +2,7 @@ package dev.turnout.delegation.internal.route;
 
 import dev.turnout.delegation.internal.settings.Profile;
 import dev.turnout.engine.internal.config.ModelTarget;
-import dev.turnout.engine.internal.config.Offering;
+import dev.turnout.engine.internal.config.RouteConfig;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,18 +11,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param backend the delegation backend that chose it
  * @param label the option's or profile's name
- * @param permittedAs the route that a key must be allowed to use, of which {@code offering} may be a part
+ * @param permittedAs the route that a key must be allowed to use, of which {@code routeConfig} may be a part
  * @param legs the first choice and then its fallbacks; for a route of the routes file, its targets
- * @param seat what this agent's own children inherit
+ * @param agentContext what this agent's own children inherit
  * @param notes what was asked for and is not done, such as a fallback without a key
  */
 public record ChildRoute(
         String backend,
         @Nullable String label,
-        Offering offering,
-        Offering permittedAs,
+        RouteConfig routeConfig,
+        RouteConfig permittedAs,
         List<Leg> legs,
-        Seat seat,
+        AgentContext agentContext,
         List<String> notes) {
 
     /**
@@ -41,13 +41,13 @@ public record ChildRoute(
                 .orElse(legs.getFirst());
     }
 
-    /** Whose skills, terminal policy and secrets the agent has: the launcher's, unless {@link Seat#borrowed}. */
+    /** Whose skills, terminal policy and secrets the agent has: the launcher's, unless {@link AgentContext#borrowed}. */
     public Profile profile() {
-        return seat.profile();
+        return agentContext.profile();
     }
 
     /** The persona for the system prompt. A child has one only from a profile that it was routed to. */
     public String soul() {
-        return seat.borrowed() ? profile().soul() : "";
+        return agentContext.borrowed() ? profile().soul() : "";
     }
 }

@@ -4,7 +4,7 @@ import dev.turnout.delegation.backend.Placement;
 import dev.turnout.delegation.backend.Placement.Field;
 import dev.turnout.delegation.backend.RefusedException;
 import dev.turnout.delegation.internal.settings.Profile;
-import dev.turnout.engine.internal.config.Offering;
+import dev.turnout.engine.internal.config.RouteConfig;
 import dev.turnout.engine.internal.config.Secret;
 import dev.turnout.wire.internal.model.Vendor;
 import java.net.URI;
@@ -25,10 +25,10 @@ record Credentials(Profile owner, @Nullable Routes routes) {
      * The pool, in order: the placement's own keys, else those that this agent or one above it uses at the same address,
      * else those of the vendor whose address it is. At any other address, it is empty.
      */
-    List<Secret> keys(Placement placement, Endpoint endpoint, Seat agent) throws RefusedException {
-        Address address = Address.of(endpoint.baseUrl());
+    List<Secret> keys(Placement placement, ModelEndpoint endpoint, AgentContext agent) throws RefusedException {
+        KeyOrigin address = KeyOrigin.of(endpoint.baseUrl());
         List<Secret> keys = ownKeys(placement, address);
-        for (Seat above = agent; keys.isEmpty() && above != null; above = above.parent()) {
+        for (AgentContext above = agent; keys.isEmpty() && above != null; above = above.parent()) {
             keys = keysUsedAt(address, above.placement());
         }
         Optional<Vendor> vendor = address.vendor();
@@ -52,7 +52,7 @@ record Credentials(Profile owner, @Nullable Routes routes) {
     }
 
     /** The key that a placement holds or names, or else those of the provider that it names. */
-    private List<Secret> ownKeys(Placement placement, Address address) throws RefusedException {
+    private List<Secret> ownKeys(Placement placement, KeyOrigin address) throws RefusedException {
         String inline = placement.get(Field.API_KEY).orElse("");
         Matcher reference = REFERENCE.matcher(inline);
         if (!inline.isEmpty()) {
@@ -61,7 +61,7 @@ record Credentials(Profile owner, @Nullable Routes routes) {
         if (placement.has(Field.KEY_ENV)) {
             return required(placement.get(Field.KEY_ENV).orElseThrow());
         }
-        Vendor named = Endpoint.vendorNamedBy(placement).orElse(null);
+        Vendor named = ModelEndpoint.vendorNamedBy(placement).orElse(null);
         if (named == null) {
             return List.of();
         }
@@ -74,27 +74,27 @@ record Credentials(Profile owner, @Nullable Routes routes) {
         return pool(named, address);
     }
 
-    private List<Secret> keysUsedAt(Address address, Placement agent) throws RefusedException {
+    private List<Secret> keysUsedAt(KeyOrigin address, Placement agent) throws RefusedException {
         if (!agent.has(Field.ROUTE)) {
-            return Address.of(agent).equals(Optional.of(address)) ? ownKeys(agent, address) : List.of();
+            return KeyOrigin.of(agent).equals(Optional.of(address)) ? ownKeys(agent, address) : List.of();
         }
-        Optional<Offering> route = routes == null
+        Optional<RouteConfig> route = routes == null
                 ? Optional.empty()
                 : routes.config().routes().find(agent.get(Field.ROUTE).orElseThrow());
         return route.stream()
-                .flatMap(offering -> offering.answerers().stream())
+                .flatMap(routeConfig -> routeConfig.answerers().stream())
                 .map(target -> target.client())
-                .filter(client -> Address.of(client.baseUrl()).equals(address))
+                .filter(client -> KeyOrigin.of(client.baseUrl()).equals(address))
                 .map(client -> client.keys())
                 .findFirst()
                 .orElse(List.of());
     }
 
     /** An entry of {@code auth.json} that has a {@code base_url} other than its vendor's is for that address alone. */
-    private List<Secret> pool(Vendor vendor, Address address) {
+    private List<Secret> pool(Vendor vendor, KeyOrigin address) {
         List<Secret> listed = owner.pool(
                 vendor.id(),
-                url -> Address.of(Placement.PARENT.with(Field.BASE_URL, url))
+                url -> KeyOrigin.of(Placement.PARENT.with(Field.BASE_URL, url))
                         .map(own -> own.equals(address) || own.equals(addressOf(vendor)))
                         .orElse(true));
         Map<String, Secret> byValue = new LinkedHashMap<>();
@@ -103,8 +103,8 @@ record Credentials(Profile owner, @Nullable Routes routes) {
         return List.copyOf(byValue.values());
     }
 
-    private static Address addressOf(Vendor vendor) {
-        return Address.of(URI.create(vendor.baseUrl()));
+    private static KeyOrigin addressOf(Vendor vendor) {
+        return KeyOrigin.of(URI.create(vendor.baseUrl()));
     }
 
     private List<Secret> required(String name) throws RefusedException {

@@ -1,9 +1,10 @@
 package dev.turnout.delegation.internal.route;
 
 import dev.turnout.delegation.backend.RefusedException;
-import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.routing.internal.config.Suggestions;
+import dev.turnout.wire.Format;
 import dev.turnout.wire.internal.model.ModelTable;
-import dev.turnout.wire.internal.request.translate.Quirk;
+import dev.turnout.wire.internal.request.codec.Quirk;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -29,7 +30,7 @@ public enum Effort {
         int at = words.indexOf(written.toLowerCase(Locale.ROOT));
         if (at < 0) {
             throw new RefusedException(
-                    "unknown reasoning_effort `" + written + "`; " + Spelling.remedy(written, words));
+                    "unknown reasoning_effort `" + written + "`; " + Suggestions.remedy(written, words));
         }
         return values()[at];
     }
@@ -40,18 +41,16 @@ public enum Effort {
 
     /** Adds the fields that ask for this effort, and returns the one really asked for; null if the model takes none. */
     @Nullable
-    Effort write(Endpoint endpoint, ObjectNode body) {
+    Effort write(ModelEndpoint endpoint, ObjectNode body) {
         if (endpoint.has(Quirk.NO_REASONING)) {
             return null;
         }
-        return switch (endpoint.format()) {
-            case OPENAI_RESPONSES -> responses(endpoint, body);
-            case ANTHROPIC_MESSAGES -> messages(endpoint, body);
-            case OPENAI_CHAT -> chat(endpoint, body);
-        };
+        return endpoint.format().equals(Format.OPENAI_RESPONSES)
+                ? responses(endpoint, body)
+                : endpoint.format().equals(Format.ANTHROPIC_MESSAGES) ? messages(endpoint, body) : chat(endpoint, body);
     }
 
-    private Effort responses(Endpoint endpoint, ObjectNode body) {
+    private Effort responses(ModelEndpoint endpoint, ObjectNode body) {
         boolean early = endpoint.has(Quirk.OPENAI_REASONER) && !endpoint.has(Quirk.WIDE_EFFORT);
         Effort ceiling = endpoint.has(Quirk.MAX_EFFORT) ? MAX : early ? HIGH : XHIGH;
         Effort sent = this == NONE && !early ? NONE : within(LOW, ceiling);
@@ -59,7 +58,7 @@ public enum Effort {
         return sent;
     }
 
-    private @Nullable Effort messages(Endpoint endpoint, ObjectNode body) {
+    private @Nullable Effort messages(ModelEndpoint endpoint, ObjectNode body) {
         if (this == NONE && !endpoint.has(Quirk.ALWAYS_THINKS)) {
             body.putObject("thinking").put("type", "disabled");
             return NONE;
@@ -80,7 +79,7 @@ public enum Effort {
         return sent;
     }
 
-    private Effort chat(Endpoint endpoint, ObjectNode body) {
+    private Effort chat(ModelEndpoint endpoint, ObjectNode body) {
         Effort sent = within(NONE, MAX);
         if (!endpoint.provider().equals("openrouter")) {
             body.put("reasoning_effort", sent.word());
@@ -94,11 +93,11 @@ public enum Effort {
         return sent;
     }
 
-    private static boolean adaptive(Endpoint endpoint) {
+    private static boolean adaptive(ModelEndpoint endpoint) {
         return endpoint.has(Quirk.CLAUDE) && !endpoint.has(Quirk.BUDGET_THINKING);
     }
 
-    private Effort forClaude(Endpoint endpoint) {
+    private Effort forClaude(ModelEndpoint endpoint) {
         return this == XHIGH && endpoint.has(Quirk.NO_XHIGH) ? MAX : within(LOW, MAX);
     }
 

@@ -1,8 +1,7 @@
 package dev.turnout.delegation.internal.route;
 
 import dev.turnout.engine.internal.config.ModelTarget;
-import dev.turnout.engine.internal.config.Offering;
-import dev.turnout.routing.Outcome;
+import dev.turnout.engine.internal.config.RouteConfig;
 import dev.turnout.routing.Price;
 import dev.turnout.routing.Target;
 import dev.turnout.routing.internal.turn.Route;
@@ -26,8 +25,8 @@ public record Ladder(List<ChildRoute> rungs, ChildRoute first) {
 
     /** The cheapest and the dearest target of a route of the routes file, each by itself. */
     static Ladder ofTargets(ChildRoute route) {
-        Offering offering = route.offering();
-        List<Target> spares = Objects.requireNonNullElse(offering.route().fallbacks(), List.of());
+        RouteConfig routeConfig = route.routeConfig();
+        List<Target> spares = Objects.requireNonNullElse(routeConfig.route().fallbacks(), List.of());
         List<ChildRoute.Leg> own = route.legs().stream()
                 .filter(leg -> !spares.contains(leg.target()))
                 .toList();
@@ -52,15 +51,20 @@ public record Ladder(List<ChildRoute> rungs, ChildRoute first) {
 
     private static ChildRoute alone(ChildRoute.Leg leg, ChildRoute route) {
         ModelTarget target = leg.target();
-        Outcome outcome = Outcome.send(target, "this rung of the ladder runs this model alone");
         Route pinned =
-                new Route(target.name(), "passthrough", turn -> outcome, List.of(target), List.of(), List.of(), null);
-        Offering offering = new Offering(
+                Route.passthrough(target.name(), target, List.of(), "this rung of the ladder runs this model alone");
+        RouteConfig routeConfig = new RouteConfig(
                 pinned,
                 List.of(),
-                route.offering().contextWindow(),
-                route.offering().features());
+                route.routeConfig().contextWindow(),
+                route.routeConfig().features());
         return new ChildRoute(
-                route.backend(), target.name(), offering, route.offering(), List.of(leg), route.seat(), List.of());
+                route.backend(),
+                target.name(),
+                routeConfig,
+                route.routeConfig(),
+                List.of(leg),
+                route.agentContext(),
+                List.of());
     }
 }

@@ -54,7 +54,9 @@ final class PlacementKeys {
     /** The same endpoint, still spoken to in the provider's format. */
     private static Placement withoutProvider(Placement placement) {
         try {
-            return placement.with(Field.API_MODE, Endpoint.apiMode(placement)).with(Field.PROVIDER, null);
+            return placement
+                    .with(Field.API_MODE, ModelEndpoint.apiMode(placement))
+                    .with(Field.PROVIDER, null);
         } catch (RefusedException invalid) {
             // It is refused with this reason when it is used, before any key is looked up.
             return placement;

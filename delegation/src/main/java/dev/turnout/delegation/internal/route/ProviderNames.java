@@ -1,7 +1,7 @@
 package dev.turnout.delegation.internal.route;
 
 import dev.turnout.delegation.backend.RefusedException;
-import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.routing.internal.config.Suggestions;
 import dev.turnout.wire.internal.model.Vendor;
 import java.util.List;
 import java.util.Locale;
@@ -33,7 +33,7 @@ final class ProviderNames {
         List<String> known = Stream.concat(Vendor.ALL.stream().map(Vendor::id), Stream.of(CUSTOM))
                 .toList();
         if (!known.contains(id)) {
-            throw new RefusedException("unknown provider `" + written + "`; " + Spelling.remedy(written, known));
+            throw new RefusedException("unknown provider `" + written + "`; " + Suggestions.remedy(written, known));
         }
         return Vendor.withId(id);
     }

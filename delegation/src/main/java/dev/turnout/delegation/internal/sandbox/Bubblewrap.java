@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.turnout.delegation.internal.git.Programs;
+import dev.turnout.delegation.internal.git.TrustedPrograms;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ public record Bubblewrap(String program) {
             .build();
 
     /** Throws, with the cause and how to mend it, unless a sandbox can be started. */
-    public static Bubblewrap find(Programs programs) throws IOException {
+    public static Bubblewrap find(TrustedPrograms programs) throws IOException {
         Bubblewrap found = new Bubblewrap(programs.find("bwrap")
                 .orElseThrow(() -> new IOException("bwrap is not on the PATH. Install bubblewrap, which needs Linux")));
         Optional<String> failure = found.trial(new Mounts());

@@ -5,8 +5,8 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.turnout.delegation.internal.git.Git;
 import dev.turnout.delegation.internal.git.GitConfig;
-import dev.turnout.delegation.internal.git.Programs;
-import dev.turnout.engine.internal.Folders;
+import dev.turnout.delegation.internal.git.TrustedPrograms;
+import dev.turnout.routing.internal.io.Folders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -29,14 +29,14 @@ final class NestedRepositories {
 
     private final Path root;
     private final List<Path> hidden;
-    private final Programs programs;
+    private final TrustedPrograms programs;
     private final Git git;
     private final List<Path> existing;
 
     /** By inode, since a command can move a folder aside and make another under its name. */
     private final Set<Object> known = new HashSet<>();
 
-    NestedRepositories(Path root, List<Path> hidden, Programs programs, Git git) throws IOException {
+    NestedRepositories(Path root, List<Path> hidden, TrustedPrograms programs, Git git) throws IOException {
         this.root = root;
         this.hidden = hidden;
         this.programs = programs;

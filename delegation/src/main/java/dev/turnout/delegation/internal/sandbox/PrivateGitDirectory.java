@@ -7,7 +7,7 @@ import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import dev.turnout.delegation.internal.git.GitConfig;
 import dev.turnout.delegation.internal.git.Repository;
-import dev.turnout.engine.internal.Folders;
+import dev.turnout.routing.internal.io.Folders;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

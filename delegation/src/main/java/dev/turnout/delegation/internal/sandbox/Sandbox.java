@@ -1,7 +1,7 @@
 package dev.turnout.delegation.internal.sandbox;
 
 import dev.turnout.delegation.internal.git.Git;
-import dev.turnout.delegation.internal.git.Programs;
+import dev.turnout.delegation.internal.git.TrustedPrograms;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -53,7 +53,7 @@ public final class Sandbox implements AutoCloseable {
     private final List<String> command;
 
     private Sandbox(Spec spec, Path folder, Consumer<String> warnings) throws IOException {
-        Programs programs = Programs.outside(spec.directory(), spec.environment());
+        TrustedPrograms programs = TrustedPrograms.outside(spec.directory(), spec.environment());
         Bubblewrap bubblewrap = Bubblewrap.find(programs);
         Git git = Git.of(programs, spec.environment());
         Toolchains toolchains = new Toolchains(spec.environment(), spec.userHome(), spec.directory());

@@ -2,8 +2,8 @@ package dev.turnout.delegation.internal.sandbox;
 
 import dev.turnout.delegation.internal.git.ControlFiles;
 import dev.turnout.delegation.internal.git.Git;
-import dev.turnout.delegation.internal.git.Programs;
 import dev.turnout.delegation.internal.git.Repository;
+import dev.turnout.delegation.internal.git.TrustedPrograms;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -26,7 +26,7 @@ final class SandboxRepositories {
     private final NestedRepositories nested;
     private final List<PrivateGitDirectory> writable = new ArrayList<>();
 
-    SandboxRepositories(Sandbox.Spec spec, Programs programs, Git git, Path folder, Consumer<String> warnings)
+    SandboxRepositories(Sandbox.Spec spec, TrustedPrograms programs, Git git, Path folder, Consumer<String> warnings)
             throws IOException {
         this.root = spec.directory();
         this.userHome = spec.userHome();

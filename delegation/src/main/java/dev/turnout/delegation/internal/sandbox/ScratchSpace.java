@@ -3,7 +3,7 @@ package dev.turnout.delegation.internal.sandbox;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.turnout.engine.internal.Folders;
+import dev.turnout.routing.internal.io.Folders;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.turnout.delegation.internal.sandbox;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.turnout.routing.internal.config.Resources;
+import dev.turnout.wire.internal.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,11 +1,14 @@
 package dev.turnout.delegation.internal.settings;
 
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.internal.config.Node;
-import dev.turnout.routing.internal.config.Origin;
-import dev.turnout.routing.internal.config.Table;
-import dev.turnout.routing.internal.session.Digest;
+import dev.turnout.routing.internal.config.ConfigNode;
+import dev.turnout.routing.internal.config.ConfigSource;
+import dev.turnout.routing.internal.config.ConfigTable;
+import dev.turnout.routing.internal.io.AtomicFiles;
+import dev.turnout.routing.internal.io.TextFiles;
+import dev.turnout.wire.internal.Digest;
 import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.Texts;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -26,7 +29,7 @@ public final class ConfigFile {
     private final Path path;
     private final String asRead;
     private final String text;
-    private final Node.Mapping root;
+    private final ConfigNode.Mapping root;
 
     private ConfigFile(Path path, String asRead, String text) {
         this.path = path;
@@ -37,8 +40,8 @@ public final class ConfigFile {
 
     /** A file that does not exist reads as empty. */
     public static ConfigFile read(Path path) {
-        String raw = TextFile.raw(path);
-        return new ConfigFile(path, raw, TextFile.plain(raw));
+        String raw = TextFiles.raw(path);
+        return new ConfigFile(path, raw, TextFiles.plain(raw));
     }
 
     public Path path() {
@@ -56,21 +59,21 @@ public final class ConfigFile {
     }
 
     /** The whole file, as a new table for one thread to read. */
-    public Table settings(Consumer<String> warnings) {
-        return Table.of(root, origin(warnings));
+    public ConfigTable settings(Consumer<String> warnings) {
+        return ConfigTable.of(root, origin(warnings));
     }
 
     /** The table under these keys, or an empty one. A check for unknown keys on it looks at nothing else. */
-    public Table section(Consumer<String> warnings, String... keys) {
-        Table table = settings(warnings);
+    public ConfigTable section(Consumer<String> warnings, String... keys) {
+        ConfigTable table = settings(warnings);
         for (String key : keys) {
             if (!table.get(key).present()) {
-                Origin absent = new Origin(
+                ConfigSource absent = new ConfigSource(
                         path + ": " + String.join(".", keys),
                         "YAML",
                         origin(warnings).folder(),
                         warnings);
-                return Table.of(new Node.Mapping(Map.of(), 0), absent);
+                return ConfigTable.of(new ConfigNode.Mapping(Map.of(), 0), absent);
             }
             table = table.table(key);
         }
@@ -112,13 +115,14 @@ public final class ConfigFile {
 
     /** A value as it would be typed in the file, such as {@code 10}, {@code true} or {@code [a, b]}; null for none. */
     public static @Nullable JsonNode value(String typed) {
-        Node value = YamlText.read("value: " + typed, "the value").entries().get("value");
+        ConfigNode value =
+                YamlText.read("value: " + typed, "the value").entries().get("value");
         return value == null ? null : YamlText.json(value.plain());
     }
 
     /** Writes the edits, unless the file is no longer what was read. Keeps its line ends and byte-order mark. */
     public ConfigFile save() {
-        String mark = asRead.startsWith(TextFile.BYTE_ORDER_MARK) ? TextFile.BYTE_ORDER_MARK : "";
+        String mark = asRead.startsWith(Texts.BYTE_ORDER_MARK) ? Texts.BYTE_ORDER_MARK : "";
         String raw = mark + (asRead.contains("\r\n") ? text.replace("\n", "\r\n") : text);
         Path lock = path.toAbsolutePath().resolveSibling(".config.lock");
         // A file lock keeps other processes out, but throws at another thread of this one.
@@ -128,11 +132,11 @@ public final class ConfigFile {
                 try (FileChannel channel =
                         FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
                     channel.lock();
-                    if (!TextFile.raw(path).equals(asRead)) {
+                    if (!TextFiles.raw(path).equals(asRead)) {
                         throw new ConfigException(
                                 path + " changed since it was read, so nothing was saved; make the edit again");
                     }
-                    AtomicFile.write(path, raw);
+                    AtomicFiles.edit(path, raw);
                 }
             } catch (IOException e) {
                 throw new ConfigException("cannot write " + path + ": " + e, e);
@@ -166,8 +170,8 @@ public final class ConfigFile {
         return parent.isArray() && key.matches("\\d{1,6}") ? parent.path(Integer.parseInt(key)) : parent.path(key);
     }
 
-    private Origin origin(Consumer<String> warnings) {
-        return new Origin(path.toString(), "YAML", path.toAbsolutePath().resolveSibling(""), warnings);
+    private ConfigSource origin(Consumer<String> warnings) {
+        return new ConfigSource(path.toString(), "YAML", path.toAbsolutePath().resolveSibling(""), warnings);
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.turnout.delegation.internal.settings;
 
 import dev.turnout.delegation.backend.Placement;
 import dev.turnout.routing.Settings;
-import dev.turnout.routing.internal.config.Table;
+import dev.turnout.routing.internal.config.ConfigTable;
 import dev.turnout.wire.internal.Json;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -68,11 +68,11 @@ public record DelegationSettings(
     }
 
     /** Reads the section of a whole file. Other sections belong to other readers, or to Hermes Agent. */
-    public static DelegationSettings read(Table file) {
+    public static DelegationSettings read(ConfigTable file) {
         if (!file.get("delegation").present()) {
             file.rejectMisspelling("delegation");
         }
-        Table table = (Table) Placements.section(file, "delegation");
+        ConfigTable table = (ConfigTable) Placements.section(file, "delegation");
         String backend = Placements.text(table.get("backend")).toLowerCase(Locale.ROOT);
         int timeout = offOrAtLeast(table.get("child_timeout_seconds"), 30);
         Settings.Value budget = table.get("max_cost_usd");

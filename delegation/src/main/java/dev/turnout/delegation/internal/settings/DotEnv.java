@@ -1,6 +1,7 @@
 package dev.turnout.delegation.internal.settings;
 
 import dev.turnout.routing.ConfigException;
+import dev.turnout.routing.internal.io.TextFiles;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -18,7 +19,7 @@ final class DotEnv {
 
     static Map<String, String> read(Path file) {
         Map<String, String> variables = new LinkedHashMap<>();
-        List<String> lines = TextFile.read(file).lines().toList();
+        List<String> lines = TextFiles.read(file).lines().toList();
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i).strip();
             if (line.isEmpty() || line.startsWith("#")) {

@@ -1,9 +1,9 @@
 package dev.turnout.delegation.internal.settings;
 
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.internal.config.Node;
-import dev.turnout.routing.internal.config.Origin;
-import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.routing.internal.config.ConfigNode;
+import dev.turnout.routing.internal.config.ConfigSource;
+import dev.turnout.routing.internal.config.Suggestions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -98,31 +98,31 @@ final class GuardCheck {
     private static final Pattern FREE_KEYS =
             Pattern.compile("mcp_servers(\\..+\\.(env|headers))?|.*\\.request_overrides(\\..+)?|terminal\\.docker_env");
 
-    private final Origin origin;
+    private final ConfigSource origin;
 
-    GuardCheck(Origin origin) {
+    GuardCheck(ConfigSource origin) {
         this.origin = origin;
     }
 
-    void check(Node.Mapping file) {
+    void check(ConfigNode.Mapping file) {
         check(file, List.of());
     }
 
-    private void check(Node node, List<String> path) {
-        if (node instanceof Node.Sequence list) {
+    private void check(ConfigNode node, List<String> path) {
+        if (node instanceof ConfigNode.Sequence list) {
             for (int i = 0; i < list.items().size(); i++) {
                 check(list.items().get(i), SecretFields.below(path, i));
             }
-        } else if (node instanceof Node.Mapping table
+        } else if (node instanceof ConfigNode.Mapping table
                 && !PLUGIN_SETTINGS.matcher(String.join(".", path)).matches()) {
-            for (Map.Entry<String, Node> entry : table.entries().entrySet()) {
+            for (Map.Entry<String, ConfigNode> entry : table.entries().entrySet()) {
                 checkKey(path, entry.getKey(), entry.getValue());
                 check(entry.getValue(), SecretFields.below(path, entry.getKey()));
             }
         }
     }
 
-    private void checkKey(List<String> path, String key, Node value) {
+    private void checkKey(List<String> path, String key, ConfigNode value) {
         List<Guard> here =
                 GUARDS.stream().filter(guard -> guard.belongsIn(path)).toList();
         if (here.stream().anyMatch(guard -> guard.key().equals(key))) {
@@ -150,8 +150,8 @@ final class GuardCheck {
     }
 
     /** Hermes Agent uses the sections' names elsewhere too, so there a misplaced one is known by the guards in it. */
-    private static Optional<String> misplacedSection(List<String> path, String key, Node value) {
-        if (path.isEmpty() || path.equals(List.of("mcp_servers")) || !(value instanceof Node.Mapping table)) {
+    private static Optional<String> misplacedSection(List<String> path, String key, ConfigNode value) {
+        if (path.isEmpty() || path.equals(List.of("mcp_servers")) || !(value instanceof ConfigNode.Mapping table)) {
             return Optional.empty();
         }
         return GUARDED_SECTIONS.stream()
@@ -161,7 +161,7 @@ final class GuardCheck {
                 .map(section -> "has no effect here; write `" + section + "` at the top level, without an indent");
     }
 
-    private static boolean holdsGuardOf(String section, Node.Mapping table) {
+    private static boolean holdsGuardOf(String section, ConfigNode.Mapping table) {
         return GUARDS.stream()
                 .filter(guard ->
                         guard.belongsIn(List.of(section)) && !guard.key().equals("enabled"))
@@ -182,15 +182,15 @@ final class GuardCheck {
                 .map(guard -> "unknown key `" + key + "`; did you mean `" + guard.key() + "`?");
     }
 
-    private static Optional<String> misplaced(List<String> path, String key, Node value) {
+    private static Optional<String> misplaced(List<String> path, String key, ConfigNode value) {
         return GUARDS.stream()
                 .filter(guard -> isMeant(guard, path, key, value))
                 .findFirst()
                 .map(guard -> "has no effect here; write `" + guard.key() + "` " + guard.place());
     }
 
-    private static boolean isMeant(Guard guard, List<String> path, String key, Node value) {
-        boolean table = value instanceof Node.Mapping;
+    private static boolean isMeant(Guard guard, List<String> path, String key, ConfigNode value) {
+        boolean table = value instanceof ConfigNode.Mapping;
         if (isInServer(guard, path)) {
             return key.equals(guard.key()) && (!table || !path.equals(List.of("mcp_servers")));
         }
@@ -213,7 +213,7 @@ final class GuardCheck {
     }
 
     /** Many sections have a {@code backend}, but only the terminal's can be this one. */
-    private static boolean isSandbox(Guard guard, Node value) {
+    private static boolean isSandbox(Guard guard, ConfigNode value) {
         return guard.key().equals("backend") && value.plain().toString().equalsIgnoreCase("bubblewrap");
     }
 
@@ -243,7 +243,7 @@ final class GuardCheck {
 
     private static boolean resembles(String key, String name) {
         return name.equals(SHORT_FORMS.get(letters(key)))
-                || Spelling.nearest(letters(key), List.of(letters(name))).isPresent();
+                || Suggestions.nearest(letters(key), List.of(letters(name))).isPresent();
     }
 
     private static boolean same(String key, String name) {
@@ -255,7 +255,7 @@ final class GuardCheck {
         return key.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\d]", "");
     }
 
-    private ConfigException error(List<String> path, String key, Node value, String problem) {
+    private ConfigException error(List<String> path, String key, ConfigNode value, String problem) {
         return origin.shapeError(value.line(), String.join(".", SecretFields.below(path, key)), problem);
     }
 

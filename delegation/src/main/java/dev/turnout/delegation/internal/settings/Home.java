@@ -1,8 +1,9 @@
 package dev.turnout.delegation.internal.settings;
 
-import dev.turnout.engine.internal.config.Accounting;
+import dev.turnout.engine.internal.config.LedgerConfig;
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.routing.internal.config.Suggestions;
+import dev.turnout.routing.internal.io.AtomicFiles;
 import dev.turnout.routing.internal.judge.Prompts;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,7 +31,7 @@ public record Home(Path folder, Map<String, String> environment, String launcher
 
     /** {@code TURNOUT_HOME}, else {@code ~/.turnout}. */
     public static Path folderIn(Map<String, String> environment) {
-        return Accounting.home(environment);
+        return LedgerConfig.home(environment);
     }
 
     public Profile launcher() {
@@ -72,9 +73,9 @@ public record Home(Path folder, Map<String, String> environment, String launcher
         Path profile = folderOf(name);
         try {
             Files.createDirectories(profile.resolve("skills"));
-            AtomicFile.write(profile.resolve("config.yaml"), Prompts.load(Home.class, "profile.yaml") + "\n");
-            AtomicFile.write(profile.resolve(".env"), "# This profile's keys, one NAME=value a line.\n");
-            AtomicFile.write(profile.resolve("SOUL.md"), "");
+            AtomicFiles.edit(profile.resolve("config.yaml"), Prompts.load(Home.class, "profile.yaml") + "\n");
+            AtomicFiles.edit(profile.resolve(".env"), "# This profile's keys, one NAME=value a line.\n");
+            AtomicFiles.edit(profile.resolve("SOUL.md"), "");
         } catch (IOException e) {
             throw new ConfigException("cannot create " + profile + ": " + e, e);
         }
@@ -100,7 +101,7 @@ public record Home(Path folder, Map<String, String> environment, String launcher
     private Path configOf(String name) {
         List<String> names = profileNames();
         if (!names.contains(name)) {
-            throw new ConfigException("there is no profile `" + name + "`; " + Spelling.remedy(name, names)
+            throw new ConfigException("there is no profile `" + name + "`; " + Suggestions.remedy(name, names)
                     + " (`turnout profile create NAME` makes one)");
         }
         return folderOf(name).resolve("config.yaml");

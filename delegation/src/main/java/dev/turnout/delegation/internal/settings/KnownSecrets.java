@@ -2,6 +2,7 @@ package dev.turnout.delegation.internal.settings;
 
 import dev.turnout.engine.internal.config.Secrets;
 import dev.turnout.routing.ConfigException;
+import dev.turnout.routing.internal.io.TextFiles;
 import dev.turnout.wire.internal.Json;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,7 +42,7 @@ public final class KnownSecrets {
             learn(Secrets.NONE.andVariables(variables));
             unlessBroken(() ->
                     learnFrom(ConfigFile.read(folder.resolve("config.yaml")).get(List.of()), variables));
-            unlessBroken(() -> learnFrom(Json.MAPPER.readTree(TextFile.read(folder.resolve("auth.json"))), Map.of()));
+            unlessBroken(() -> learnFrom(Json.MAPPER.readTree(TextFiles.read(folder.resolve("auth.json"))), Map.of()));
         }
     }
 

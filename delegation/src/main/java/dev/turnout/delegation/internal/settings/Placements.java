@@ -3,9 +3,9 @@ package dev.turnout.delegation.internal.settings;
 import dev.turnout.delegation.backend.Placement;
 import dev.turnout.delegation.backend.Placement.Field;
 import dev.turnout.routing.Settings;
-import dev.turnout.routing.internal.config.Node;
-import dev.turnout.routing.internal.config.Origin;
-import dev.turnout.routing.internal.config.Table;
+import dev.turnout.routing.internal.config.ConfigNode;
+import dev.turnout.routing.internal.config.ConfigSource;
+import dev.turnout.routing.internal.config.ConfigTable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +37,7 @@ public final class Placements {
     }
 
     /** The sections {@code model}, {@code agent} and {@code fallback_providers} of a whole file. */
-    static Placement agent(Table file) {
+    static Placement agent(ConfigTable file) {
         Placement placement = Placement.PARENT;
         if (file.get("model").present() && file.get("model").json().startsWith("{")) {
             Settings model = file.table("model");
@@ -60,9 +60,9 @@ public final class Placements {
         Settings.Value value = table.get(key);
         return value.present()
                 ? value.table()
-                : Table.of(
-                        new Node.Mapping(Map.of(), 0),
-                        new Origin("config.yaml: " + key, "YAML", Path.of(""), unused -> {}));
+                : ConfigTable.of(
+                        new ConfigNode.Mapping(Map.of(), 0),
+                        new ConfigSource("config.yaml: " + key, "YAML", Path.of(""), unused -> {}));
     }
 
     /** Text that may be absent or blank, as Hermes Agent writes what is unset. */

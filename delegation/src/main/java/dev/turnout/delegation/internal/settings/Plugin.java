@@ -1,6 +1,7 @@
 package dev.turnout.delegation.internal.settings;
 
 import dev.turnout.routing.ConfigException;
+import dev.turnout.routing.internal.io.TextFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -37,7 +38,7 @@ public record Plugin(String name, String version, String description, List<Path>
         }
         String file = String.valueOf(place.toAbsolutePath().normalize().getFileName());
         Path manifest = place.resolve(MANIFEST);
-        String text = folder ? TextFile.read(manifest) : manifestIn(place);
+        String text = folder ? TextFiles.read(manifest) : manifestIn(place);
         JsonNode about = YamlText.json(YamlText.read(text, manifest.toString()).plain());
         return Optional.of(new Plugin(
                 about.path("name").asString(folder ? file : file.substring(0, file.length() - ".jar".length())),
@@ -56,7 +57,8 @@ public record Plugin(String name, String version, String description, List<Path>
             ZipEntry entry = zip.getEntry(MANIFEST);
             return entry == null
                     ? ""
-                    : TextFile.plain(new String(zip.getInputStream(entry).readNBytes(1 << 16), StandardCharsets.UTF_8));
+                    : TextFiles.plain(
+                            new String(zip.getInputStream(entry).readNBytes(1 << 16), StandardCharsets.UTF_8));
         } catch (IOException e) {
             throw new ConfigException(jar + " is not a readable jar (" + e.getMessage() + "); replace or remove it", e);
         }

@@ -4,7 +4,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.Settings;
-import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.routing.internal.config.Suggestions;
 import dev.turnout.wire.internal.Json;
 import java.io.IOException;
 import java.net.URL;
@@ -70,7 +70,7 @@ public final class Plugins {
     public ConfigFile switched(String name, boolean on) {
         List<String> known = all.stream().map(Plugin::name).toList();
         if (!known.contains(name)) {
-            throw new ConfigException("there is no plugin `" + name + "`; " + Spelling.remedy(name, known)
+            throw new ConfigException("there is no plugin `" + name + "`; " + Suggestions.remedy(name, known)
                     + " (`turnout plugins install FILE` adds one)");
         }
         ConfigFile edited = listing(file, DISABLED, name, !on);

@@ -3,7 +3,8 @@ package dev.turnout.delegation.internal.settings;
 import dev.turnout.delegation.backend.Placement;
 import dev.turnout.engine.internal.config.Secret;
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.internal.config.Table;
+import dev.turnout.routing.internal.config.ConfigTable;
+import dev.turnout.routing.internal.io.TextFiles;
 import dev.turnout.wire.internal.Json;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -46,7 +47,7 @@ public final class Profile {
     }
 
     /** The whole of {@code config.yaml}, as a new table for one thread to read. */
-    public Table settings(Consumer<String> warnings) {
+    public ConfigTable settings(Consumer<String> warnings) {
         return file.settings(warnings);
     }
 
@@ -62,7 +63,7 @@ public final class Profile {
 
     /** The text of {@code SOUL.md}, or nothing. */
     public String soul() {
-        return TextFile.read(folder().resolve("SOUL.md")).strip();
+        return TextFiles.read(folder().resolve("SOUL.md")).strip();
     }
 
     /** The folder of skills, which need not exist. */
@@ -85,7 +86,7 @@ public final class Profile {
         JsonNode entries;
         try {
             entries = Json.MAPPER
-                    .readTree(TextFile.read(auth))
+                    .readTree(TextFiles.read(auth))
                     .path("credential_pool")
                     .path(provider);
         } catch (JacksonException e) {

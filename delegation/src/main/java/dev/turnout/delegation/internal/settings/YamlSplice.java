@@ -4,7 +4,7 @@ import static dev.turnout.delegation.internal.settings.YamlSource.column;
 import static dev.turnout.delegation.internal.settings.YamlSource.isBlock;
 
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.internal.session.Digest;
+import dev.turnout.wire.internal.Digest;
 import dev.turnout.wire.internal.Json;
 import java.util.HashSet;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.turnout.delegation.internal.settings;
 
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.internal.config.Node;
-import dev.turnout.routing.internal.config.Origin;
+import dev.turnout.routing.internal.config.ConfigNode;
+import dev.turnout.routing.internal.config.ConfigSource;
 import dev.turnout.wire.internal.Json;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -38,13 +38,13 @@ final class YamlText {
         this.name = name;
     }
 
-    static Node.Mapping read(String text, String name) {
+    static ConfigNode.Mapping read(String text, String name) {
         YamlText reader = new YamlText(name);
         var root = syntax(text, name).filter(node -> !isNull(node));
         if (root.isEmpty()) {
-            return new Node.Mapping(Map.of(), 0);
+            return new ConfigNode.Mapping(Map.of(), 0);
         }
-        if (reader.convert(root.get(), 1, 0) instanceof Node.Mapping mapping) {
+        if (reader.convert(root.get(), 1, 0) instanceof ConfigNode.Mapping mapping) {
             return mapping;
         }
         throw reader.error(1, "expected lines of the form `key: value`");
@@ -82,25 +82,25 @@ final class YamlText {
         return Json.MAPPER.readTree(Json.MAPPER.writeValueAsString(plain));
     }
 
-    private Node convert(org.snakeyaml.engine.v2.nodes.Node node, int line, int depth) {
+    private ConfigNode convert(org.snakeyaml.engine.v2.nodes.Node node, int line, int depth) {
         if (++values > MAX_VALUES || depth > MAX_DEPTH) {
             throw error(line, "too many values, or nested too deeply; write the aliases out or flatten it");
         }
         return switch (node) {
             case MappingNode mapping -> mapping(mapping, line, depth);
             case SequenceNode list ->
-                new Node.Sequence(
+                new ConfigNode.Sequence(
                         list.getValue().stream()
                                 .map(item -> convert(item, line(item.getStartMark()), depth + 1))
                                 .toList(),
                         line);
-            case ScalarNode scalar -> new Node.Scalar(scalar(scalar), line);
+            case ScalarNode scalar -> new ConfigNode.Scalar(scalar(scalar), line);
             default -> throw error(line, "this kind of value is not supported");
         };
     }
 
-    private Node mapping(MappingNode mapping, int line, int depth) {
-        Map<String, Node> entries = new LinkedHashMap<>();
+    private ConfigNode mapping(MappingNode mapping, int line, int depth) {
+        Map<String, ConfigNode> entries = new LinkedHashMap<>();
         Map<String, Integer> firstLines = new HashMap<>();
         for (NodeTuple entry : mapping.getValue()) {
             int at = line(entry.getKeyNode().getStartMark());
@@ -116,7 +116,7 @@ final class YamlText {
                 entries.put(key.getValue(), convert(entry.getValueNode(), at, depth + 1));
             }
         }
-        return new Node.Mapping(entries, line);
+        return new ConfigNode.Mapping(entries, line);
     }
 
     private static Object scalar(ScalarNode node) {
@@ -140,6 +140,6 @@ final class YamlText {
     }
 
     private ConfigException error(int line, String problem) {
-        return new Origin(name, "YAML", Path.of(""), warning -> {}).shapeError(line, "", problem);
+        return new ConfigSource(name, "YAML", Path.of(""), warning -> {}).shapeError(line, "", problem);
     }
 }

@@ -1,7 +1,7 @@
 package dev.turnout.delegation.internal.snapshot;
 
 import dev.turnout.delegation.internal.git.Git;
-import dev.turnout.engine.internal.Folders;
+import dev.turnout.routing.internal.io.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

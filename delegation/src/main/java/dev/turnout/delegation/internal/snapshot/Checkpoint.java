@@ -1,7 +1,7 @@
 package dev.turnout.delegation.internal.snapshot;
 
-import dev.turnout.delegation.internal.agent.Clip;
 import dev.turnout.engine.internal.Uninterrupted;
+import dev.turnout.wire.internal.Texts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +45,7 @@ public final class Checkpoint implements AutoCloseable {
 
     /** Says what the call is for, to whoever wants to undo it. */
     public void describe(String text) {
-        title = Clip.line(text, 100);
+        title = Texts.line(text, 100);
     }
 
     /** Call before an agent can write in a directory. Outside git it does nothing. */

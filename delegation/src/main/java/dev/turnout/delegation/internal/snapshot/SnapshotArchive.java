@@ -1,14 +1,14 @@
 package dev.turnout.delegation.internal.snapshot;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.turnout.delegation.internal.git.Git;
-import dev.turnout.delegation.internal.git.Programs;
 import dev.turnout.delegation.internal.git.Repository;
-import dev.turnout.engine.internal.Folders;
-import dev.turnout.routing.internal.session.Digest;
+import dev.turnout.delegation.internal.git.TrustedPrograms;
+import dev.turnout.routing.internal.io.AtomicFiles;
+import dev.turnout.routing.internal.io.Folders;
+import dev.turnout.wire.internal.Digest;
 import dev.turnout.wire.internal.Json;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -136,7 +136,7 @@ public final class SnapshotArchive {
     }
 
     Git git(Path root) {
-        return Git.of(Programs.outside(root, environment), environment);
+        return Git.of(TrustedPrograms.outside(root, environment), environment);
     }
 
     private Snapshot captureAfter(CheckpointRecord begun) throws IOException {
@@ -168,8 +168,7 @@ public final class SnapshotArchive {
     }
 
     private CheckpointRecord save(CheckpointRecord record) throws IOException {
-        Path draft = Files.writeString(fileOf(record).resolveSibling("draft"), Json.MAPPER.writeValueAsString(record));
-        Files.move(draft, fileOf(record), ATOMIC_MOVE);
+        AtomicFiles.write(fileOf(record), Json.MAPPER.writeValueAsBytes(record));
         touch(record);
         return record;
     }

@@ -2,8 +2,8 @@ package dev.turnout.delegation.internal.task;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.turnout.delegation.internal.agent.Clip;
 import dev.turnout.wire.Part;
+import dev.turnout.wire.internal.Texts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -33,9 +33,10 @@ public record Images(Path directory, boolean confined) {
             "image/gif", Pattern.compile("GIF8[79]a"),
             "image/webp", Pattern.compile("(?s)RIFF.{4}WEBP"));
 
-    List<Part.Image> read(JsonNode list, String place) throws InvalidCall {
+    List<Part.Image> read(JsonNode list, String place) throws InvalidCallException {
         if (!list.isArray() || list.size() > MOST || !list.valueStream().allMatch(JsonNode::isString)) {
-            throw new InvalidCall(place + " must be an array of up to " + MOST + " paths, http(s) URLs or data URLs.");
+            throw new InvalidCallException(
+                    place + " must be an array of up to " + MOST + " paths, http(s) URLs or data URLs.");
         }
         List<Part.Image> images = new ArrayList<>();
         for (JsonNode entry : list) {
@@ -44,37 +45,39 @@ public record Images(Path directory, boolean confined) {
         return images;
     }
 
-    private String url(String given, String place) throws InvalidCall {
+    private String url(String given, String place) throws InvalidCallException {
         if (WEB.matcher(given).matches() || DATA.matcher(given).matches()) {
             return given;
         }
         if (given.regionMatches(true, 0, "data:", 0, 5)) {
-            throw new InvalidCall(
+            throw new InvalidCallException(
                     place + " is not an image's data URL, which reads data:image/png;base64,... Mend it.");
         }
-        String named = place + " (" + Clip.line(given, 200) + ")";
+        String named = place + " (" + Texts.line(given, 200) + ")";
         byte[] bytes = bytes(given, named);
         String start = new String(bytes, 0, Math.min(bytes.length, 12), ISO_8859_1);
         String type = SIGNATURES.entrySet().stream()
                 .filter(format -> format.getValue().matcher(start).lookingAt())
                 .map(Map.Entry::getKey)
                 .findFirst()
-                .orElseThrow(() -> new InvalidCall(named + " is not a PNG, JPEG, GIF or WebP image. Convert it."));
+                .orElseThrow(
+                        () -> new InvalidCallException(named + " is not a PNG, JPEG, GIF or WebP image. Convert it."));
         return "data:" + type + ";base64," + Base64.getEncoder().encodeToString(bytes);
     }
 
-    private byte[] bytes(String path, String named) throws InvalidCall {
+    private byte[] bytes(String path, String named) throws InvalidCallException {
         try {
             Path file = directory.resolve(path).toRealPath();
             if (confined && !file.startsWith(directory.toRealPath())) {
-                throw new InvalidCall(named + " is outside the working directory. Name an image inside it.");
+                throw new InvalidCallException(named + " is outside the working directory. Name an image inside it.");
             }
             if (!Files.isRegularFile(file) || Files.size(file) > MAX_BYTES) {
-                throw new InvalidCall(named + " must be a file of at most 5 MiB. Name a smaller image.");
+                throw new InvalidCallException(named + " must be a file of at most 5 MiB. Name a smaller image.");
             }
             return Files.readAllBytes(file);
         } catch (IOException | InvalidPathException e) {
-            throw new InvalidCall(named + " is missing or cannot be read. Give a path from " + directory + ".");
+            throw new InvalidCallException(
+                    named + " is missing or cannot be read. Give a path from " + directory + ".");
         }
     }
 }

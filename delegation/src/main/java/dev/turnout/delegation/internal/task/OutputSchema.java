@@ -6,9 +6,9 @@ import com.networknt.schema.SchemaLocation;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import com.networknt.schema.path.NodePath;
-import dev.turnout.delegation.internal.agent.Clip;
-import dev.turnout.routing.internal.judge.SelfContained;
+import dev.turnout.routing.internal.judge.SchemaCompiler;
 import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.Texts;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -45,25 +45,25 @@ public final class OutputSchema {
         this.schema = schema;
     }
 
-    static OutputSchema of(JsonNode source, String place) throws InvalidCall {
+    static OutputSchema of(JsonNode source, String place) throws InvalidCallException {
         if (!source.isObject()) {
-            throw new InvalidCall(place + " must be a JSON Schema object.");
+            throw new InvalidCallException(place + " must be a JSON Schema object.");
         }
         try {
             SpecificationVersion dialect =
                     SpecificationVersion.fromSchemaNode(source).orElse(SpecificationVersion.DRAFT_2020_12);
             List<String> faults = errors(DIALECTS.getSchema(SchemaLocation.of(dialect.getDialectId())), source);
             if (!faults.isEmpty()) {
-                throw new InvalidCall(place + " is not a valid JSON Schema: " + faults.getFirst() + ".");
+                throw new InvalidCallException(place + " is not a valid JSON Schema: " + faults.getFirst() + ".");
             }
-            Schema schema = SelfContained.schema(source);
+            Schema schema = SchemaCompiler.schema(source);
             // A schema that refers to itself without end shows that only in use.
             errors(schema, Json.object());
             return new OutputSchema(schema);
         } catch (SchemaException | IllegalArgumentException | StackOverflowError e) {
-            throw new InvalidCall(place
+            throw new InvalidCallException(place
                     + " is not a usable JSON Schema. Every $ref must lead to a place inside it, and every pattern be a regular expression"
-                    + (e.getMessage() == null ? "." : " (" + Clip.line(e.getMessage(), 200) + ")."));
+                    + (e.getMessage() == null ? "." : " (" + Texts.line(e.getMessage(), 200) + ")."));
         }
     }
 
@@ -114,7 +114,7 @@ public final class OutputSchema {
     private static List<String> errors(Schema schema, JsonNode value) {
         return schema.validate(value).stream()
                 .limit(MOST_ERRORS)
-                .map(error -> path(error.getInstanceLocation()) + ": " + Clip.line(error.getMessage(), 300))
+                .map(error -> path(error.getInstanceLocation()) + ": " + Texts.line(error.getMessage(), 300))
                 .toList();
     }
 

@@ -35,7 +35,7 @@ record Approvals(boolean off, List<Glob> denied) {
             new Danger(true, "discards uncommitted work", Pattern.compile(GIT.replace("<", START) + "checkout "));
 
     static Approvals read(Settings profile) {
-        Section approvals = Section.of(profile.get("approvals"), "mode", "deny");
+        OptionalTable approvals = OptionalTable.of(profile.get("approvals"), "mode", "deny");
         // YAML 1.1 writers save the word off as false.
         boolean off = approvals
                 .get("mode")

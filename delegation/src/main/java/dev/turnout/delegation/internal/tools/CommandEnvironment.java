@@ -1,6 +1,6 @@
 package dev.turnout.delegation.internal.tools;
 
-import dev.turnout.delegation.internal.git.Programs;
+import dev.turnout.delegation.internal.git.TrustedPrograms;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -24,10 +24,10 @@ final class CommandEnvironment {
 
     private CommandEnvironment() {}
 
-    static Map<String, String> base(Premises premises) {
+    static Map<String, String> base(ToolEnvironment toolEnvironment) {
         Map<String, String> base = new HashMap<>(UNATTENDED);
-        base.put("PATH", Programs.USUAL_PATH);
-        premises.environment().forEach((name, value) -> {
+        base.put("PATH", TrustedPrograms.USUAL_PATH);
+        toolEnvironment.environment().forEach((name, value) -> {
             if (INHERITED.contains(name)) {
                 base.put(name, value);
             }
@@ -36,10 +36,10 @@ final class CommandEnvironment {
     }
 
     /** For the user's own commands. A copy of a key under another name is left out too. */
-    static Map<String, String> allButKeys(Premises premises) {
-        Map<String, String> environment = new HashMap<>(premises.environment());
-        premises.environment().forEach((name, key) -> {
-            if (holdsKey(name, premises)) {
+    static Map<String, String> allButKeys(ToolEnvironment toolEnvironment) {
+        Map<String, String> environment = new HashMap<>(toolEnvironment.environment());
+        toolEnvironment.environment().forEach((name, key) -> {
+            if (holdsKey(name, toolEnvironment)) {
                 environment.remove(name);
                 environment
                         .values()
@@ -47,11 +47,12 @@ final class CommandEnvironment {
                                 && value.strip().equals(key.strip()));
             }
         });
-        environment.putIfAbsent("PATH", Programs.USUAL_PATH);
+        environment.putIfAbsent("PATH", TrustedPrograms.USUAL_PATH);
         return environment;
     }
 
-    static boolean holdsKey(String name, Premises premises) {
-        return PROVIDER_KEY.matcher(name).matches() || premises.keyNames().contains(name);
+    static boolean holdsKey(String name, ToolEnvironment toolEnvironment) {
+        return PROVIDER_KEY.matcher(name).matches()
+                || toolEnvironment.keyNames().contains(name);
     }
 }

@@ -23,17 +23,17 @@ final class FileSearch {
     private static final int LONGEST_LINE = 300;
     private static final int LONGEST_PATTERN = 1_000;
 
-    private final Fence fence;
+    private final PathPolicy pathPolicy;
     private final KnownSecrets secrets;
 
-    FileSearch(Fence fence, KnownSecrets secrets) {
-        this.fence = fence;
+    FileSearch(PathPolicy pathPolicy, KnownSecrets secrets) {
+        this.pathPolicy = pathPolicy;
         this.secrets = secrets;
     }
 
-    Instrument instrument() {
-        return Instrument.builtIn("search_files", arguments -> {
-            Path start = fence.resolveFile(arguments.stringOr("path", "."));
+    AgentTool instrument() {
+        return AgentTool.builtIn("search_files", arguments -> {
+            Path start = pathPolicy.resolveFile(arguments.stringOr("path", "."));
             if (Files.notExists(start)) {
                 throw new NoSuchFileException(start.toString());
             }
@@ -43,7 +43,7 @@ final class FileSearch {
         });
     }
 
-    private static String pattern(Arguments arguments, String name, String fallback) {
+    private static String pattern(ToolArguments arguments, String name, String fallback) {
         String pattern = arguments.stringOr(name, fallback);
         if (pattern.length() > LONGEST_PATTERN) {
             throw new ToolFailure("`" + name + "` is longer than " + LONGEST_PATTERN + " characters");
@@ -70,8 +70,8 @@ final class FileSearch {
     }
 
     private final class Search {
-        private final Path root = fence.root();
-        private final List<Path> hidden = fence.hidden();
+        private final Path root = pathPolicy.root();
+        private final List<Path> hidden = pathPolicy.hidden();
         private final Path start;
         private final Glob names;
         private final @Nullable Pattern content;
@@ -81,7 +81,7 @@ final class FileSearch {
         private int unread;
         private boolean more;
 
-        Search(Arguments arguments, Path start) throws IOException {
+        Search(ToolArguments arguments, Path start) throws IOException {
             String target = arguments.stringOr("target", "content");
             if (!target.equals("content") && !target.equals("files")) {
                 throw new ToolFailure("`target` must be content or files");
@@ -99,8 +99,8 @@ final class FileSearch {
             }
             try {
                 if (more
-                        || Fence.isAmong(hidden, path)
-                        || (path.toString().contains("/.") && fence.isUsersDotFile(root, path))) {
+                        || PathPolicy.isAmong(hidden, path)
+                        || (path.toString().contains("/.") && pathPolicy.isUsersDotFile(root, path))) {
                     return;
                 }
                 if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
@@ -139,12 +139,12 @@ final class FileSearch {
             lock.lockInterruptibly();
             try {
                 Iterator<String> lines =
-                        TextFile.read(fence, file).text().lines().iterator();
+                        EditableText.read(pathPolicy, file).text().lines().iterator();
                 for (int number = 1; lines.hasNext() && !more; number++) {
                     String line = lines.next();
                     if (content.matcher(line).find()) {
                         add(root.relativize(file) + ":" + number + ":"
-                                + Clip.shorten(secrets.redact(line), LONGEST_LINE));
+                                + BoundedOutput.shorten(secrets.redact(line), LONGEST_LINE));
                     }
                 }
             } finally {
@@ -153,7 +153,7 @@ final class FileSearch {
         }
 
         private void add(String hit) {
-            more = count == limit || hits.length() + hit.length() > Clip.ROOM;
+            more = count == limit || hits.length() + hit.length() > BoundedOutput.ROOM;
             if (!more) {
                 count++;
                 hits.append(hit).append('\n');

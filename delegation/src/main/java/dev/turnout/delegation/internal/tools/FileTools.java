@@ -21,24 +21,24 @@ final class FileTools {
     private static final List<Lock> LOCKS =
             Stream.<Lock>generate(ReentrantLock::new).limit(4).toList();
 
-    private final Fence fence;
+    private final PathPolicy pathPolicy;
     private final KnownSecrets secrets;
     private final GitFileGuard gitFiles;
     private final ToolAccess.Writes writes;
     private final SeenFiles seen = new SeenFiles();
 
-    FileTools(Fence fence, Premises premises, ToolAccess.Writes writes) {
+    FileTools(PathPolicy pathPolicy, ToolEnvironment toolEnvironment, ToolAccess.Writes writes) {
         this.writes = writes;
-        this.fence = fence;
-        this.secrets = premises.secrets();
-        this.gitFiles = new GitFileGuard(premises);
+        this.pathPolicy = pathPolicy;
+        this.secrets = toolEnvironment.secrets();
+        this.gitFiles = new GitFileGuard(toolEnvironment);
     }
 
     private interface FileAction {
-        String run(Path path, Arguments arguments) throws IOException;
+        String run(Path path, ToolArguments arguments) throws IOException;
     }
 
-    List<Instrument> instruments() {
+    List<AgentTool> instruments() {
         return List.of(
                 onOneFile("read_file", this::read),
                 onOneFile("write_file", this::write),
@@ -49,11 +49,11 @@ final class FileTools {
         return LOCKS.get(Math.floorMod(path.hashCode(), LOCKS.size()));
     }
 
-    private Instrument onOneFile(String name, FileAction action) {
-        return Instrument.builtIn(name, arguments -> {
-            Path path = fence.resolveFile(arguments.string("path"));
+    private AgentTool onOneFile(String name, FileAction action) {
+        return AgentTool.builtIn(name, arguments -> {
+            Path path = pathPolicy.resolveFile(arguments.string("path"));
             if (!name.equals("read_file")) {
-                gitFiles.check(fence.root(), path);
+                gitFiles.check(pathPolicy.root(), path);
             }
             Lock lock = lockOf(path);
             lock.lockInterruptibly();
@@ -69,8 +69,8 @@ final class FileTools {
         });
     }
 
-    private String read(Path path, Arguments arguments) throws IOException {
-        TextFile file = TextFile.read(fence, path);
+    private String read(Path path, ToolArguments arguments) throws IOException {
+        EditableText file = EditableText.read(pathPolicy, path);
         seen.saw(path, file);
         String text = file.text();
         int first = arguments.positiveOr("offset", 1);
@@ -83,8 +83,8 @@ final class FileTools {
         int number = first;
         Iterator<String> lines = text.lines().skip(first - 1L).limit(limit).iterator();
         for (; lines.hasNext(); number++) {
-            String line = number + "|" + Clip.shorten(secrets.redact(lines.next()), LONGEST_LINE) + "\n";
-            if (page.length() + line.length() > Clip.ROOM) {
+            String line = number + "|" + BoundedOutput.shorten(secrets.redact(lines.next()), LONGEST_LINE) + "\n";
+            if (page.length() + line.length() > BoundedOutput.ROOM) {
                 break;
             }
             page.append(line);
@@ -92,13 +92,13 @@ final class FileTools {
         return number > total ? page.toString() : page + "[" + total + " lines in all; go on at offset " + number + "]";
     }
 
-    private String write(Path path, Arguments arguments) throws IOException {
+    private String write(Path path, ToolArguments arguments) throws IOException {
         String content = arguments.string("content");
-        TextFile old = TextFile.EMPTY;
+        EditableText old = EditableText.EMPTY;
         if (Files.exists(path)) {
-            old = TextFile.read(fence, path);
+            old = EditableText.read(pathPolicy, path);
             if (!seen.knows(path, old)) {
-                throw TextFile.changed(path);
+                throw EditableText.changed(path);
             }
             if (content.contains(Secrets.REDACTED)
                     && !secrets.redact(old.text()).equals(old.text())) {
@@ -107,13 +107,13 @@ final class FileTools {
             }
         }
         Files.createDirectories(path.getParent());
-        seen.saw(path, old.overwrite(fence, path, old.withOwnLineEnds(content)));
+        seen.saw(path, old.overwrite(pathPolicy, path, old.withOwnLineEnds(content)));
         return "Wrote " + arguments.string("path") + ".";
     }
 
-    private String patch(Path path, Arguments arguments) throws IOException {
-        TextFile file = TextFile.read(fence, path);
-        String old = TextFile.unix(arguments.string("old_string"));
+    private String patch(Path path, ToolArguments arguments) throws IOException {
+        EditableText file = EditableText.read(pathPolicy, path);
+        String old = EditableText.unix(arguments.string("old_string"));
         String replacement = file.withOwnLineEnds(arguments.string("new_string"));
         if (old.isEmpty()) {
             throw new ToolFailure("old_string is empty; to make a file, use write_file");
@@ -126,7 +126,7 @@ final class FileTools {
         if (count > 1 && !arguments.flag("replace_all")) {
             throw new ToolFailure("old_string occurs " + count + " times; add lines around it, or set replace_all");
         }
-        if ((long) count * replacement.length() > TextFile.MAX_BYTES) {
+        if ((long) count * replacement.length() > EditableText.MAX_BYTES) {
             throw new ToolFailure(path + " would be larger than 8 MiB; edit it with the terminal");
         }
         StringBuilder next = new StringBuilder();
@@ -136,8 +136,8 @@ final class FileTools {
             kept = bounds.get(i + 1);
         }
         boolean known = seen.knows(path, file);
-        TextFile patched = file.overwrite(
-                fence, path, next.append(file.text().substring(kept)).toString());
+        EditableText patched = file.overwrite(
+                pathPolicy, path, next.append(file.text().substring(kept)).toString());
         if (known) {
             seen.saw(path, patched);
         }
@@ -146,7 +146,7 @@ final class FileTools {
 
     /** The start and end of each occurrence in turn, whichever line ends the text has there. */
     private static List<Integer> occurrences(String text, String old) {
-        String unix = TextFile.unix(text);
+        String unix = EditableText.unix(text);
         List<Integer> bounds = new ArrayList<>();
         for (int at = unix.indexOf(old); at >= 0; at = unix.indexOf(old, at + old.length())) {
             bounds.add(at);

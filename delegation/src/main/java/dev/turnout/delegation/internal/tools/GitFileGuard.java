@@ -15,12 +15,12 @@ import java.util.stream.Stream;
 
 /** Keeps the file tools, which run outside the sandbox, from changing what git runs. */
 final class GitFileGuard {
-    private final Premises premises;
+    private final ToolEnvironment toolEnvironment;
     private final Cache<Path, List<Path>> controlFiles =
             Caffeine.newBuilder().maximumSize(64).build();
 
-    GitFileGuard(Premises premises) {
-        this.premises = premises;
+    GitFileGuard(ToolEnvironment toolEnvironment) {
+        this.toolEnvironment = toolEnvironment;
     }
 
     /** Fails unless an agent may write to this real path below its working directory. */
@@ -46,10 +46,10 @@ final class GitFileGuard {
     private List<Path> read(Path root, Path top) {
         try {
             Optional<Repository> repository =
-                    Repository.at(top, Git.of(premises.programs(root), premises.environment()));
+                    Repository.at(top, Git.of(toolEnvironment.programs(root), toolEnvironment.environment()));
             return repository.isEmpty()
                     ? List.of()
-                    : ControlFiles.of(repository.get(), premises.userHome()).all().stream()
+                    : ControlFiles.of(repository.get(), toolEnvironment.userHome()).all().stream()
                             .filter(path -> !root.startsWith(path))
                             .toList();
         } catch (IOException e) {

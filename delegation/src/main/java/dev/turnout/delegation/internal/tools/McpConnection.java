@@ -37,22 +37,22 @@ final class McpConnection implements AutoCloseable {
     private static final Duration CLOSING = Duration.ofSeconds(5);
 
     private final McpEntry entry;
-    private final Premises premises;
+    private final ToolEnvironment toolEnvironment;
     private final Path directory;
-    private final Brood brood = new Brood();
+    private final ProcessTree processTree = new ProcessTree();
     private final Sinks.Empty<Void> gone = Sinks.empty();
     private volatile @Nullable McpAsyncClient client;
     private volatile String lastComplaint = "";
     private volatile boolean closed;
 
-    McpConnection(McpEntry entry, Premises premises, Path directory) {
+    McpConnection(McpEntry entry, ToolEnvironment toolEnvironment, Path directory) {
         this.entry = entry;
-        this.premises = premises;
+        this.toolEnvironment = toolEnvironment;
         this.directory = directory;
     }
 
     /** The server's tools; or none, with a warning, if it cannot be reached. */
-    List<Instrument> open() {
+    List<AgentTool> open() {
         try {
             McpAsyncClient opened = McpClient.async(transport())
                     .requestTimeout(entry.timeout())
@@ -63,11 +63,11 @@ final class McpConnection implements AutoCloseable {
                 await(opened.initialize());
                 return await(opened.listTools()).tools().stream()
                         .filter(tool -> entry.offers(tool.name()))
-                        .map(tool -> new Instrument(define(tool), arguments -> call(opened, tool.name(), arguments)))
+                        .map(tool -> new AgentTool(define(tool), arguments -> call(opened, tool.name(), arguments)))
                         .toList();
             }
         } catch (RuntimeException e) {
-            premises.warnings().accept(describe(e) + "; children work without its tools");
+            toolEnvironment.warnings().accept(describe(e) + "; children work without its tools");
         }
         close();
         return List.of();
@@ -105,9 +105,9 @@ final class McpConnection implements AutoCloseable {
                 .build();
         // The SDK adds to this process's environment, which holds the provider keys.
         parameters.getEnv().clear();
-        parameters.getEnv().putAll(CommandEnvironment.base(premises));
+        parameters.getEnv().putAll(CommandEnvironment.base(toolEnvironment));
         parameters.getEnv().putAll(program.environment());
-        brood.mark(parameters.getEnv());
+        processTree.mark(parameters.getEnv());
         StdioClientTransport transport = new StdioClientTransport(parameters, JSON) {
             @Override
             protected ProcessBuilder getProcessBuilder() {
@@ -129,8 +129,8 @@ final class McpConnection implements AutoCloseable {
                         .onErrorComplete();
             }
         };
-        transport.setStdErrorHandler(
-                line -> lastComplaint = Clip.shorten(premises.secrets().redact(line), 300));
+        transport.setStdErrorHandler(line ->
+                lastComplaint = BoundedOutput.shorten(toolEnvironment.secrets().redact(line), 300));
         return transport;
     }
 
@@ -145,7 +145,7 @@ final class McpConnection implements AutoCloseable {
                 Json.MAPPER.writeValueAsString(tool.inputSchema()));
     }
 
-    private List<Part> call(McpAsyncClient server, String tool, Arguments arguments) {
+    private List<Part> call(McpAsyncClient server, String tool, ToolArguments arguments) {
         Map<String, Object> values = Json.MAPPER.convertValue(arguments.json(), new TypeReference<>() {});
         McpSchema.CallToolResult result;
         try {
@@ -194,7 +194,7 @@ final class McpConnection implements AutoCloseable {
                 ? "no answer in time"
                 : Objects.requireNonNullElse(
                         cause.getMessage(), cause.getClass().getSimpleName());
-        return entry + " failed: " + premises.secrets().redact(problem)
+        return entry + " failed: " + toolEnvironment.secrets().redact(problem)
                 + (lastComplaint.isEmpty() ? "" : " (it last printed: " + lastComplaint + ")");
     }
 
@@ -206,7 +206,7 @@ final class McpConnection implements AutoCloseable {
             opened.closeGracefully().timeout(CLOSING).onErrorComplete().block();
         }
         if (entry.address() instanceof McpEntry.Program) {
-            brood.kill();
+            processTree.kill();
         }
     }
 }

@@ -28,13 +28,13 @@ record McpEntry(
 
     record Endpoint(URI url, Map<String, String> headers) implements Address {}
 
-    static List<McpEntry> readAll(Settings root, Map<String, String> variables, Premises premises) {
+    static List<McpEntry> readAll(Settings root, Map<String, String> variables, ToolEnvironment toolEnvironment) {
         if (!root.get("mcp_servers").present()) {
             return List.of();
         }
         Settings servers = root.get("mcp_servers").table();
         return servers.keys().stream()
-                .flatMap(name -> new Reading(variables, premises).entry(name, servers.get(name)).stream())
+                .flatMap(name -> new Reading(variables, toolEnvironment).entry(name, servers.get(name)).stream())
                 .toList();
     }
 
@@ -57,25 +57,25 @@ record McpEntry(
         };
 
         private final Map<String, String> variables;
-        private final Premises premises;
+        private final ToolEnvironment toolEnvironment;
         private final List<String> secrets = new ArrayList<>();
 
-        Reading(Map<String, String> variables, Premises premises) {
+        Reading(Map<String, String> variables, ToolEnvironment toolEnvironment) {
             this.variables = variables;
-            this.premises = premises;
+            this.toolEnvironment = toolEnvironment;
         }
 
         Optional<McpEntry> entry(String name, Settings.Value value) {
-            Section server = Section.of(value, KEYS);
+            OptionalTable server = OptionalTable.of(value, KEYS);
             if (!server.get("enabled").map(Settings.Value::flag).orElse(true)) {
                 return Optional.empty();
             }
             if (server.get("command").isPresent() == server.get("url").isPresent()) {
                 throw value.error("needs either `command` or `url`");
             }
-            Section tools = Section.of(value.table().get("tools"), "include", "exclude");
+            OptionalTable tools = OptionalTable.of(value.table().get("tools"), "include", "exclude");
             Address address = server.get("url").isPresent() ? endpoint(server) : program(server);
-            premises.secrets().learn(Secrets.NONE.andValues(secrets));
+            toolEnvironment.secrets().learn(Secrets.NONE.andValues(secrets));
             return Optional.of(new McpEntry(
                     name,
                     address,
@@ -85,14 +85,14 @@ record McpEntry(
                     globs(tools, "exclude")));
         }
 
-        private Address program(Section server) {
+        private Address program(OptionalTable server) {
             return new Program(
                     text(server.get("command").orElseThrow()),
                     server.list("args").stream().map(this::text).toList(),
                     pairs(server, "env"));
         }
 
-        private Address endpoint(Section server) {
+        private Address endpoint(OptionalTable server) {
             Settings.Value written = server.get("url").orElseThrow();
             try {
                 URI url = new URI(text(written).strip());
@@ -106,7 +106,7 @@ record McpEntry(
             }
         }
 
-        private Map<String, String> pairs(Section server, String key) {
+        private Map<String, String> pairs(OptionalTable server, String key) {
             Map<String, String> pairs = new HashMap<>();
             server.get(key).map(Settings.Value::table).ifPresent(table -> {
                 for (String name : table.keys()) {
@@ -128,25 +128,25 @@ record McpEntry(
         }
 
         private String lookUp(String name, Settings.Value place) {
-            if (CommandEnvironment.holdsKey(name, premises)) {
+            if (CommandEnvironment.holdsKey(name, toolEnvironment)) {
                 throw place.error(name + " holds a key, which no MCP server may have; give the server one of its own");
             }
             String value = variables.get(name);
             if (value == null) {
                 throw place.error(name + " is not set; add it to .env, or turn the server off with `enabled: false`");
             }
-            if (!CommandEnvironment.base(premises).containsKey(name)) {
+            if (!CommandEnvironment.base(toolEnvironment).containsKey(name)) {
                 secrets.add(value);
             }
             return value;
         }
 
-        private static Duration seconds(Section server, String key, int fallback) {
+        private static Duration seconds(OptionalTable server, String key, int fallback) {
             return Duration.ofSeconds(
                     server.get(key).map(value -> value.integer(1)).orElse(fallback));
         }
 
-        private static List<Glob> globs(Section tools, String key) {
+        private static List<Glob> globs(OptionalTable tools, String key) {
             return tools.list(key).stream().map(name -> Glob.of(name.name())).toList();
         }
     }

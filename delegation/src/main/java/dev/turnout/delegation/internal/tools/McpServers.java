@@ -13,21 +13,21 @@ import org.jspecify.annotations.Nullable;
 /** The configured MCP servers. All children share one connection to each, made when the first of them starts. */
 final class McpServers implements AutoCloseable {
     private final List<McpEntry> entries;
-    private final Premises premises;
+    private final ToolEnvironment toolEnvironment;
     private final Path directory;
     private final List<McpConnection> connections = new ArrayList<>();
     private @Nullable CompletableFuture<List<Offer>> offered;
 
-    private record Offer(String server, Instrument instrument) {}
+    private record Offer(String server, AgentTool instrument) {}
 
-    McpServers(List<McpEntry> entries, Premises premises, Path directory) {
+    McpServers(List<McpEntry> entries, ToolEnvironment toolEnvironment, Path directory) {
         this.entries = entries;
-        this.premises = premises;
+        this.toolEnvironment = toolEnvironment;
         this.directory = directory;
     }
 
     /** None if the thread is interrupted while a server starts; the interrupt then stays pending. */
-    List<Instrument> instruments(Toolsets toolsets) {
+    List<AgentTool> instruments(Toolsets toolsets) {
         try {
             return entries.stream().noneMatch(entry -> toolsets.allowsServer(entry.name()))
                     ? List.of()
@@ -45,8 +45,8 @@ final class McpServers implements AutoCloseable {
 
     private synchronized CompletableFuture<List<Offer>> connect() {
         if (offered == null) {
-            entries.forEach(entry -> connections.add(new McpConnection(entry, premises, directory)));
-            List<CompletableFuture<List<Instrument>>> each = connections.stream()
+            entries.forEach(entry -> connections.add(new McpConnection(entry, toolEnvironment, directory)));
+            List<CompletableFuture<List<AgentTool>>> each = connections.stream()
                     .map(connection -> CompletableFuture.supplyAsync(connection::open, Thread::startVirtualThread))
                     .toList();
             offered = CompletableFuture.supplyAsync(() -> gather(each), Thread::startVirtualThread);
@@ -54,16 +54,16 @@ final class McpServers implements AutoCloseable {
         return offered;
     }
 
-    private List<Offer> gather(List<CompletableFuture<List<Instrument>>> each) {
+    private List<Offer> gather(List<CompletableFuture<List<AgentTool>>> each) {
         Set<String> names = new HashSet<>();
         List<Offer> all = new ArrayList<>();
         for (int i = 0; i < each.size(); i++) {
-            for (Instrument instrument : each.get(i).join()) {
+            for (AgentTool instrument : each.get(i).join()) {
                 String name = instrument.definition().name();
                 if (names.add(name)) {
                     all.add(new Offer(entries.get(i).name(), instrument));
                 } else {
-                    premises.warnings().accept("two MCP tools are named " + name + "; the second is left out");
+                    toolEnvironment.warnings().accept("two MCP tools are named " + name + "; the second is left out");
                 }
             }
         }

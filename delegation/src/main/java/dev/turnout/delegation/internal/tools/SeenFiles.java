@@ -2,7 +2,7 @@ package dev.turnout.delegation.internal.tools;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.turnout.routing.internal.session.Digest;
+import dev.turnout.wire.internal.Digest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,12 +20,12 @@ final class SeenFiles {
     /** The real time, and not the host's clock, since it is compared with the times of files. */
     private final FileTime start = FileTime.from(Instant.now());
 
-    void saw(Path path, TextFile content) {
+    void saw(Path path, EditableText content) {
         digests.put(path, Digest.of(content.text()));
     }
 
     /** Whether the agent knows this content: it has read it, or has not read a file that is older than the agent. */
-    boolean knows(Path path, TextFile content) throws IOException {
+    boolean knows(Path path, EditableText content) throws IOException {
         String seen = digests.getIfPresent(path);
         return seen == null
                 ? Files.getLastModifiedTime(path).compareTo(start) < 0

@@ -48,14 +48,15 @@ final class Shell implements AutoCloseable {
         this.sweep = sweep;
     }
 
-    static Shell local(Map<String, String> environment, Path directory, Premises premises) throws IOException {
-        Brood brood = new Brood();
+    static Shell local(Map<String, String> environment, Path directory, ToolEnvironment toolEnvironment)
+            throws IOException {
+        ProcessTree processTree = new ProcessTree();
         Map<String, String> marked = new HashMap<>(environment);
-        brood.mark(marked);
+        processTree.mark(marked);
         // A session of its own keeps commands from the user's terminal. macOS has no such program.
         List<String> wrapper =
-                premises.programs(directory).find("setsid").stream().toList();
-        return new Shell(wrapper, marked, premises.secrets(), brood::kill);
+                toolEnvironment.programs(directory).find("setsid").stream().toList();
+        return new Shell(wrapper, marked, toolEnvironment.secrets(), processTree::kill);
     }
 
     boolean isOpen() {
@@ -63,14 +64,14 @@ final class Shell implements AutoCloseable {
     }
 
     /** A command that does not end by itself is a {@link ToolFailure}. */
-    Exit execute(String command, Path directory, int seconds) throws InterruptedException {
+    CommandResult execute(String command, Path directory, int seconds) throws InterruptedException {
         send(directory + "\0" + command + "\0");
         try {
             OptionalInt code = output.awaitExit(seconds);
             if (code.isEmpty()) {
                 throw abandon("the terminal ended before the command did");
             }
-            return new Exit(code, printed());
+            return new CommandResult(code, printed());
         } catch (TimeoutException e) {
             throw abandon("the command timed out after " + seconds + " s");
         } catch (InterruptedException e) {

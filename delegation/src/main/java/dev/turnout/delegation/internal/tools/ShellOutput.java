@@ -20,7 +20,7 @@ final class ShellOutput {
     private final String ending;
     private final BlockingQueue<OptionalInt> exits = new ArrayBlockingQueue<>(2);
     private final StringBuilder held = new StringBuilder();
-    private Clip printed = new Clip();
+    private BoundedOutput printed = new BoundedOutput();
 
     private ShellOutput(String ending) {
         this.ending = "\0" + ending;
@@ -43,9 +43,9 @@ final class ShellOutput {
     }
 
     /** What has been printed since the last time. */
-    synchronized Clip take() {
-        Clip taken = printed;
-        printed = new Clip();
+    synchronized BoundedOutput take() {
+        BoundedOutput taken = printed;
+        printed = new BoundedOutput();
         return taken;
     }
 

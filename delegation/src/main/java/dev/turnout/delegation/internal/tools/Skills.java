@@ -42,10 +42,10 @@ final class Skills {
         }
     }
 
-    List<Instrument> instruments() {
+    List<AgentTool> instruments() {
         return List.of(
-                Instrument.builtIn("skills_list", arguments -> skills.isEmpty() ? "There are no skills." : summaries()),
-                Instrument.builtIn("skill_view", this::view));
+                AgentTool.builtIn("skills_list", arguments -> skills.isEmpty() ? "There are no skills." : summaries()),
+                AgentTool.builtIn("skill_view", this::view));
     }
 
     String summaries() {
@@ -66,7 +66,7 @@ final class Skills {
                 throw new ToolFailure("another skill is named " + name + "; rename one");
             }
             String description = head.path("description").asString("").strip().replace('\n', ' ');
-            skills.add(new Skill(name, Clip.shorten(description, LONGEST_DESCRIPTION), folder));
+            skills.add(new Skill(name, BoundedOutput.shorten(description, LONGEST_DESCRIPTION), folder));
         } catch (IOException | YamlEngineException | JacksonException | ToolFailure e) {
             warnings.accept(file + " is left out: " + e.getMessage());
         }
@@ -92,7 +92,7 @@ final class Skills {
                         .anyMatch(name -> system.startsWith(name.asString("").toLowerCase(Locale.ROOT)));
     }
 
-    private String view(Arguments arguments) throws IOException {
+    private String view(ToolArguments arguments) throws IOException {
         String name = arguments.string("name");
         Skill skill = skills.stream()
                 .filter(candidate -> candidate.name().equalsIgnoreCase(name))
@@ -103,8 +103,9 @@ final class Skills {
     }
 
     private static String read(Path folder, String path) throws IOException {
-        Fence fence = new Fence(folder, List.of());
-        return TextFile.unix(TextFile.read(fence, fence.resolve(path)).text());
+        PathPolicy pathPolicy = new PathPolicy(folder, List.of());
+        return EditableText.unix(
+                EditableText.read(pathPolicy, pathPolicy.resolve(path)).text());
     }
 
     private static String otherFiles(Path folder) throws IOException {

@@ -25,9 +25,9 @@ final class Terminal implements AutoCloseable {
     private static final int LONGEST_COMMAND = 40_000;
 
     private final TerminalPolicy policy;
-    private final Fence fence;
+    private final PathPolicy pathPolicy;
     private final @Nullable PrivateCopy copy;
-    private final Premises premises;
+    private final ToolEnvironment toolEnvironment;
     private final boolean autoApprove;
     private final Lock lock = new ReentrantLock();
     private @Nullable Shell shell;
@@ -35,28 +35,34 @@ final class Terminal implements AutoCloseable {
     private boolean warned;
     private boolean closed;
 
-    Terminal(TerminalPolicy policy, Fence fence, @Nullable PrivateCopy copy, Premises premises, boolean autoApprove) {
+    Terminal(
+            TerminalPolicy policy,
+            PathPolicy pathPolicy,
+            @Nullable PrivateCopy copy,
+            ToolEnvironment toolEnvironment,
+            boolean autoApprove) {
         this.copy = copy;
         this.policy = policy;
-        this.fence = fence;
-        this.premises = premises;
+        this.pathPolicy = pathPolicy;
+        this.toolEnvironment = toolEnvironment;
         this.autoApprove = autoApprove;
     }
 
     /** Why no command can run in this directory under this policy, if that is so. */
-    static Optional<String> objection(TerminalPolicy policy, Path directory, Premises premises) throws IOException {
+    static Optional<String> objection(TerminalPolicy policy, Path directory, ToolEnvironment toolEnvironment)
+            throws IOException {
         if (policy instanceof Blocked blocked) {
             return Optional.of(blocked.reason());
         }
         if (((Rules) policy).backend() == TerminalPolicy.Backend.LOCAL) {
             return Optional.empty();
         }
-        if (Sandbox.holdsHome(directory.toRealPath(), premises.userHome())) {
+        if (Sandbox.holdsHome(directory.toRealPath(), toolEnvironment.userHome())) {
             return Optional.of("no command will run: a sandbox may not see the user's home, and the working directory "
                     + directory + " holds it. Start Turnout in a project's folder, or set terminal.cwd");
         }
         try {
-            Bubblewrap.find(premises.programs(directory.toRealPath()));
+            Bubblewrap.find(toolEnvironment.programs(directory.toRealPath()));
             return Optional.empty();
         } catch (IOException e) {
             return Optional.of("no command will run: commands need a sandbox, and " + e.getMessage()
@@ -64,18 +70,18 @@ final class Terminal implements AutoCloseable {
         }
     }
 
-    Instrument instrument() {
-        return Instrument.builtIn("terminal", this::run);
+    AgentTool instrument() {
+        return AgentTool.builtIn("terminal", this::run);
     }
 
-    private String run(Arguments arguments) throws IOException, InterruptedException {
+    private String run(ToolArguments arguments) throws IOException, InterruptedException {
         Rules rules = rules();
         String command = arguments.string("command");
         String workdir = arguments.stringOr("workdir", "");
-        Path directory = fence.resolve(workdir.isEmpty() ? "." : workdir);
+        Path directory = pathPolicy.resolve(workdir.isEmpty() ? "." : workdir);
         approve(command, directory);
         int seconds = Math.min(arguments.positiveOr("timeout", rules.timeoutSeconds()), rules.timeoutSeconds());
-        Exit exit = execute(command, directory, seconds);
+        CommandResult exit = execute(command, directory, seconds);
         int code = exit.code().orElseThrow();
         if (code != 0) {
             throw new ToolFailure("Process exited with code " + code + "\n" + exit.printed());
@@ -93,9 +99,9 @@ final class Terminal implements AutoCloseable {
     }
 
     /** Runs a command without asking whether it may. One that does not end by itself is a {@link ToolFailure}. */
-    Exit execute(String command, Path directory, int seconds) throws IOException, InterruptedException {
+    CommandResult execute(String command, Path directory, int seconds) throws IOException, InterruptedException {
         Shell running = prepare();
-        Exit exit;
+        CommandResult exit;
         try {
             exit = running.execute(
                     command, showsOriginal() ? Objects.requireNonNull(copy).inOriginal(directory) : directory, seconds);
@@ -110,7 +116,7 @@ final class Terminal implements AutoCloseable {
                         .forEach(note -> printed.append("\n[").append(note).append(']'));
             }
         });
-        return new Exit(exit.code(), printed.toString());
+        return new CommandResult(exit.code(), printed.toString());
     }
 
     @Override
@@ -176,29 +182,29 @@ final class Terminal implements AutoCloseable {
     }
 
     private Shell start(Rules rules) throws IOException {
-        Path root = copy == null ? fence.resolve(".") : copy.original();
-        Optional<String> objection = objection(rules, root, premises);
+        Path root = copy == null ? pathPolicy.resolve(".") : copy.original();
+        Optional<String> objection = objection(rules, root, toolEnvironment);
         if (objection.isPresent()) {
             if (!warned) {
                 warned = true;
-                premises.warnings().accept(objection.get());
+                toolEnvironment.warnings().accept(objection.get());
             }
             throw new ToolFailure(objection.get());
         }
         if (rules.backend() == TerminalPolicy.Backend.LOCAL) {
-            return Shell.local(localEnvironment(rules), root, premises);
+            return Shell.local(localEnvironment(rules), root, toolEnvironment);
         }
         Sandbox.Spec spec = new Sandbox.Spec(
                 root,
-                premises.userHome(),
-                premises.environment(),
+                toolEnvironment.userHome(),
+                toolEnvironment.environment(),
                 rules.readOnly(),
-                premises.fence(root).hidden(),
+                toolEnvironment.pathPolicy(root).hidden(),
                 rules.network(),
                 copy);
-        Sandbox made = Sandbox.create(spec, premises.scratch(), premises.warnings());
+        Sandbox made = Sandbox.create(spec, toolEnvironment.scratch(), toolEnvironment.warnings());
         sandbox = made;
-        return new Shell(made.command(), made.environment(rules.environment()), premises.secrets(), () -> {});
+        return new Shell(made.command(), made.environment(rules.environment()), toolEnvironment.secrets(), () -> {});
     }
 
     private void closeShell() {

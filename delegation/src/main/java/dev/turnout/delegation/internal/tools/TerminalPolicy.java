@@ -41,12 +41,13 @@ sealed interface TerminalPolicy {
 
     record Blocked(String reason) implements TerminalPolicy {}
 
-    static TerminalPolicy read(Settings profile, Map<String, String> variables, Path folder, Premises premises) {
+    static TerminalPolicy read(
+            Settings profile, Map<String, String> variables, Path folder, ToolEnvironment toolEnvironment) {
         try {
-            return new TerminalSettings(profile, variables, premises).rules(folder);
+            return new TerminalSettings(profile, variables, toolEnvironment).rules(folder);
         } catch (ConfigException e) {
             String reason = "no command will run: " + e.getMessage();
-            premises.warnings().accept(reason);
+            toolEnvironment.warnings().accept(reason);
             return new Blocked(reason);
         }
     }

@@ -18,18 +18,18 @@ final class TerminalSettings {
     private static final int TIMEOUT_SECONDS = 180;
 
     private final Settings profile;
-    private final Section terminal;
+    private final OptionalTable terminal;
     private final Map<String, String> variables;
-    private final Premises premises;
+    private final ToolEnvironment toolEnvironment;
 
     /** A setting's text, and how to complain about the place that it came from. */
     private record Written(String text, Function<String, ConfigException> error) {}
 
-    TerminalSettings(Settings profile, Map<String, String> variables, Premises premises) {
+    TerminalSettings(Settings profile, Map<String, String> variables, ToolEnvironment toolEnvironment) {
         this.profile = profile;
         this.variables = variables;
-        this.premises = premises;
-        this.terminal = Section.of(
+        this.toolEnvironment = toolEnvironment;
+        this.terminal = OptionalTable.of(
                 profile.get("terminal"),
                 "backend",
                 "cwd",
@@ -74,10 +74,10 @@ final class TerminalSettings {
     }
 
     private Map<String, String> environment(Path folder) {
-        Map<String, String> environment = CommandEnvironment.base(premises);
+        Map<String, String> environment = CommandEnvironment.base(toolEnvironment);
         for (Settings.Value entry : terminal.list("env_passthrough")) {
             String name = entry.name();
-            if (CommandEnvironment.holdsKey(name, premises)) {
+            if (CommandEnvironment.holdsKey(name, toolEnvironment)) {
                 throw entry.error(name + " holds a key, which no command may have; take it off the list");
             }
             Optional.ofNullable(variables.get(name)).ifPresent(value -> environment.put(name, value));
@@ -114,7 +114,7 @@ final class TerminalSettings {
 
     private Path path(Written written) {
         try {
-            return premises.expand(Path.of(written.text()));
+            return toolEnvironment.expand(Path.of(written.text()));
         } catch (InvalidPathException e) {
             throw written.error().apply("is not a path: " + e.getReason());
         }

@@ -18,12 +18,12 @@ import java.util.stream.Collectors;
 public final class Toolbox implements AutoCloseable {
     private static final Set<String> ONLY_READING = Set.of("read_file", "search_files", "skills_list", "skill_view");
 
-    private final List<Instrument> instruments;
+    private final List<AgentTool> instruments;
     private final Terminal terminal;
     private final KnownSecrets secrets;
     private final ToolAccess.Writes writes;
 
-    Toolbox(List<Instrument> instruments, Terminal terminal, KnownSecrets secrets, ToolAccess.Writes writes) {
+    Toolbox(List<AgentTool> instruments, Terminal terminal, KnownSecrets secrets, ToolAccess.Writes writes) {
         this.instruments = instruments;
         this.terminal = terminal;
         this.secrets = secrets;
@@ -31,7 +31,7 @@ public final class Toolbox implements AutoCloseable {
     }
 
     public List<Tool> definitions() {
-        return instruments.stream().map(Instrument::definition).toList();
+        return instruments.stream().map(AgentTool::definition).toList();
     }
 
     /**
@@ -41,11 +41,11 @@ public final class Toolbox implements AutoCloseable {
      */
     public Part.ToolResult run(Part.ToolCall call) throws InterruptedException {
         try {
-            Instrument instrument = named(call.name());
+            AgentTool instrument = named(call.name());
             if (!ONLY_READING.contains(call.name())) {
                 Uninterrupted.run(() -> writes.before(call.name()));
             }
-            return result(call, instrument.action().run(Arguments.of(call)), false);
+            return result(call, instrument.action().run(ToolArguments.of(call)), false);
         } catch (ToolFailure | InvalidPathException e) {
             return failed(call, String.valueOf(e.getMessage()));
         } catch (UncheckedIOException e) {
@@ -66,8 +66,8 @@ public final class Toolbox implements AutoCloseable {
         terminal.close();
     }
 
-    private Instrument named(String name) {
-        for (Instrument instrument : instruments) {
+    private AgentTool named(String name) {
+        for (AgentTool instrument : instruments) {
             if (instrument.definition().name().equals(name)) {
                 return instrument;
             }
@@ -80,8 +80,9 @@ public final class Toolbox implements AutoCloseable {
     /** Every result passes here, so that none holds a secret or is too long. */
     private Part.ToolResult result(Part.ToolCall call, List<Part> content, boolean error) {
         List<Part> shown = content.stream()
-                .map(part ->
-                        part instanceof Part.Text(String text) ? new Part.Text(Clip.of(text, secrets.all())) : part)
+                .map(part -> part instanceof Part.Text(String text)
+                        ? new Part.Text(BoundedOutput.of(text, secrets.all()))
+                        : part)
                 .toList();
         return new Part.ToolResult(call.id(), shown, error);
     }

@@ -4,11 +4,11 @@ import dev.turnout.delegation.backend.RefusedException;
 import dev.turnout.delegation.internal.child.Child;
 import dev.turnout.delegation.internal.child.ChildRun;
 import dev.turnout.delegation.internal.child.ResultEntry;
-import dev.turnout.delegation.internal.child.Tree;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.child.TaskTree;
+import dev.turnout.delegation.internal.host.AgentRuntime;
+import dev.turnout.delegation.internal.route.AgentContext;
 import dev.turnout.delegation.internal.route.ChildRoute;
 import dev.turnout.delegation.internal.route.Ladder;
-import dev.turnout.delegation.internal.route.Seat;
 import dev.turnout.delegation.internal.settings.DelegationSettings;
 import dev.turnout.delegation.internal.settings.Profile;
 import dev.turnout.delegation.internal.task.Task;
@@ -31,10 +31,10 @@ import tools.jackson.databind.node.ObjectNode;
 /** The children of one call. */
 final class Batch {
     /** The agent that calls; without a child, the top-level one. */
-    record Parent(Tree tree, @Nullable Child child, Seat seat, Path directory) {}
+    record Parent(TaskTree tree, @Nullable Child child, AgentContext agentContext, Path directory) {}
 
     private final Parent parent;
-    private final Host host;
+    private final AgentRuntime host;
     private final String id;
     private final Instant start;
     private final Path logs;
@@ -49,7 +49,7 @@ final class Batch {
         this.start = host.now();
         this.logs = LiveLogs.folder(host, id);
         tasks.forEach(task -> children.add(child(task)));
-        Optional.ofNullable(parent.child()).ifPresent(caller -> caller.begot(children));
+        Optional.ofNullable(parent.child()).ifPresent(caller -> caller.addChildren(children));
         this.ended = CompletableFuture.allOf(
                         children.stream().map(Child::result).toArray(CompletableFuture<?>[]::new))
                 .thenRun(this::closeCheckpoint);
@@ -122,7 +122,7 @@ final class Batch {
     }
 
     /** What a background call returns at once. */
-    ObjectNode handle(List<Unit> units) {
+    ObjectNode handle(List<ResultGroup> units) {
         List<Child> running = running();
         ObjectNode handle = Json.object()
                 .put("status", "dispatched")
@@ -157,7 +157,7 @@ final class Batch {
     }
 
     private Child child(Task task) {
-        Tree tree = parent.tree();
+        TaskTree tree = parent.tree();
         String refusal;
         try {
             Ladder ladder = ladder(task);
@@ -168,7 +168,10 @@ final class Batch {
             if (refusal == null) {
                 ChildRoute top = tree.options().ladder() != null
                         ? ladder.rungs().getLast()
-                        : tree.routing().topRung(parent.seat()).orElse(null);
+                        : tree.routing()
+                                .ladders()
+                                .topRung(parent.agentContext())
+                                .orElse(null);
                 return new Child(tree, parent.child(), task, ladder, top, logs);
             }
         } catch (RefusedException | ConfigException e) {
@@ -180,24 +183,24 @@ final class Batch {
     }
 
     private Ladder ladder(Task task) throws RefusedException {
-        Tree tree = parent.tree();
+        TaskTree tree = parent.tree();
         if (tree.options().ladder() != null) {
             return tree.options().ladder();
         }
         if (task.check() == null) {
-            return Ladder.of(List.of(tree.routing().route(task.index(), task.fields(), parent.seat())));
+            return Ladder.of(List.of(tree.routing().route(task.index(), task.fields(), parent.agentContext())));
         }
         if (parent.child() != null && !parent.child().mayRunCommands()) {
             throw new RefusedException(
                     "a check is a command, and this agent's task gives it no terminal; leave the check out");
         }
-        return tree.routing().ladder(task.index(), task.fields(), parent.seat());
+        return tree.routing().ladders().ofTask(task.index(), task.fields(), parent.agentContext());
     }
 
     /** The parent's own {@code terminal.cwd} is in its directory already, so only another profile's moves a child. */
     private Path directoryOf(Child child) {
         Profile own = child.route().profile();
-        return own.name().equals(parent.seat().profile().name())
+        return own.name().equals(parent.agentContext().profile().name())
                 ? parent.directory()
                 : host.policy(own).directory(parent.directory());
     }

@@ -3,7 +3,7 @@ package dev.turnout.delegation.internal.tree;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.turnout.delegation.internal.child.Child;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.delegation.progress.Subagent;
 import dev.turnout.wire.internal.Json;
 import java.io.IOException;
@@ -23,11 +23,11 @@ final class LiveLogs {
 
     private LiveLogs() {}
 
-    static Path folder(Host host, String callId) {
+    static Path folder(AgentRuntime host, String callId) {
         return all(host).resolve(callId);
     }
 
-    static void writeManifest(Host host, String callId, List<Child> children) {
+    static void writeManifest(AgentRuntime host, String callId, List<Child> children) {
         ObjectNode manifest = Json.object().put("delegation_id", callId);
         for (Child child : children) {
             Subagent state = child.snapshot();
@@ -51,7 +51,7 @@ final class LiveLogs {
         }
     }
 
-    static void prune(Host host) {
+    static void prune(AgentRuntime host) {
         long limit = host.now().minus(KEPT).toEpochMilli();
         try {
             for (Path folder : entries(all(host))) {
@@ -69,7 +69,7 @@ final class LiveLogs {
         }
     }
 
-    private static Path all(Host host) {
+    private static Path all(AgentRuntime host) {
         return host.setup().home().folder().toAbsolutePath().resolve("cache/delegation/live");
     }
 

@@ -28,16 +28,16 @@ public final class Mailbox {
         }
     }
 
-    private record Awaited(Unit unit, CompletableFuture<Boolean> posted) {}
+    private record Awaited(ResultGroup unit, CompletableFuture<Boolean> posted) {}
 
     private static final Set<String> UNREMARKABLE = Set.of("completed", "interrupted");
 
-    private final Publisher publisher;
+    private final TreePublisher publisher;
     private final Map<String, Awaited> awaited = new ConcurrentHashMap<>();
     private final Map<String, Letter> letters = new LinkedHashMap<>();
     private volatile Runnable bell = () -> {};
 
-    Mailbox(Publisher publisher) {
+    Mailbox(TreePublisher publisher) {
         this.publisher = publisher;
     }
 
@@ -78,9 +78,9 @@ public final class Mailbox {
                 .forEach(each -> each.posted().join());
     }
 
-    List<Unit> expect(Batch batch) {
-        List<Unit> units = Unit.of(batch);
-        for (Unit unit : units) {
+    List<ResultGroup> expect(Batch batch) {
+        List<ResultGroup> units = ResultGroup.of(batch);
+        for (ResultGroup unit : units) {
             awaited.put(unit.id(), new Awaited(unit, new CompletableFuture<>()));
             publisher.changed(unit);
             // One callback at a time, so that the last child to end, and only that one, delivers the unit.
@@ -99,7 +99,7 @@ public final class Mailbox {
         return units;
     }
 
-    private void ended(Unit unit, Child child, ObjectNode entry) {
+    private void ended(ResultGroup unit, Child child, ObjectNode entry) {
         Awaited waiting = awaited.get(unit.id());
         if (waiting == null) {
             return;

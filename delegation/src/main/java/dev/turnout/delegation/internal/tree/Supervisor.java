@@ -13,14 +13,14 @@ final class Supervisor {
     private static final System.Logger LOG = System.getLogger(Supervisor.class.getName());
     private static final Duration ROUND = Duration.ofMillis(200);
 
-    private final Publisher publisher;
+    private final TreePublisher publisher;
     private final Mailbox mailbox;
     private final Set<Child> running = new LinkedHashSet<>();
     private final Thread rounds;
     private volatile boolean closed;
     private volatile boolean finished;
 
-    Supervisor(Publisher publisher, Mailbox mailbox) {
+    Supervisor(TreePublisher publisher, Mailbox mailbox) {
         this.publisher = publisher;
         this.mailbox = mailbox;
         this.rounds = Thread.ofVirtual().name("turnout-supervisor").unstarted(this::doRounds);
@@ -80,7 +80,7 @@ final class Supervisor {
         while (!finished) {
             try {
                 List<Child> children = running();
-                children.forEach(Child::checkPulse);
+                children.forEach(Child::checkForStall);
                 publisher.flush();
                 if (!children.isEmpty()) {
                     publisher.wishes().forEach(this::grant);

@@ -45,7 +45,7 @@ class DelegationEditorTest {
     @Test
     void aMaskThatComesBackKeepsItsOwnKey() {
         ObjectNode table = editor.table("model_map");
-        assertThat(table.toString()).contains(Mask.HIDDEN).doesNotContain("sk-kept");
+        assertThat(table.toString()).contains(KeyMask.HIDDEN).doesNotContain("sk-kept");
         table.withArrayProperty("options").remove(0);
         assertThat(editor.withTable("model_map", table).file().save().path())
                 .content()
@@ -56,7 +56,7 @@ class DelegationEditorTest {
     @Test
     void aMaskIsNeverSavedAsAKey() {
         ObjectNode table = editor.table("model_map");
-        table.withObject("/options/0").put("api_key", Mask.HIDDEN);
+        table.withObject("/options/0").put("api_key", KeyMask.HIDDEN);
         assertThatThrownBy(() -> editor.withTable("model_map", table)).hasMessageContaining("enter the key again");
     }
 

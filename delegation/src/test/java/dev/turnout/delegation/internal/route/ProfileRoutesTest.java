@@ -47,8 +47,8 @@ class ProfileRoutesTest extends InHome {
         ChildRoute child = route(routing, "{profile: coder}");
         assertThat(child.profile().variables()).isEmpty();
         assertThat(keys(child)).isEmpty();
-        assertThat(keys(routing.route(0, json("{}"), child.seat()))).isEmpty();
-        assertThatThrownBy(() -> routing.route(0, json("{profile: other}"), child.seat()))
+        assertThat(keys(routing.route(0, json("{}"), child.agentContext()))).isEmpty();
+        assertThatThrownBy(() -> routing.route(0, json("{profile: other}"), child.agentContext()))
                 .hasMessageContaining("cannot hand work to another");
     }
 

@@ -191,7 +191,7 @@ class RoutingTest extends InHome {
                         + " [{provider: zai, model: a}, {model: b}, {provider: openrouter, model: c}]")),
                 "{}");
         assertThat(route.legs()).extracting(ChildRoute.Leg::tier).containsExactly("fast", "normal");
-        assertThat(route.offering().route().fallbacks())
+        assertThat(route.routeConfig().route().fallbacks())
                 .containsExactly(route.legs().getLast().target());
         assertThat(route.notes()).singleElement().asString().contains("a at zai is skipped", "GLM_API_KEY");
     }
@@ -211,8 +211,8 @@ class RoutingTest extends InHome {
     @Test
     void anOptionMayBeARouteAndAModelTakesWhatTheRoutesFileKnows() throws Exception {
         write("routes.toml", ROUTES);
-        assertThat(route(load(option("route: auto")), "{}").offering().id()).isEqualTo("auto");
-        assertThat(route(load(""), "{}").offering().id()).isEqualTo("auto");
+        assertThat(route(load(option("route: auto")), "{}").routeConfig().id()).isEqualTo("auto");
+        assertThat(route(load(""), "{}").routeConfig().id()).isEqualTo("auto");
         assertThat(refusal(load(option("route: atuo")), "{}")).contains("did you mean `auto`?");
         Routing routing = load(option("base_url: 'http://127.0.0.1:9/v1', model: small"));
         ModelTarget target = route(routing, "{}").leg(null).target();

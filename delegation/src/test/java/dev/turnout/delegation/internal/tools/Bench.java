@@ -5,9 +5,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.turnout.delegation.internal.sandbox.ScratchSpace;
 import dev.turnout.delegation.internal.settings.KnownSecrets;
 import dev.turnout.routing.Settings;
-import dev.turnout.routing.internal.config.Node;
-import dev.turnout.routing.internal.config.Origin;
-import dev.turnout.routing.internal.config.Table;
+import dev.turnout.routing.internal.config.ConfigNode;
+import dev.turnout.routing.internal.config.ConfigSource;
+import dev.turnout.routing.internal.config.ConfigTable;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.internal.Json;
 import java.io.IOException;
@@ -62,19 +62,20 @@ public abstract class Bench {
 
     Toolbox open(String yaml) {
         Object tree = new Load(LoadSettings.builder().build()).loadFromString(yaml.isEmpty() ? "{}" : yaml);
-        Settings root =
-                Table.of((Node.Mapping) Node.of(tree), new Origin("config.yaml", "YAML", turnoutHome, warnings::add));
-        Premises premises = new Premises(
+        Settings root = ConfigTable.of(
+                (ConfigNode.Mapping) ConfigNode.of(tree),
+                new ConfigSource("config.yaml", "YAML", turnoutHome, warnings::add));
+        ToolEnvironment toolEnvironment = new ToolEnvironment(
                 environment,
                 List.of(turnoutHome, routes),
                 Set.of("TEAM_KEY"),
                 secrets,
                 ScratchSpace.in(turnoutHome),
                 warnings::add);
-        Workshop workshop = new Workshop(premises, root, dotEnv, project);
-        opened.add(workshop);
-        ToolPolicy policy = workshop.policy(root, dotEnv, turnoutHome);
-        toolbox = workshop.open(
+        ToolboxFactory toolboxes = new ToolboxFactory(toolEnvironment, root, dotEnv, project);
+        opened.add(toolboxes);
+        ToolPolicy policy = toolboxes.policy(root, dotEnv, turnoutHome);
+        toolbox = toolboxes.open(
                 policy, new ToolAccess(policy.directory(project), autoApprove, true, Toolsets.ALL, tool -> {}, null));
         opened.add(toolbox);
         return toolbox;

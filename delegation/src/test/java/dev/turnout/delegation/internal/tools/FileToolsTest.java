@@ -76,11 +76,11 @@ class FileToolsTest extends Bench {
 
     @Test
     void followsNoLinkThatAppearsAfterTheCheck() throws Exception {
-        Fence fence = new Fence(project, List.of());
-        Path checked = fence.resolve("later/private.txt");
+        PathPolicy pathPolicy = new PathPolicy(project, List.of());
+        Path checked = pathPolicy.resolve("later/private.txt");
         Files.createSymbolicLink(project.resolve("later"), userHome);
 
-        assertThatIOException().isThrownBy(() -> fence.open(checked, StandardOpenOption.READ));
+        assertThatIOException().isThrownBy(() -> pathPolicy.open(checked, StandardOpenOption.READ));
     }
 
     @Test
@@ -111,11 +111,11 @@ class FileToolsTest extends Bench {
     @Test
     void boundsWhatItReads() throws Exception {
         write("long.txt", ("x".repeat(99) + "\n").repeat(1_000));
-        write("huge.txt", "x".repeat(TextFile.MAX_BYTES + 1));
+        write("huge.txt", "x".repeat(EditableText.MAX_BYTES + 1));
         run("mkfifo pipe; printf '\\351' > latin.txt");
 
         assertThat(call("read_file", "path", "long.txt"))
-                .hasSizeLessThan(Clip.LIMIT)
+                .hasSizeLessThan(BoundedOutput.LIMIT)
                 .contains("1000 lines in all; go on at offset");
         assertThat(call("read_file", "path", "huge.txt")).contains("larger than 8 MiB");
         assertThat(call("read_file", "path", "pipe")).contains("not a regular file");

@@ -49,7 +49,7 @@ class TerminalTest extends Bench {
     @Test
     void keepsBothEndsOfLongOutput() throws Exception {
         assertThat(run("seq 500000"))
-                .hasSizeLessThan(Clip.LIMIT)
+                .hasSizeLessThan(BoundedOutput.LIMIT)
                 .startsWith("1\n2\n")
                 .contains("characters left out")
                 .endsWith("499999\n500000\n");

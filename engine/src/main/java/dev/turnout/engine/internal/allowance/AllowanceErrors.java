@@ -1,21 +1,21 @@
 package dev.turnout.engine.internal.allowance;
 
-import dev.turnout.engine.internal.call.Spending;
+import dev.turnout.engine.internal.call.SpendingLimit;
 import dev.turnout.engine.internal.config.Dollars;
 import dev.turnout.engine.internal.plan.Gauge;
 import dev.turnout.engine.internal.plan.PlanRefusal;
 import dev.turnout.ledger.internal.Key;
-import dev.turnout.ledger.internal.Standing;
+import dev.turnout.ledger.internal.KeyStatus;
 import dev.turnout.routing.CallException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Map;
 
 /** Tells a key's holder why a call was refused, and what would help. */
-record AllowanceErrors(Key key, Standing standing, Instant now) {
+record AllowanceErrors(Key key, KeyStatus standing, Instant now) {
     static final Map<String, String> SOON = Map.of("retry-after", "1");
 
-    CallException doesNotFit(Standing.Reading by, Spending.Claim claim) {
+    CallException doesNotFit(KeyStatus.Reading by, SpendingLimit.Claim claim) {
         BigDecimal least = claim.demand().least();
         BigDecimal left = by.balance().left();
         if (least.compareTo(by.allowance().usd()) > 0 && left.signum() > 0) {
@@ -31,21 +31,22 @@ record AllowanceErrors(Key key, Standing standing, Instant now) {
 
     /** A problem that is due to the allowance with the least room. */
     CallException ofTightest(boolean topTier, String problem) {
-        Standing.Reading by = standing.tightest(topTier, Standing.Balance::free).orElseThrow();
+        KeyStatus.Reading by =
+                standing.tightest(topTier, KeyStatus.Balance::free).orElseThrow();
         return refusal(by, problem + " " + reset(by), BigDecimal.ZERO);
     }
 
-    CallException crowded(Standing.Reading by, Spending.Claim claim) {
+    CallException crowded(KeyStatus.Reading by, SpendingLimit.Claim claim) {
         String message =
                 "Other calls in flight have reserved what key %s has left under its %s allowance: %s Try again when they have ended."
                         .formatted(
                                 key.name(),
                                 by.allowance().name(),
                                 claim.exceeds(by.balance().free()));
-        return new CallException(CallException.Kind.LIMIT, 429, KeySpending.RESERVED, message, SOON);
+        return new CallException(CallException.Kind.LIMIT, 429, AllowanceLimit.RESERVED, message, SOON);
     }
 
-    private CallException refusal(Standing.Reading by, String problem, BigDecimal needed) {
+    private CallException refusal(KeyStatus.Reading by, String problem, BigDecimal needed) {
         String message = "The %s allowance of key %s (%s) %s No other model was tried. %s"
                 .formatted(
                         by.allowance().name(),
@@ -56,7 +57,7 @@ record AllowanceErrors(Key key, Standing standing, Instant now) {
         return new CallException(CallException.Kind.LIMIT, 402, PlanRefusal.CODE, message);
     }
 
-    private String reset(Standing.Reading by) {
+    private String reset(KeyStatus.Reading by) {
         return by.resetsAt() == null
                 ? "It never resets; a new session has its own."
                 : "It " + Gauge.resets(by.resetsAt(), now) + ".";

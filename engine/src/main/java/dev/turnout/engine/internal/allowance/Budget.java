@@ -1,6 +1,6 @@
 package dev.turnout.engine.internal.allowance;
 
-import dev.turnout.engine.internal.call.Spending;
+import dev.turnout.engine.internal.call.SpendingLimit;
 import dev.turnout.engine.internal.config.Dollars;
 import dev.turnout.ledger.internal.Demand;
 import dev.turnout.routing.CallException;
@@ -46,8 +46,8 @@ public final class Budget {
     }
 
     /** Holds a turn to this budget first, and then to its key's allowance. */
-    public Spending over(Spending allowance) {
-        return new Spending() {
+    public SpendingLimit over(SpendingLimit allowance) {
+        return new SpendingLimit() {
             @Override
             public Reservation reserve(Claim claim) throws CallException {
                 return claim.target().free() ? allowance.reserve(claim) : reserveBoth(allowance, claim);
@@ -65,7 +65,8 @@ public final class Budget {
         };
     }
 
-    private Spending.Reservation reserveBoth(Spending allowance, Spending.Claim claim) throws CallException {
+    private SpendingLimit.Reservation reserveBoth(SpendingLimit allowance, SpendingLimit.Claim claim)
+            throws CallException {
         Held held = new Held(take(claim));
         try {
             held.join(allowance.reserve(claim.with(claim.demand().within(held.amount))), allowance.payer() != null);
@@ -82,7 +83,7 @@ public final class Budget {
         }
     }
 
-    private BigDecimal take(Spending.Claim claim) throws CallException {
+    private BigDecimal take(SpendingLimit.Claim claim) throws CallException {
         Waiter waiter = new Waiter(claim.demand(), new CompletableFuture<>());
         synchronized (this) {
             waiting.add(waiter);
@@ -91,7 +92,7 @@ public final class Budget {
         CompletableFuture.anyOf(waiter.grant(), claim.cancelled()).join();
         if (waiter.grant().complete(Optional.empty())) {
             grant();
-            throw Spending.cancellation(claim);
+            throw SpendingLimit.cancellation(claim);
         }
         return waiter.grant().join().orElseThrow(() -> refusal(claim.exceeds(left())));
     }
@@ -124,8 +125,8 @@ public final class Budget {
                                 setting.startsWith("--") ? "cap" : "budget", Dollars.exact(limit), problem, setting));
     }
 
-    private final class Held implements Spending.Reservation {
-        private Spending.Reservation inner = NONE;
+    private final class Held implements SpendingLimit.Reservation {
+        private SpendingLimit.Reservation inner = NONE;
         private boolean innerIsTighter;
         private BigDecimal amount;
         private BigDecimal holding;
@@ -137,7 +138,7 @@ public final class Budget {
         }
 
         /** Takes on the allowance's reservation, and keeps no more than that has granted. */
-        void join(Spending.Reservation allowance, boolean limited) {
+        void join(SpendingLimit.Reservation allowance, boolean limited) {
             innerIsTighter = limited && allowance.amount().compareTo(amount) < 0;
             if (innerIsTighter) {
                 amount = allowance.amount();

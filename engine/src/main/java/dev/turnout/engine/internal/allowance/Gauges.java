@@ -3,9 +3,9 @@ package dev.turnout.engine.internal.allowance;
 import dev.turnout.engine.internal.plan.Gauge;
 import dev.turnout.engine.internal.plan.UsageWindow;
 import dev.turnout.ledger.internal.Allowance;
-import dev.turnout.ledger.internal.Standing;
-import dev.turnout.ledger.internal.Standing.Balance;
-import dev.turnout.ledger.internal.Standing.Reading;
+import dev.turnout.ledger.internal.KeyStatus;
+import dev.turnout.ledger.internal.KeyStatus.Balance;
+import dev.turnout.ledger.internal.KeyStatus.Reading;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ public final class Gauges {
 
     private Gauges() {}
 
-    public static UsageWindow window(Standing standing) {
+    public static UsageWindow window(KeyStatus standing) {
         List<Gauge> gauges = new ArrayList<>();
         standing.readings().forEach(reading -> gauges.add(of(reading, standing)));
         if (gauges.stream().allMatch(Gauge::topTier)) {
@@ -28,7 +28,7 @@ public final class Gauges {
     }
 
     /** The gauge of one of a standing's readings. */
-    public static Gauge of(Reading reading, Standing standing) {
+    public static Gauge of(Reading reading, KeyStatus standing) {
         Allowance allowance = reading.allowance();
         String period = switch (allowance.window()) {
             case DAY -> "Today";

@@ -5,7 +5,7 @@ import dev.turnout.engine.internal.plan.UpstreamPlans;
 import dev.turnout.engine.internal.plan.UsageWindow;
 import dev.turnout.ledger.internal.Accounts;
 import dev.turnout.ledger.internal.Key;
-import dev.turnout.ledger.internal.Standing;
+import dev.turnout.ledger.internal.KeyStatus;
 import dev.turnout.wire.internal.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Every gauge at one moment: those of keys with allowances, and those of providers' plans. */
 public record UsageReport(List<OfKey> keys, List<UpstreamPlans.Plan> plans) {
-    public record OfKey(Key key, Standing standing) {}
+    public record OfKey(Key key, KeyStatus standing) {}
 
     public static UsageReport of(
             List<Key> keys, @Nullable String session, Accounts accounts, List<UpstreamPlans.Plan> plans) {
@@ -37,10 +37,10 @@ public record UsageReport(List<OfKey> keys, List<UpstreamPlans.Plan> plans) {
     }
 
     private static ObjectNode json(OfKey of) {
-        Standing standing = of.standing();
+        KeyStatus standing = of.standing();
         ObjectNode json = Json.object().put("key", of.key().name());
         ArrayNode gauges = json.putArray("gauges");
-        for (Standing.Reading reading : standing.readings()) {
+        for (KeyStatus.Reading reading : standing.readings()) {
             gauges.add(Gauges.of(reading, standing)
                     .json()
                     .put("limit_usd", reading.balance().limit())

@@ -11,9 +11,9 @@ import dev.turnout.routing.internal.price.UnpricedException;
 import dev.turnout.wire.Usage;
 import dev.turnout.wire.internal.billing.BillingOptions;
 import dev.turnout.wire.internal.billing.ToolLimit;
-import dev.turnout.wire.internal.request.Caps;
-import dev.turnout.wire.internal.request.Memory;
+import dev.turnout.wire.internal.request.CallOptions;
 import dev.turnout.wire.internal.request.PromptSize;
+import dev.turnout.wire.internal.request.ReplyCache;
 import dev.turnout.wire.internal.request.UpstreamRequest;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -89,7 +89,7 @@ public final class CostBound {
 
     /** The bound of a request to a model. It refuses a call whose price is unknown. */
     public static CostBound of(
-            PricedTarget target, UpstreamRequest request, PromptSize size, Memory memory, String payer)
+            PricedTarget target, UpstreamRequest request, PromptSize size, ReplyCache cache, String payer)
             throws CallException {
         try {
             return new CostBound(
@@ -97,7 +97,7 @@ public final class CostBound {
                     request.body(),
                     request.billing(),
                     request.output(),
-                    size.atMost(memory),
+                    size.atMost(cache),
                     size.holdsUnknown());
         } catch (UnpricedException e) {
             throw unpriced(target, payer, e);
@@ -140,9 +140,9 @@ public final class CostBound {
     }
 
     /** The caps under which the attempt costs no more than an amount. Tools and output share what is short. */
-    Caps capsWithin(BigDecimal amount) {
+    CallOptions.Caps capsWithin(BigDecimal amount) {
         if (amount.compareTo(cost(mostOutput, mostUses)) >= 0) {
-            return new Caps(null, options.toolLimits().isEmpty() ? null : Integer.valueOf(mostUses));
+            return new CallOptions.Caps(null, options.toolLimits().isEmpty() ? null : Integer.valueOf(mostUses));
         }
         BigDecimal halfway = amount.add(cost(leastOutput, 1)).divide(BigDecimal.TWO);
         int uses = mostUses;
@@ -159,17 +159,17 @@ public final class CostBound {
                     .min(BigDecimal.valueOf(enoughOutput))
                     .intValue();
         }
-        return new Caps(
+        return new CallOptions.Caps(
                 tokens < mostOutput ? Integer.valueOf(tokens) : null,
                 options.toolLimits().isEmpty() ? null : Integer.valueOf(uses));
     }
 
-    BigDecimal cost(Caps caps) {
+    BigDecimal cost(CallOptions.Caps caps) {
         return cost(limit(caps), Objects.requireNonNullElse(caps.toolUses(), 0));
     }
 
     /** The bound once the prompt's usage is known. A provider that runs tools reads the prompt again, so then it stays. */
-    BigDecimal costAfter(Usage reported, Caps caps) {
+    BigDecimal costAfter(Usage reported, CallOptions.Caps caps) {
         return options.items().isEmpty() && options.toolLimits().isEmpty()
                 ? cost(caps)
                         .subtract(tokenCost(rates.own(), prompt, outputTokens(caps)))
@@ -178,7 +178,7 @@ public final class CostBound {
     }
 
     /** The output tokens of all choices. */
-    long outputTokens(Caps caps) {
+    long outputTokens(CallOptions.Caps caps) {
         return (long) limit(caps) * output.choices();
     }
 
@@ -202,7 +202,7 @@ public final class CostBound {
     }
 
     /** The most that other models and the provider's tools can add. */
-    BigDecimal extrasCost(Caps caps) {
+    BigDecimal extrasCost(CallOptions.Caps caps) {
         return cost(caps).subtract(tokenCost(rates.own(), prompt, outputTokens(caps)));
     }
 
@@ -214,7 +214,7 @@ public final class CostBound {
         }
     }
 
-    private int limit(Caps caps) {
+    private int limit(CallOptions.Caps caps) {
         return Objects.requireNonNullElse(caps.outputTokens(), mostOutput);
     }
 

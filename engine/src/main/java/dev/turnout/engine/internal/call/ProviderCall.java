@@ -1,20 +1,17 @@
 package dev.turnout.engine.internal.call;
 
 import dev.turnout.engine.internal.config.ModelTarget;
-import dev.turnout.engine.internal.config.Provider;
-import dev.turnout.engine.internal.http.Outgoing;
+import dev.turnout.engine.internal.http.OutgoingRequest;
 import dev.turnout.routing.CallException;
-import dev.turnout.routing.internal.turn.Exchange;
+import dev.turnout.routing.internal.turn.HostCall;
 import dev.turnout.wire.Reply;
 import dev.turnout.wire.Request;
 import dev.turnout.wire.internal.ReplyShape;
 import dev.turnout.wire.internal.WireException;
-import dev.turnout.wire.internal.reply.Ending;
-import dev.turnout.wire.internal.request.Caps;
-import dev.turnout.wire.internal.request.Mode;
-import dev.turnout.wire.internal.request.Plan;
+import dev.turnout.wire.internal.protocol.Protocol;
+import dev.turnout.wire.internal.reply.ReplyEnding;
+import dev.turnout.wire.internal.request.CallOptions;
 import dev.turnout.wire.internal.request.PromptSize;
-import dev.turnout.wire.internal.request.Seals;
 import dev.turnout.wire.internal.request.UpstreamRequest;
 import java.time.Duration;
 import java.time.Instant;
@@ -27,7 +24,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** A call to one target over HTTP, tried until output begins or there is no point in going on. */
-public final class ProviderCall extends Errand<Ending.Completed> implements Exchange {
+public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> implements HostCall {
+    /** The code of the failure in which repeatedly empty replies end, for an agent in this process. */
     public static final String EMPTY_REPLY = "empty_reply";
 
     /** The change on a receipt when a stream was made from a whole reply. */
@@ -42,8 +40,8 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
     private final ModelTarget target;
     private final Request request;
     private final boolean judge;
-    private final CallScope scope;
-    private final CompletableFuture<Optional<Feed>> output = new CompletableFuture<>();
+    private final HttpModelCaller caller;
+    private final CompletableFuture<Optional<LiveReply>> output = new CompletableFuture<>();
     private final List<String> changes = new CopyOnWriteArrayList<>();
     private volatile @Nullable String reasoningEffort;
     private volatile String serviceTier = "normal";
@@ -56,12 +54,12 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
     /** What a retry would send. Output rules retries out, so an open stream does not hold this second copy. */
     private volatile @Nullable UpstreamRequest pending;
 
-    ProviderCall(ModelTarget target, Request request, Purpose purpose, CallScope scope) {
+    ProviderCall(ModelTarget target, Request request, Purpose purpose, HttpModelCaller caller) {
         super(target);
         this.target = target;
         this.request = request;
         this.judge = purpose == Purpose.JUDGE;
-        this.scope = scope;
+        this.caller = caller;
     }
 
     @Override
@@ -84,12 +82,12 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
     }
 
     /** Waits for the end, for the client's sake rather than the router's. */
-    public Ending.Completed awaitEnding() throws CallException {
+    public ReplyEnding.Completed awaitEnding() throws CallException {
         return result();
     }
 
     /** The reply, once {@link #awaitOutput} has returned. */
-    public Feed feed() {
+    public LiveReply reply() {
         return output.join().orElseThrow();
     }
 
@@ -119,52 +117,52 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
     }
 
     @Override
-    Ending.Completed run() throws CallException {
-        Seals seals = scope.seals();
-        pending = build(seals, Caps.NONE);
-        Duration timeout = target.client().patience().deadline();
-        Persistence persistence =
-                new Persistence(target, scope.services(), timeout == null && judge ? JUDGE_DEADLINE : timeout);
-        Duration wait = persistence.beforeFirstAttempt();
+    ReplyEnding.Completed run() throws CallException {
+        CallOptions.Signatures signatures = caller.signatures();
+        pending = build(signatures, CallOptions.Caps.NONE);
+        Duration timeout = target.client().timeouts().deadline();
+        RetryPolicy retryPolicy =
+                new RetryPolicy(target, caller.providers(), timeout == null && judge ? JUDGE_DEADLINE : timeout);
+        Duration wait = retryPolicy.beforeFirstAttempt();
         while (true) {
             pause(wait);
-            Attempt attempt = attempt(seals, persistence);
-            Attempt.Result result = attempt.await();
+            CallAttempt attempt = attempt(signatures, retryPolicy);
+            CallAttempt.Result result = attempt.await();
             if (result.completed() != null) {
                 return result.completed();
             }
-            Setback setback = Objects.requireNonNull(result.setback());
+            AttemptFailure attemptFailure = Objects.requireNonNull(result.attemptFailure());
             if (attempt.announced()) {
-                throw setback.failure();
+                throw attemptFailure.failure();
             }
             UpstreamRequest body = Objects.requireNonNull(pending);
-            boolean dropsSeals = setback.remedy() == Setback.Remedy.DROP_SEALS;
-            seals = dropsSeals ? Seals.NONE : seals;
-            UpstreamRequest unsealed = dropsSeals ? build(seals, Caps.NONE) : body;
-            wait = Arrays.equals(unsealed.body(), body.body())
-                    ? persistence.after(setback).orElseThrow(setback::failure)
+            boolean dropsSignatures = attemptFailure.remedy() == AttemptFailure.Remedy.DROP_SIGNATURES;
+            signatures = dropsSignatures ? CallOptions.Signatures.NONE : signatures;
+            UpstreamRequest unsigned = dropsSignatures ? build(signatures, CallOptions.Caps.NONE) : body;
+            wait = Arrays.equals(unsigned.body(), body.body())
+                    ? retryPolicy.after(attemptFailure).orElseThrow(attemptFailure::failure)
                     : Duration.ZERO;
-            pending = unsealed;
+            pending = unsigned;
         }
     }
 
     /** Reserves, sends and settles. */
-    private Attempt attempt(Seals seals, Persistence persistence) throws CallException {
+    private CallAttempt attempt(CallOptions.Signatures signatures, RetryPolicy retryPolicy) throws CallException {
         UpstreamRequest uncapped = Objects.requireNonNull(pending);
-        Instant asked = scope.services().clock().instant();
-        ReservedAttempt reserved = reserve(scope, payer -> {
+        Instant asked = caller.now();
+        ReservedAttempt reserved = reserve(caller, payer -> {
             promptSize = uncapped.prompt().get();
-            return CostBound.of(target, uncapped, promptSize, scope.memory(), payer);
+            return CostBound.of(target, uncapped, promptSize, caller.cache(), payer);
         });
-        persistence.excludeTimeSince(asked);
-        UpstreamRequest body = reserved.caps().equals(Caps.NONE) ? uncapped : build(seals, reserved.caps());
+        retryPolicy.excludeTimeSince(asked);
+        UpstreamRequest body =
+                reserved.caps().equals(CallOptions.Caps.NONE) ? uncapped : build(signatures, reserved.caps());
         changes.addAll(body.changes());
         long start = System.nanoTime();
-        ReplyShape shape = new ReplyShape(
-                scope.client().format(), streams(), scope.client().includeUsage(), body.tools());
-        Attempt attempt = new Attempt(target, scope, shape, body.billing(), reserved, this::begun);
-        onCancel(scope.services().transport().send(scope.context(), outgoing(body, persistence), attempt)::cancel);
-        Attempt.Result result = attempt.await();
+        ReplyShape shape = judge ? new ReplyShape(null, false, false, body.tools()) : caller.shape(body.tools());
+        CallAttempt attempt = new CallAttempt(target, caller, shape, body.billing(), reserved, this::begun);
+        onCancel(caller.providers().transport().send(caller.context(), outgoing(body, retryPolicy), attempt)::cancel);
+        CallAttempt.Result result = attempt.await();
         serviceTier = result.serviceTier();
         fallbackModel = result.fallbackModel();
         changes.addAll(result.changes());
@@ -172,7 +170,7 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
             changes.add(NOT_STREAMED);
         }
         CallException failure =
-                result.setback() == null ? null : result.setback().failure();
+                result.attemptFailure() == null ? null : result.attemptFailure().failure();
         settle(
                 reserved,
                 start,
@@ -184,26 +182,26 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
                         result.fallbackModel(),
                         result.progress()));
         if (promptSize != null && result.usage() != null && result.fallbackModel() == null) {
-            scope.memory().remember(promptSize.reported(result.usage()));
+            caller.cache().remember(promptSize.reported(result.usage()));
         }
-        scope.services().plans().saw(target.client(), persistence.key(), attempt.headers());
+        caller.providers().plans().saw(target.client(), retryPolicy.key(), attempt.headers());
         return attempt;
     }
 
-    private void begun(Feed feed) {
+    private void begun(LiveReply reply) {
         pending = null;
-        output.complete(Optional.of(feed));
+        output.complete(Optional.of(reply));
     }
 
-    private UpstreamRequest build(Seals seals, Caps caps) throws CallException {
-        Plan plan = new Plan(
-                streams() ? Mode.STREAMED : Mode.BUFFERED,
-                seals,
-                target.defaultOutputLimit(scope.spending().payer() != null),
+    private UpstreamRequest build(CallOptions.Signatures signatures, CallOptions.Caps caps) throws CallException {
+        CallOptions plan = new CallOptions(
+                streams() ? CallOptions.Mode.STREAMED : CallOptions.Mode.BUFFERED,
+                signatures,
+                target.defaultOutputLimit(caller.spending().payer() != null),
                 caps);
         try {
             UpstreamRequest body =
-                    UpstreamRequest.build(request, judge ? target.judging() : target.answering(), plan, scope.memory());
+                    UpstreamRequest.build(request, judge ? target.judging() : target.answering(), plan, caller.cache());
             reasoningEffort = body.reasoningEffort();
             return body;
         } catch (WireException e) {
@@ -212,20 +210,17 @@ public final class ProviderCall extends Errand<Ending.Completed> implements Exch
         }
     }
 
-    private Outgoing outgoing(UpstreamRequest body, Persistence persistence) {
-        Provider provider = target.client();
-        return new Outgoing(
-                "POST",
-                provider.endpoint(""),
-                provider.connection(),
-                Headers.upstream(provider, persistence.key(), scope.client()),
+    private OutgoingRequest outgoing(UpstreamRequest body, RetryPolicy retryPolicy) {
+        return caller.request(
+                target,
+                streams() ? Protocol.Operation.STREAM : Protocol.Operation.GENERATE,
                 body.body(),
-                persistence.timeLeft(),
-                Objects.requireNonNullElse(
-                        provider.patience().idleTimeout(), streams() ? STREAM_SILENCE : BUFFERED_SILENCE));
+                retryPolicy.key(),
+                retryPolicy.timeLeft(),
+                streams() ? STREAM_SILENCE : BUFFERED_SILENCE);
     }
 
     private boolean streams() {
-        return !judge && scope.client().stream();
+        return !judge && caller.client().stream();
     }
 }

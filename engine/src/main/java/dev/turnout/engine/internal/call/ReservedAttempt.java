@@ -5,7 +5,7 @@ import dev.turnout.routing.Receipt;
 import dev.turnout.routing.internal.price.Tariff.Charge;
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.Usage;
-import dev.turnout.wire.internal.request.Caps;
+import dev.turnout.wire.internal.request.CallOptions;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Locale;
@@ -36,18 +36,18 @@ final class ReservedAttempt {
     record Settlement(
             @Nullable String spendSource, @Nullable BigDecimal estimate) {}
 
-    private final Spending.Reservation reservation;
+    private final SpendingLimit.Reservation reservation;
     private final @Nullable CostBound bound;
-    private final Caps caps;
+    private final CallOptions.Caps caps;
 
     /** The bound is null where nothing limits the attempt. */
-    ReservedAttempt(Spending.Reservation reservation, @Nullable CostBound bound) {
+    ReservedAttempt(SpendingLimit.Reservation reservation, @Nullable CostBound bound) {
         this.reservation = reservation;
         this.bound = bound;
-        this.caps = bound == null ? Caps.NONE : bound.capsWithin(reservation.amount());
+        this.caps = bound == null ? CallOptions.Caps.NONE : bound.capsWithin(reservation.amount());
     }
 
-    Caps caps() {
+    CallOptions.Caps caps() {
         return caps;
     }
 

@@ -4,7 +4,7 @@ import dev.turnout.ledger.internal.Allowance;
 import dev.turnout.ledger.internal.Key;
 import dev.turnout.ledger.internal.Keys;
 import dev.turnout.routing.Settings;
-import dev.turnout.routing.internal.config.Table;
+import dev.turnout.routing.internal.config.ConfigTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,9 +19,14 @@ public final class Keyring {
     private final Map<String, Key> byFingerprint = new HashMap<>();
     private final List<Secret> secrets = new ArrayList<>();
 
-    Keyring(Table file, Accounting accounting, RouteNames routes, Secrets providers, Map<String, String> environment) {
+    Keyring(
+            ConfigTable file,
+            LedgerConfig accounting,
+            RouteTable routes,
+            Secrets providers,
+            Map<String, String> environment) {
         for (Key key : accounting.keys()) {
-            Table table = file.table("keys").table(key.name());
+            ConfigTable table = file.table("keys").table(key.name());
             add(key, table, providers, environment);
             warnOfIdleLimits(key, table, routes);
         }
@@ -36,7 +41,7 @@ public final class Keyring {
         return secrets;
     }
 
-    private void add(Key key, Table table, Secrets providers, Map<String, String> environment) {
+    private void add(Key key, ConfigTable table, Secrets providers, Map<String, String> environment) {
         Settings.Value variable = table.get("secret_env");
         Secret secret = Secret.fromEnvironment(variable, environment);
         if (providers.holds(secret.value())) {
@@ -52,10 +57,10 @@ public final class Keyring {
         secrets.add(secret);
     }
 
-    private static void warnOfIdleLimits(Key key, Table table, RouteNames routes) {
+    private static void warnOfIdleLimits(Key key, ConfigTable table, RouteTable routes) {
         List<PricedTarget> targets = routes.all().stream()
-                .filter(offering -> key.mayUse(offering.id()))
-                .flatMap(offering -> offering.everyTarget().stream())
+                .filter(routeConfig -> key.mayUse(routeConfig.id()))
+                .flatMap(routeConfig -> routeConfig.everyTarget().stream())
                 .distinct()
                 .toList();
         if (key.allowances().stream().anyMatch(allowance -> allowance.scope() == Allowance.Scope.TOP_TIER)

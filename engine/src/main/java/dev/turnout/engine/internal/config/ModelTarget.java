@@ -1,11 +1,13 @@
 package dev.turnout.engine.internal.config;
 
 import dev.turnout.routing.Settings;
-import dev.turnout.routing.internal.config.Spelling;
-import dev.turnout.routing.internal.session.Digest;
-import dev.turnout.wire.Format;
+import dev.turnout.routing.internal.config.Suggestions;
+import dev.turnout.wire.internal.Digest;
 import dev.turnout.wire.internal.Json;
-import dev.turnout.wire.internal.request.Destination;
+import dev.turnout.wire.internal.json.Node;
+import dev.turnout.wire.internal.protocol.Protocol;
+import dev.turnout.wire.internal.request.codec.Destination;
+import dev.turnout.wire.internal.request.codec.Quirk;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -18,26 +20,50 @@ public final class ModelTarget extends PricedTarget {
     private final Provider client;
     private final Destination answering;
     private final Destination judging;
-    private final @Nullable Integer configuredWindow;
-    private final @Nullable UsageLevel declaredLevel;
+    private final ModelFacts facts;
     private volatile @Nullable Integer discoveredWindow;
 
-    private ModelTarget(String name, Settings table, Provider client, PriceBook prices) {
-        super(
-                name,
-                table.get("id").name(),
-                prices.tariff(table, client.baseUrl(), client.name(), client.format()),
-                prices.clock());
-        this.client = client;
-        this.configuredWindow = positive(table.get("context_window"));
-        Settings.Value level = table.get("usage_level");
-        this.declaredLevel = level.present() ? level.oneOf(UsageLevel.class) : null;
-        this.judging = destination(table, client, null);
-        this.answering = destination(table, client, text(table.get("system_prompt")));
+    /** How its requests are changed. */
+    public record Shaping(
+            @Nullable String systemPrompt,
+            @Nullable String reasoningEffort,
+            ObjectNode extraBody,
+            List<String> omitFields) {
+        static Shaping read(Settings table) {
+            return new Shaping(
+                    text(table.get("system_prompt")),
+                    text(table.get("reasoning_effort")),
+                    ModelTarget.extraBody(table.get("extra_body")),
+                    table.get("omit_body_fields").listOrEmpty().stream()
+                            .map(Settings.Value::name)
+                            .toList());
+        }
     }
 
-    static ModelTarget read(String name, Settings table, Map<String, Provider> clients, PriceBook prices) {
-        return new ModelTarget(name, table, named(table.get("llm_client"), clients), prices);
+    public ModelTarget(String name, String model, Provider client, ModelFacts facts, Shaping shaping, Tariffs prices) {
+        super(
+                name,
+                model,
+                prices.tariff(
+                        model,
+                        client.baseUrl(),
+                        client.name(),
+                        facts,
+                        client.protocol()
+                                .requestView(Node.of(shaping.extraBody()))
+                                .billing(),
+                        client.protocol().has(Protocol.Trait.BILLS_CACHE_WRITES)),
+                prices.clock());
+        this.client = client;
+        this.facts = facts;
+        this.judging = destination(shaping, null);
+        this.answering = destination(shaping, shaping.systemPrompt());
+    }
+
+    static ModelTarget read(String name, Settings table, Map<String, Provider> clients, Tariffs prices) {
+        Provider client = named(table.get("llm_client"), clients);
+        return new ModelTarget(
+                name, table.get("id").name(), client, ModelFacts.read(table), Shaping.read(table), prices);
     }
 
     /** The client that a setting names. */
@@ -45,7 +71,7 @@ public final class ModelTarget extends PricedTarget {
         T client = clients.get(setting.name());
         if (client == null) {
             throw setting.error(
-                    "unknown client `" + setting.name() + "`; " + Spelling.remedy(setting.name(), clients.keySet()));
+                    "unknown client `" + setting.name() + "`; " + Suggestions.remedy(setting.name(), clients.keySet()));
         }
         return client;
     }
@@ -54,9 +80,8 @@ public final class ModelTarget extends PricedTarget {
         return client;
     }
 
-    @Nullable
-    UsageLevel declaredLevel() {
-        return declaredLevel;
+    public ModelFacts facts() {
+        return facts;
     }
 
     /** How requests are shaped for this target's answers. */
@@ -75,7 +100,7 @@ public final class ModelTarget extends PricedTarget {
      */
     public @Nullable Integer defaultOutputLimit(boolean spendingLimited) {
         Integer own = answering.maxOutputTokens();
-        if (client.format() == Format.ANTHROPIC_MESSAGES) {
+        if (client.protocol().has(Protocol.Trait.NEEDS_OUTPUT_LIMIT)) {
             return own == null ? tariff().outputLimit().orElse(null) : own;
         }
         return spendingLimited && !free() ? own : null;
@@ -98,32 +123,29 @@ public final class ModelTarget extends PricedTarget {
 
     @Override
     public OptionalInt contextWindow() {
-        Integer window = configuredWindow == null ? discoveredWindow : configuredWindow;
+        Integer window = facts.contextWindow() == null ? discoveredWindow : facts.contextWindow();
         return window != null
                 ? OptionalInt.of(window)
                 : tariff().contextWindow().map(OptionalInt::of).orElse(OptionalInt.empty());
     }
 
-    private static Destination destination(Settings table, Provider client, @Nullable String systemPrompt) {
-        String model = table.get("id").name();
-        Settings.Value effort = table.get("reasoning_effort");
-        if (effort.present() && client.format() == Format.ANTHROPIC_MESSAGES) {
-            throw effort.error(
-                    "Anthropic has no such field; use extra_body = { output_config = { effort = \"...\" } }");
-        }
-        List<String> omitted = table.get("omit_body_fields").listOrEmpty().stream()
-                .map(Settings.Value::name)
-                .toList();
+    private Destination destination(Shaping shaping, @Nullable String systemPrompt) {
         return new Destination(
                 client.format(),
-                model,
-                Objects.requireNonNull(Connection.server(client.baseUrl())).host(),
-                Digest.of(client.name(), client.endpoint("").toString(), model),
-                positive(table.get("max_output_tokens")),
+                model(),
+                Quirk.of(
+                        Objects.requireNonNull(ConnectionSettings.server(client.baseUrl()))
+                                .host(),
+                        model()),
+                Digest.of(
+                        client.name(),
+                        client.endpoint(Protocol.Operation.GENERATE, model()).toString(),
+                        model()),
+                facts.maxOutputTokens(),
                 systemPrompt,
-                text(effort),
-                extraBody(table.get("extra_body")),
-                omitted,
+                shaping.reasoningEffort(),
+                shaping.extraBody(),
+                shaping.omitFields(),
                 client.dropReasoning());
     }
 
@@ -139,9 +161,5 @@ public final class ModelTarget extends PricedTarget {
 
     private static @Nullable String text(Settings.Value value) {
         return value.present() ? value.text() : null;
-    }
-
-    private static @Nullable Integer positive(Settings.Value value) {
-        return value.present() ? value.integer(1) : null;
     }
 }

@@ -2,14 +2,19 @@ package dev.turnout.engine.internal.config;
 
 import dev.turnout.routing.Settings;
 import dev.turnout.wire.Format;
+import dev.turnout.wire.internal.protocol.Protocol;
+import dev.turnout.wire.internal.protocol.Protocols;
 import java.net.URI;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,12 +27,12 @@ public record Provider(
         String name,
         Format format,
         URI baseUrl,
-        Connection connection,
+        ConnectionSettings connection,
         List<Secret> keys,
         PoolStrategy poolStrategy,
         boolean forwardAuth,
         Map<String, String> extraHeaders,
-        Patience patience,
+        Timeouts timeouts,
         boolean dropReasoning,
         boolean discoverContext,
         @Nullable URI accountUrl) {
@@ -35,7 +40,11 @@ public record Provider(
     private static final Set<String> OWN_HEADERS = Set.of("host", "content-length", "transfer-encoding", "connection");
     private static final Pattern HEADER_NAME = Pattern.compile("[A-Za-z0-9!#$%&'*+.^_`|~-]+");
     private static final Pattern HEADER_VALUE = Pattern.compile("[\\t -~]*");
-    private static final Pattern ENDPOINT = Pattern.compile("(/chat/completions|/responses|/messages)?/*$");
+
+    private static final Pattern ENDPOINT = Pattern.compile(Protocols.served().stream()
+            .map(protocol -> String.valueOf(protocol.servedPath(Protocol.Operation.GENERATE))
+                    .substring("/v1".length()))
+            .collect(Collectors.joining("|", "(", ")?/*$")));
 
     /** Which key of a pool takes the next call. */
     public enum PoolStrategy {
@@ -46,20 +55,25 @@ public record Provider(
     }
 
     /** How long and how often a provider is tried. Null leaves a limit at its default for the kind of call. */
-    public record Patience(
+    public record Timeouts(
             int maxRetries,
             @Nullable Duration deadline,
             @Nullable Duration idleTimeout,
             Duration cooldown,
             boolean fallbackOnRateLimit) {
+        private static final int COOLDOWN_MS = 5000;
 
-        static Patience read(Settings table) {
+        public static Timeouts withRetries(int maxRetries) {
+            return new Timeouts(maxRetries, null, null, Duration.ofMillis(COOLDOWN_MS), true);
+        }
+
+        static Timeouts read(Settings table) {
             Settings.Value retries = table.get("max_retries");
-            return new Patience(
+            return new Timeouts(
                     retries.present() ? (int) retries.integer(0, 10) : 2,
                     millis(table.get("timeout_ms")),
                     millis(table.get("idle_timeout_ms")),
-                    Duration.ofMillis(table.get("failure_cooldown_ms").integerOr(5000, 0)),
+                    Duration.ofMillis(table.get("failure_cooldown_ms").integerOr(COOLDOWN_MS, 0)),
                     table.get("fallback_on_rate_limit").flagOr(true));
         }
 
@@ -68,9 +82,12 @@ public record Provider(
         }
     }
 
-    static Provider read(String name, Settings table, Connection shared, Map<String, String> environment) {
-        Format format = table.get("format").oneOf(Format.class);
-        URI baseUrl = Connection.webAddress(table.get("base_url"));
+    static Provider read(String name, Settings table, ConnectionSettings shared, Map<String, String> environment) {
+        Format format = new Format(table.get("format")
+                .oneOf(Protocols.all().stream()
+                        .map(protocol -> protocol.format().key())
+                        .toArray(String[]::new)));
+        URI baseUrl = ConnectionSettings.webAddress(table.get("base_url"));
         boolean forwardAuth = table.get("forward_auth").flagOr(false);
         Settings.Value variables = table.get("api_key_env");
         if (forwardAuth && variables.present()) {
@@ -78,7 +95,7 @@ public record Provider(
         }
         List<Secret> keys = variables.present() ? keys(variables, environment) : List.of();
         Settings.Value reasoning = table.get("responses_reasoning");
-        if (reasoning.present() && format != Format.OPENAI_RESPONSES) {
+        if (reasoning.present() && !format.key().equals("openai_responses")) {
             throw reasoning.error("applies only to format = \"openai_responses\"; remove it");
         }
         Settings.Value strategy = table.get("pool_strategy");
@@ -91,30 +108,31 @@ public record Provider(
                 strategy.present() ? strategy.oneOf(PoolStrategy.class) : PoolStrategy.FILL_FIRST,
                 forwardAuth,
                 extraHeaders(table.get("extra_headers"), format),
-                Patience.read(table),
+                Timeouts.read(table),
                 reasoning.present()
                         && reasoning.oneOf("preserve_encrypted", "drop").equals("drop"),
                 table.get("context_discovery")
                         .optional()
                         .map(kind -> kind.oneOf("llama_cpp"))
                         .isPresent(),
-                table.get("account_url").optional().map(Connection::webAddress).orElse(null));
+                table.get("account_url")
+                        .optional()
+                        .map(ConnectionSettings::webAddress)
+                        .orElse(null));
     }
 
-    /** The address for model calls, or with a suffix such as {@code /count_tokens} for a helper endpoint. */
-    public URI endpoint(String suffix) {
-        String base = ENDPOINT.matcher(baseUrl.getRawPath()).replaceFirst("");
-        String path = switch (format) {
-            case OPENAI_CHAT -> base + "/chat/completions";
-            case OPENAI_RESPONSES -> base + "/responses";
-            case ANTHROPIC_MESSAGES -> base + (base.endsWith("/v1") ? "" : "/v1") + "/messages";
-        };
-        return at(path + suffix, baseUrl.getRawQuery());
+    public Protocol protocol() {
+        return Protocols.of(format);
+    }
+
+    /** The address of an operation that its protocol has. */
+    public URI endpoint(Protocol.Operation operation, String model) {
+        return at(Objects.requireNonNull(protocol().path(operation, basePath(), model)), baseUrl.getRawQuery());
     }
 
     /** An address on this provider's server, below whatever precedes {@code /v1} in its base. */
     public URI beside(String pathAndQuery) {
-        String base = ENDPOINT.matcher(baseUrl.getRawPath()).replaceFirst("");
+        String base = basePath();
         return at(
                 (base.endsWith("/v1") ? base.substring(0, base.length() - "/v1".length()) : base) + pathAndQuery, null);
     }
@@ -136,6 +154,26 @@ public record Provider(
         return name;
     }
 
+    /** Users often give the whole address of a model call as the base. */
+    private String basePath() {
+        return ENDPOINT.matcher(baseUrl.getRawPath()).replaceFirst("");
+    }
+
+    /** Why a header cannot be added to the calls of this format, if it cannot. */
+    public static Optional<String> headerFault(Format format, String name, String value) {
+        Protocol protocol = Protocols.of(format);
+        String lower = name.toLowerCase(Locale.ROOT);
+        if (OWN_HEADERS.contains(lower)
+                || protocol.keyHeader().name().equals(lower)
+                || protocol.fixedHeaders().containsKey(lower)) {
+            return Optional.of("is a header that Turnout sets itself; remove it (keys go in api_key_env)");
+        }
+        return HEADER_NAME.matcher(name).matches()
+                        && HEADER_VALUE.matcher(value).matches()
+                ? Optional.empty()
+                : Optional.of("is not a valid header; use printable ASCII, and no spaces in the name");
+    }
+
     private URI at(String path, @Nullable String query) {
         return URI.create(baseUrl.getScheme() + "://" + vendor() + path + (query == null ? "" : "?" + query));
     }
@@ -152,21 +190,14 @@ public record Provider(
     }
 
     private static Map<String, String> extraHeaders(Settings.Value value, Format format) {
-        Set<String> credentials = format == Format.ANTHROPIC_MESSAGES
-                ? Set.of("x-api-key", "anthropic-version")
-                : Set.of("authorization");
+
         Map<String, String> headers = new LinkedHashMap<>();
         for (String name : value.present() ? value.table().keys() : List.<String>of()) {
             Settings.Value header = value.table().get(name);
-            String lower = name.toLowerCase(Locale.ROOT);
-            if (credentials.contains(lower) || OWN_HEADERS.contains(lower)) {
-                throw header.error("is a header that Turnout sets itself; remove it (keys go in api_key_env)");
-            }
-            if (!HEADER_NAME.matcher(name).matches()
-                    || !HEADER_VALUE.matcher(header.string()).matches()) {
-                throw header.error("is not a valid header; use printable ASCII, and no spaces in the name");
-            }
-            headers.put(lower, header.string());
+            headerFault(format, name, header.string()).ifPresent(fault -> {
+                throw header.error(fault);
+            });
+            headers.put(name.toLowerCase(Locale.ROOT), header.string());
         }
         return headers;
     }

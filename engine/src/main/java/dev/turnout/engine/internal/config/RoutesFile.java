@@ -3,8 +3,8 @@ package dev.turnout.engine.internal.config;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.RouteType;
 import dev.turnout.routing.Settings;
-import dev.turnout.routing.internal.config.References;
-import dev.turnout.routing.internal.config.Table;
+import dev.turnout.routing.internal.config.ConfigTable;
+import dev.turnout.routing.internal.config.TargetReferences;
 import dev.turnout.routing.internal.price.PriceLookup;
 import dev.turnout.routing.internal.turn.Route;
 import java.nio.file.Path;
@@ -31,11 +31,11 @@ public record RoutesFile(Path path, Map<String, String> environment, ClassLoader
     }
 
     /** Reads and checks the file, or throws a {@link ConfigException} about its first fault. */
-    public Config load() {
+    public RoutesConfig load() {
         try {
             List<String> warnings = new ArrayList<>();
-            Table file = TomlFile.read(path, warnings::add);
-            Config config = read(file, warnings);
+            ConfigTable file = TomlFile.read(path, warnings::add);
+            RoutesConfig config = read(file, warnings);
             file.rejectUnknownKeys();
             return config;
         } catch (ConfigException e) {
@@ -44,20 +44,20 @@ public record RoutesFile(Path path, Map<String, String> environment, ClassLoader
     }
 
     /** The same for settings that were made in code. */
-    public Config load(Table made) {
-        Config config = read(made, new ArrayList<>());
+    public RoutesConfig load(ConfigTable made) {
+        RoutesConfig config = read(made, new ArrayList<>());
         made.rejectUnknownKeys();
         return config;
     }
 
     /** The file's keys and values, unchecked. */
-    public Table settings() {
+    public ConfigTable settings() {
         return TomlFile.read(path, warning -> {});
     }
 
     /** The environment variables that the file takes keys from. Unlike {@link #load}, this needs none to be set. */
     public Set<String> secretVariables() {
-        Table file = TomlFile.read(path, warning -> {});
+        ConfigTable file = TomlFile.read(path, warning -> {});
         Set<String> names = new HashSet<>();
         SECRET_SETTINGS.forEach((section, key) -> {
             for (String entry :
@@ -76,14 +76,14 @@ public record RoutesFile(Path path, Map<String, String> environment, ClassLoader
         return prices(settings());
     }
 
-    private PriceLookup prices(Table file) {
+    private PriceLookup prices(ConfigTable file) {
         boolean hasHome = environment.containsKey("TURNOUT_HOME") || environment.containsKey("HOME");
-        return PriceBook.lookup(file.get("prices"), hasHome ? Accounting.home(environment) : null);
+        return Tariffs.lookup(file.get("prices"), hasHome ? LedgerConfig.home(environment) : null);
     }
 
     /** Reads only the part that concerns the ledger and the keys, which needs no secret. */
-    public Accounting accounting() {
-        return Accounting.read(TomlFile.read(path, warning -> {}));
+    public LedgerConfig accounting() {
+        return LedgerConfig.read(TomlFile.read(path, warning -> {}));
     }
 
     @Override
@@ -91,13 +91,14 @@ public record RoutesFile(Path path, Map<String, String> environment, ClassLoader
         return path.toString();
     }
 
-    private Config read(Table file, List<String> warnings) {
+    private RoutesConfig read(ConfigTable file, List<String> warnings) {
         Settings.Value version = file.get("schema_version");
         if (version.integer(0) != 1) {
             throw version.error("must be 1, the only version that this release reads");
         }
-        Connection connection = Connection.DIRECT.overriddenBy(file);
-        PriceBook prices = new PriceBook(prices(file), file.get("prices"), clock);
+        ConnectionSettings connection = ConnectionSettings.DIRECT.overriddenBy(file);
+        Tariffs prices = new Tariffs(
+                prices(file), file.get("prices").present() ? file.get("prices")::error : ConfigException::new, clock);
         Map<String, Provider> clients =
                 optional(file, "llm_clients", (name, table) -> Provider.read(name, table, connection, environment));
         Map<String, DecisionTarget.Client> decisionClients = optional(
@@ -108,13 +109,13 @@ public record RoutesFile(Path path, Map<String, String> environment, ClassLoader
                 file, "decision_targets", (name, table) -> DecisionTarget.read(name, table, decisionClients, prices));
         Map<String, ModelTarget> targets =
                 each(file.table("targets"), (name, table) -> ModelTarget.read(name, table, clients, prices));
-        Consistency.checkTargets(targets.values(), file.table("targets"));
+        RoutesValidator.checkTargets(targets.values(), file.table("targets"));
         Settings.Value fallbackClient = file.get("fallback_client");
-        RouteNames routes = routes(file, targets, decisionTargets);
+        RouteTable routes = routes(file, targets, decisionTargets);
         Secrets secrets = Secrets.of(clients.values(), decisionClients.values());
-        Accounting accounting = Accounting.read(file);
+        LedgerConfig accounting = LedgerConfig.read(file);
         Keyring keyring = new Keyring(file, accounting, routes, secrets, environment);
-        return new Config(
+        return new RoutesConfig(
                 clients,
                 targets,
                 routes,
@@ -125,48 +126,53 @@ public record RoutesFile(Path path, Map<String, String> environment, ClassLoader
                 secrets.and(keyring.secrets())
                         .andVariables(environment)
                         .andVariables(Map.of("store", String.valueOf(accounting.store()))),
+                connection,
+                prices,
                 warnings);
     }
 
-    private RouteNames routes(Table file, Map<String, ModelTarget> targets, Map<String, DecisionTarget> deciders) {
+    private RouteTable routes(
+            ConfigTable file, Map<String, ModelTarget> targets, Map<String, DecisionTarget> deciders) {
         Map<String, RouteType> types = Route.types(plugins);
         Map<String, String> owners = new HashMap<>();
-        Map<String, Offering> routes = each(file.table("routes"), (name, table) -> {
-            Offering offering = Offering.read(table, types, new References(targets, deciders));
-            Consistency.checkRoute(offering, table);
-            Stream.concat(Stream.of(offering.id()), offering.aliases().stream()).forEach(model -> {
-                String owner = owners.putIfAbsent(model, name);
-                if (owner != null && !owner.equals(name)) {
-                    throw table.error(
-                            model.equals(offering.id()) ? "id" : "aliases",
-                            "`" + model + "` already reaches the route `" + owner + "`; rename one of them");
-                }
-            });
-            return offering;
+        Map<String, RouteConfig> routes = each(file.table("routes"), (name, table) -> {
+            RouteConfig routeConfig = RouteConfig.read(table, types, new TargetReferences(targets, deciders));
+            RoutesValidator.checkRoute(routeConfig, table);
+            Stream.concat(Stream.of(routeConfig.id()), routeConfig.aliases().stream())
+                    .forEach(model -> {
+                        String owner = owners.putIfAbsent(model, name);
+                        if (owner != null && !owner.equals(name)) {
+                            throw table.error(
+                                    model.equals(routeConfig.id()) ? "id" : "aliases",
+                                    "`" + model + "` already reaches the route `" + owner + "`; rename one of them");
+                        }
+                    });
+            return routeConfig;
         });
         if (routes.isEmpty()) {
             throw file.error("routes", "is empty; add a route such as [routes.auto]");
         }
-        return new RouteNames(routes.values());
+        return new RouteTable(routes.values());
     }
 
-    private static <T> Map<String, T> optional(Table file, String key, BiFunction<String, Table, T> reader) {
+    private static <T> Map<String, T> optional(
+            ConfigTable file, String key, BiFunction<String, ConfigTable, T> reader) {
         return file.get(key).present() ? each(file.table(key), reader) : misspelt(file, key);
     }
 
     /** A misspelt section would otherwise show up as an unknown name wherever it is used. */
-    private static <T> Map<String, T> misspelt(Table file, String key) {
+    private static <T> Map<String, T> misspelt(ConfigTable file, String key) {
         file.rejectMisspelling(key);
         return Map.of();
     }
 
-    private static <T> Map<String, T> each(Table section, BiFunction<String, Table, T> reader) {
+    private static <T> Map<String, T> each(ConfigTable section, BiFunction<String, ConfigTable, T> reader) {
         Map<String, T> entries = new LinkedHashMap<>();
         for (String name : section.keys()) {
             if (name.isBlank() || !name.equals(name.strip())) {
                 throw section.error(name, "a name must not be blank, nor begin or end with a space");
             }
-            Table table = section.table(name);
+            ConfigTable table = section.table(name);
             entries.put(name, reader.apply(name, table));
             table.rejectUnknownKeys();
         }

@@ -20,11 +20,16 @@ public record Secret(String source, String value) {
                             ? "the environment variable " + name + " is unset or blank; export it"
                             : "names no environment variable that is set; write the variable's name here, not the key");
         }
-        if (!PRINTABLE.matcher(value).matches()) {
+        if (!new Secret(name, value).printable()) {
             throw setting.error("the environment variable " + name + " holds a line break or a character that no key"
                     + " has; copy the key again");
         }
         return new Secret(name, value);
+    }
+
+    /** Whether it can stand in a header. */
+    public boolean printable() {
+        return PRINTABLE.matcher(value).matches();
     }
 
     @Override

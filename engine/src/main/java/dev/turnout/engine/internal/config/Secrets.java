@@ -122,8 +122,9 @@ public final class Secrets {
     }
 
     /** These secrets and those of a route that may have been made in code. */
-    public Secrets andThoseOf(Offering offering) {
-        Secrets own = of(offering.answerers().stream().map(ModelTarget::client).toList(), List.of());
+    public Secrets andThoseOf(RouteConfig routeConfig) {
+        Secrets own =
+                of(routeConfig.answerers().stream().map(ModelTarget::client).toList(), List.of());
         return new Secrets(Stream.concat(secrets.stream(), own.secrets.stream()));
     }
 
@@ -152,7 +153,7 @@ public final class Secrets {
         return redacted;
     }
 
-    /** The parts of a message, without the seals of its reasoning and calls, which cannot be read. */
+    /** The parts of a message, without the signatures of its reasoning and calls, which cannot be read. */
     public List<Part> redact(List<Part> parts) {
         return parts.stream().map(this::redact).toList();
     }

@@ -23,13 +23,15 @@ public enum UsageLevel {
         if (noCharge || target.model().endsWith(":free")) {
             return Optional.of(FREE);
         }
-        return target instanceof ModelTarget model ? Optional.ofNullable(model.declaredLevel()) : Optional.empty();
+        return target instanceof ModelTarget model
+                ? Optional.ofNullable(model.facts().level())
+                : Optional.empty();
     }
 
     /** A route's level: the highest among its targets. One that may cost money is not free, whatever else is unknown. */
-    public static Optional<UsageLevel> of(Offering offering) {
+    public static Optional<UsageLevel> of(RouteConfig routeConfig) {
         List<Optional<UsageLevel>> levels =
-                offering.everyTarget().stream().map(UsageLevel::of).toList();
+                routeConfig.everyTarget().stream().map(UsageLevel::of).toList();
         return levels.stream()
                 .flatMap(Optional::stream)
                 .max(Comparator.naturalOrder())

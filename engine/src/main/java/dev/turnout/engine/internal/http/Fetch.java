@@ -17,12 +17,12 @@ public final class Fetch {
     public record Response(int status, Map<String, String> headers, Buffer body) implements Result {}
 
     /** No whole response. */
-    public record Broken(Breakage breakage) implements Result {}
+    public record Broken(TransportError transportError) implements Result {}
 
     private final CompletableFuture<Result> result = new CompletableFuture<>();
-    private final Transfer transfer;
+    private final HttpTransfer transfer;
 
-    public Fetch(Transport transport, Context context, Outgoing request) {
+    public Fetch(HttpTransport transport, Context context, OutgoingRequest request) {
         transfer = transport.send(context, request, new Collector(result));
     }
 
@@ -34,11 +34,11 @@ public final class Fetch {
         transfer.cancel();
     }
 
-    private static final class Collector implements Transfer.Listener {
+    private static final class Collector implements HttpTransfer.Listener {
         private final CompletableFuture<Result> result;
         private final Buffer body = Buffer.buffer();
         private final HeapEstimate estimate = new HeapEstimate();
-        private @Nullable Transfer transfer;
+        private @Nullable HttpTransfer transfer;
         private Map<String, String> headers = Map.of();
         private int status;
 
@@ -47,7 +47,7 @@ public final class Fetch {
         }
 
         @Override
-        public void head(Transfer transfer, int status, Map<String, String> headers) {
+        public void head(HttpTransfer transfer, int status, Map<String, String> headers) {
             this.transfer = transfer;
             this.status = status;
             this.headers = headers;
@@ -57,7 +57,7 @@ public final class Fetch {
         public void data(Buffer bytes) {
             estimate.add(bytes.getBytes(), 0, bytes.length());
             if (body.appendBuffer(bytes).length() > Json.MAX_BYTES && transfer != null) {
-                transfer.abort(Breakage.Cause.TOO_LARGE, "the response is larger than 32 MiB");
+                transfer.abort(TransportError.Cause.TOO_LARGE, "the response is larger than 32 MiB");
             }
         }
 
@@ -67,8 +67,8 @@ public final class Fetch {
         }
 
         @Override
-        public void broke(Breakage breakage) {
-            result.complete(new Broken(breakage));
+        public void broke(TransportError transportError) {
+            result.complete(new Broken(transportError));
         }
 
         @Override

@@ -1,6 +1,7 @@
 package dev.turnout.engine.internal.plan;
 
 import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.Texts;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -83,7 +84,7 @@ public record Gauge(
 
     static String name(JsonNode node, String otherwise) {
         String text = node.stringValue("").strip();
-        return text.isEmpty() ? otherwise : text.substring(0, Math.min(text.length(), LONGEST_NAME));
+        return text.isEmpty() ? otherwise : Texts.start(text, LONGEST_NAME);
     }
 
     private static @Nullable Instant reset(JsonNode entry, Instant now) {

@@ -1,7 +1,7 @@
 package dev.turnout.engine.internal.plan;
 
 import dev.turnout.engine.internal.config.ModelTarget;
-import dev.turnout.wire.internal.reply.ProviderError;
+import dev.turnout.wire.internal.error.ProviderError;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;

@@ -4,18 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.turnout.engine.internal.config.Config;
 import dev.turnout.engine.internal.config.Provider;
+import dev.turnout.engine.internal.config.RoutesConfig;
 import dev.turnout.engine.internal.config.Secret;
 import dev.turnout.engine.internal.http.Fetch;
-import dev.turnout.engine.internal.http.Outgoing;
-import dev.turnout.engine.internal.http.Transport;
+import dev.turnout.engine.internal.http.HttpTransport;
+import dev.turnout.engine.internal.http.OutgoingRequest;
 import dev.turnout.routing.CallException;
-import dev.turnout.routing.internal.session.Digest;
 import dev.turnout.routing.internal.store.SessionStore;
 import dev.turnout.routing.internal.store.StoreException;
+import dev.turnout.wire.internal.Digest;
 import dev.turnout.wire.internal.Json;
-import dev.turnout.wire.internal.reply.ProviderError;
+import dev.turnout.wire.internal.error.ProviderError;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -59,14 +59,14 @@ public final class UpstreamPlans {
     }
 
     private final Vertx vertx;
-    private final Transport transport;
+    private final HttpTransport transport;
     private final SessionStore store;
     private final InstantSource clock;
     private final Cache<Login, UsageWindow> sightings =
             Caffeine.newBuilder().maximumSize(MOST_LOGINS).build();
     private final Cache<Login, Optional<UsageWindow>> accounts;
 
-    public UpstreamPlans(Vertx vertx, Transport transport, SessionStore store, InstantSource clock) {
+    public UpstreamPlans(Vertx vertx, HttpTransport transport, SessionStore store, InstantSource clock) {
         this.vertx = vertx;
         this.transport = transport;
         this.store = store;
@@ -96,12 +96,12 @@ public final class UpstreamPlans {
     }
 
     /** Every plan with windows: from its account where the provider answers, and from the last headers seen. */
-    public List<Plan> all(Config config) {
+    public List<Plan> all(RoutesConfig config) {
         return of(config.clients().values(), config);
     }
 
     /** The same for some of the providers. */
-    public List<Plan> of(Collection<Provider> providers, Config config) {
+    public List<Plan> of(Collection<Provider> providers, RoutesConfig config) {
         List<Login> logins = providers.stream().flatMap(UpstreamPlans::logins).toList();
         Map<Login, Optional<UsageWindow>> known = accounts.getAll(logins, missing -> {
             Map<Login, Fetch> fetches = new HashMap<>();
@@ -134,7 +134,7 @@ public final class UpstreamPlans {
     }
 
     /** Sets the provider's own switch, for each of its keys. */
-    public void keepGoing(Provider provider, boolean enabled, Config config) throws CallException {
+    public void keepGoing(Provider provider, boolean enabled, RoutesConfig config) throws CallException {
         if (provider.forwardAuth()) {
             throw new CallException(
                     CallException.Kind.REJECTED,
@@ -150,7 +150,7 @@ public final class UpstreamPlans {
                             Json.object().put("enabled", enabled).toString())
                     .await();
             String problem = switch (result) {
-                case Fetch.Broken(var breakage) -> breakage.detail();
+                case Fetch.Broken(var transportError) -> transportError.detail();
                 case Fetch.Response response ->
                     response.status() / 100 == 2
                             ? null
@@ -191,7 +191,7 @@ public final class UpstreamPlans {
                 .map(window -> new Plan(login.provider().name(), credential, window));
     }
 
-    private Optional<UsageWindow> account(Fetch.Result result, Config config) {
+    private Optional<UsageWindow> account(Fetch.Result result, RoutesConfig config) {
         return result instanceof Fetch.Response response && response.status() == 200
                 ? UsageWindow.ofAccount(config.secrets().redact(response.body().toString(UTF_8)), clock.instant())
                 : Optional.empty();
@@ -213,7 +213,7 @@ public final class UpstreamPlans {
         if (login.key() != null) {
             headers.put("authorization", "Bearer " + login.key().value());
         }
-        Outgoing request = new Outgoing(
+        OutgoingRequest request = new OutgoingRequest(
                 method,
                 provider.account(path),
                 provider.connection(),

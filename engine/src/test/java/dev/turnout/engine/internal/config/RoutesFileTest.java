@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.Target;
 import dev.turnout.wire.Usage;
+import dev.turnout.wire.internal.protocol.Protocol;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -37,7 +38,7 @@ class RoutesFileTest {
     @TempDir
     Path folder;
 
-    private Config load(String text) throws IOException {
+    private RoutesConfig load(String text) throws IOException {
         return new RoutesFile(Files.writeString(folder.resolve("routes.toml"), text), Map.of("KEY", " sk-1234\r"))
                 .load();
     }
@@ -47,7 +48,7 @@ class RoutesFileTest {
         Path file = Path.of(System.getProperty("turnout.shared"), "examples", "escalation.toml");
         assumeTrue(Files.exists(file), "the reference file is not here");
 
-        Config config = new RoutesFile(
+        RoutesConfig config = new RoutesFile(
                         file, Map.of("NVIDIA_API_KEY", "a", "ANTHROPIC_API_KEY", "b", "GOOGLE_API_KEY", "c"))
                 .load();
 
@@ -60,7 +61,7 @@ class RoutesFileTest {
 
     @Test
     void aFileSavedOnWindowsReadsTheSame() throws IOException {
-        Config config =
+        RoutesConfig config =
                 load("\uFEFF\n" + GOOD.replace("openai_chat", "OpenAI_Chat").replace("\n", "\r\n"));
 
         assertThat(config.clients()).isEqualTo(load(GOOD).clients());
@@ -121,9 +122,10 @@ class RoutesFileTest {
         "openai_chat, http://my_model:8000/v1, http://my_model:8000/v1/chat/completions"
     })
     void theEndpointFollowsFromTheBase(String format, String base, URI endpoint) throws IOException {
-        Config config = load(GOOD.replace("openai_chat", format).replace("http://localhost:1/v1", base));
+        RoutesConfig config = load(GOOD.replace("openai_chat", format).replace("http://localhost:1/v1", base));
 
-        assertThat(config.clients().get("local").endpoint("")).isEqualTo(endpoint);
+        assertThat(config.clients().get("local").endpoint(Protocol.Operation.GENERATE, ""))
+                .isEqualTo(endpoint);
     }
 
     @ParameterizedTest
@@ -136,7 +138,7 @@ class RoutesFileTest {
         "gpt, rest"
     })
     void theMostSpecificAliasWins(String model, String route) throws IOException {
-        Config config = load(GOOD + """
+        RoutesConfig config = load(GOOD + """
                 aliases = ["claude-*haiku-*"]
                 [routes]
                 rest = { id = "rest", type = "noop", aliases = ["*"] }
@@ -148,7 +150,7 @@ class RoutesFileTest {
 
     @Test
     void anthropicsCachePricesFollowFromTheInputPrice() throws IOException {
-        Config config = load(
+        RoutesConfig config = load(
                 GOOD.replace("openai_chat", "anthropic_messages") + "[targets.weak.price]\ninput = 3\noutput = 15");
 
         assertThat(config.targets().get("weak").price().orElseThrow().cost(new Usage(0, 0, 400, 600, 0, 0)))

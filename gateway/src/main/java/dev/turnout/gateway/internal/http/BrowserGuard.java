@@ -11,17 +11,17 @@ import org.jspecify.annotations.Nullable;
  * {@code Origin}; one that has pointed its own name at this machine shows in the {@code Host}.
  */
 public record BrowserGuard(boolean loopbackOnly) {
-    public void check(Visit visit) throws Refusal {
-        HostAndPort authority = visit.authority();
+    public void check(HttpExchange exchange) throws ApiException {
+        HostAndPort authority = exchange.authority();
         // A Host that cannot be parsed has no authority either.
-        boolean local = authority == null ? !visit.headers().containsKey("host") : isLoopback(authority.host());
+        boolean local = authority == null ? !exchange.headers().containsKey("host") : isLoopback(authority.host());
         if (loopbackOnly && !local) {
-            throw Refusal.forbidden(
+            throw ApiException.forbidden(
                     "foreign_host", "this gateway listens on loopback, so call it as localhost or 127.0.0.1");
         }
-        String origin = visit.headers().get("origin");
+        String origin = exchange.headers().get("origin");
         if (origin != null && !sameOrigin(origin, authority)) {
-            throw Refusal.forbidden(
+            throw ApiException.forbidden(
                     "foreign_origin", "a page on another site may not call this gateway; call it from a program");
         }
     }

@@ -1,6 +1,6 @@
 package dev.turnout.gateway.internal.http;
 
-import dev.turnout.engine.internal.call.Spending;
+import dev.turnout.engine.internal.call.SpendingLimit;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +28,8 @@ public interface Caller {
         return true;
     }
 
-    default Spending spending() {
-        return Spending.UNLIMITED;
+    default SpendingLimit spending() {
+        return SpendingLimit.UNLIMITED;
     }
 
     /** The request's headers without the key that let them in, which must never go upstream. */

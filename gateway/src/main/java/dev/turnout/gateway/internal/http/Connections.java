@@ -48,11 +48,11 @@ public final class Connections {
         open.put(connection, new State());
     }
 
-    public void serving(HttpConnection connection, Visit visit) {
+    public void serving(HttpConnection connection, HttpExchange exchange) {
         State state = open.get(connection);
         if (state != null) {
             state.running++;
-            visit.whenResponded(() -> {
+            exchange.whenResponded(() -> {
                 state.running--;
                 state.idleSince = System.nanoTime();
             });

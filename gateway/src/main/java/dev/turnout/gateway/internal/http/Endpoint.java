@@ -3,30 +3,30 @@ package dev.turnout.gateway.internal.http;
 /** Answers one kind of request, in blocking code. */
 @FunctionalInterface
 public interface Endpoint {
-    void handle(Visit visit, Caller caller) throws Refusal;
+    void handle(HttpExchange exchange, Caller caller) throws ApiException;
 
     /** This endpoint for those who may see everyone's traffic. */
     static Endpoint forAdmins(Endpoint endpoint) {
-        return (visit, caller) -> {
+        return (exchange, caller) -> {
             if (!caller.admin()) {
-                throw Refusal.forbidden(
+                throw ApiException.forbidden(
                         "admin_only",
                         "this needs an admin's key or, on a gateway without keys, a caller on its machine");
             }
-            endpoint.handle(visit, caller);
+            endpoint.handle(exchange, caller);
         };
     }
 
     /** Refuses all but an admin's key and the settings token, even on loopback. */
-    static void requireSettings(Caller caller) throws Refusal {
+    static void requireSettings(Caller caller) throws ApiException {
         if (!caller.mayChangeSettings()) {
-            throw Refusal.forbidden(
+            throw ApiException.forbidden(
                     "admin_only", "this needs an admin's key, or the settings token that `turnout serve` printed");
         }
     }
 
     /** This endpoint for those who may see their own traffic. */
     static Endpoint forOwners(Endpoint endpoint) {
-        return (visit, caller) -> (caller.seesOwn() ? endpoint : forAdmins(endpoint)).handle(visit, caller);
+        return (exchange, caller) -> (caller.seesOwn() ? endpoint : forAdmins(endpoint)).handle(exchange, caller);
     }
 }

@@ -1,6 +1,6 @@
 package dev.turnout.gateway.internal.http;
 
-import dev.turnout.wire.internal.reply.ClientError;
+import dev.turnout.wire.internal.error.ClientError;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,15 +21,15 @@ public final class Endpoints {
         return this;
     }
 
-    public Endpoint find(Visit visit) throws Refusal {
-        Map<String, Endpoint> methods = at(visit.path());
+    public Endpoint find(HttpExchange exchange) throws ApiException {
+        Map<String, Endpoint> methods = at(exchange.path());
         if (methods == null) {
             return otherwise;
         }
-        Endpoint endpoint = methods.get(visit.method());
+        Endpoint endpoint = methods.get(exchange.method());
         if (endpoint == null) {
             String allowed = String.join(", ", new TreeSet<>(methods.keySet()));
-            throw new Refusal(
+            throw new ApiException(
                     new ClientError(405, "invalid_request_error", "method_not_allowed", "use " + allowed + " here"),
                     Map.of("allow", allowed));
         }
@@ -37,17 +37,17 @@ public final class Endpoints {
     }
 
     /** The id that a path's {@code *} stands for. */
-    public static String id(Visit visit) throws Refusal {
-        return id(visit, "");
+    public static String id(HttpExchange exchange) throws ApiException {
+        return id(exchange, "");
     }
 
     /** The same, where a suffix follows the {@code *}. */
-    public static String id(Visit visit, String suffix) throws Refusal {
-        String path = visit.path().substring(0, visit.path().length() - suffix.length());
+    public static String id(HttpExchange exchange, String suffix) throws ApiException {
+        String path = exchange.path().substring(0, exchange.path().length() - suffix.length());
         try {
             return new QueryStringDecoder(path.substring(path.lastIndexOf('/') + 1)).path();
         } catch (IllegalArgumentException e) {
-            throw Refusal.invalid(400, "invalid_query", "the path is not properly percent-encoded");
+            throw ApiException.invalid(400, "invalid_query", "the path is not properly percent-encoded");
         }
     }
 

@@ -2,22 +2,22 @@ package dev.turnout.gateway.internal.http;
 
 import dev.turnout.ledger.internal.Key;
 import dev.turnout.ledger.internal.RateLimiter;
-import dev.turnout.wire.internal.reply.ClientError;
+import dev.turnout.wire.internal.error.ClientError;
 import java.util.Map;
 
 /** An endpoint that calls models, behind its callers' {@code requests_per_minute} and {@code max_concurrent}. */
 public record RateLimitedEndpoint(RateLimiter limiter, Endpoint endpoint) implements Endpoint {
     @Override
-    public void handle(Visit visit, Caller caller) throws Refusal {
-        if (!(caller instanceof KeyHolder holder)) {
-            endpoint.handle(visit, caller);
+    public void handle(HttpExchange exchange, Caller caller) throws ApiException {
+        if (!(caller instanceof KeyCaller holder)) {
+            endpoint.handle(exchange, caller);
             return;
         }
         Key key = holder.key();
         switch (limiter.acquire(key)) {
             case RateLimiter.Permit permit -> {
                 try (permit) {
-                    endpoint.handle(visit, caller);
+                    endpoint.handle(exchange, caller);
                 }
             }
             case RateLimiter.TooFrequent(var retryAfter) -> {
@@ -37,8 +37,8 @@ public record RateLimitedEndpoint(RateLimiter limiter, Endpoint endpoint) implem
         }
     }
 
-    private static Refusal tooMany(String code, String message, long retryAfterSeconds) {
-        return new Refusal(
+    private static ApiException tooMany(String code, String message, long retryAfterSeconds) {
+        return new ApiException(
                 new ClientError(429, "rate_limit_error", code, message),
                 Map.of("retry-after", Long.toString(retryAfterSeconds)));
     }

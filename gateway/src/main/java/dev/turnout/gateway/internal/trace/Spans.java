@@ -1,10 +1,10 @@
 package dev.turnout.gateway.internal.trace;
 
-import dev.turnout.engine.internal.ModelCall;
-import dev.turnout.engine.internal.TurnReport;
-import dev.turnout.gateway.internal.report.Tokens;
+import dev.turnout.gateway.internal.monitoring.TokenCounts;
 import dev.turnout.routing.Decision;
 import dev.turnout.routing.Receipt;
+import dev.turnout.routing.internal.turn.CallRecord;
+import dev.turnout.routing.internal.turn.FinishedTurn;
 import io.opentelemetry.api.common.AttributeKey;
 import io.opentelemetry.api.trace.Span;
 import io.opentelemetry.api.trace.SpanKind;
@@ -18,16 +18,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a finished turn as spans in the GenAI conventions. A decision's reason may quote a judge, so it is left out. */
 record Spans(Tracer tracer) {
-    void write(TurnReport report, Context client) {
+    void write(FinishedTurn report, Context client) {
         Receipt receipt = report.receipt();
-        Span turn = tracer.spanBuilder((report.decisionOnly() ? "decide " : "route ") + receipt.routeId())
+        Span turn = tracer.spanBuilder((report.asked().decisionOnly() ? "decide " : "route ") + receipt.routeId())
                 .setParent(client)
                 .setSpanKind(SpanKind.SERVER)
                 .setStartTimestamp(receipt.time())
                 .startSpan();
         if (turn.isRecording()) {
             describe(turn, report);
-            for (ModelCall call : report.calls()) {
+            for (CallRecord call : report.calls()) {
                 call.tries().forEach(attempt -> write(attempt, receipt, client.with(turn)));
             }
         }
@@ -35,7 +35,7 @@ record Spans(Tracer tracer) {
     }
 
     /** Usage and cost stand on the calls alone, so that a sum over a trace counts them once. */
-    private static void describe(Span span, TurnReport report) {
+    private static void describe(Span span, FinishedTurn report) {
         Receipt receipt = report.receipt();
         put(span, "gen_ai.request.model", receipt.routeId());
         put(span, "gen_ai.response.model", receipt.model());
@@ -57,7 +57,7 @@ record Spans(Tracer tracer) {
         }
     }
 
-    private void write(ModelCall.Try sent, Receipt receipt, Context turn) {
+    private void write(CallRecord.Try sent, Receipt receipt, Context turn) {
         Receipt.Attempt attempt = sent.attempt();
         Instant start = receipt.time().plus(sent.offset());
         Span span = tracer.spanBuilder("chat " + attempt.model())
@@ -79,14 +79,14 @@ record Spans(Tracer tracer) {
             span.setAttribute("http.response.status_code", attempt.status().longValue());
         }
         if (attempt.usage() != null) {
-            Tokens tokens = Tokens.of(attempt);
+            TokenCounts tokens = TokenCounts.of(attempt);
             span.setAttribute("gen_ai.usage.input_tokens", tokens.prompt())
                     .setAttribute("gen_ai.usage.output_tokens", tokens.completion())
                     .setAttribute("gen_ai.usage.cache_read.input_tokens", tokens.cached())
                     .setAttribute("gen_ai.usage.cache_creation.input_tokens", tokens.cacheCreation())
                     .setAttribute("gen_ai.usage.reasoning.output_tokens", tokens.reasoning());
         }
-        fail(span, ModelCall.failed(attempt) ? attempt.error() : null);
+        fail(span, CallRecord.failed(attempt) ? attempt.error() : null);
         span.end(start.plusMillis(attempt.latencyMs()));
     }
 

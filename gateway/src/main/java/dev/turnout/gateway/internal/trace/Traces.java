@@ -1,6 +1,6 @@
 package dev.turnout.gateway.internal.trace;
 
-import dev.turnout.engine.internal.TurnReport;
+import dev.turnout.routing.internal.turn.FinishedTurn;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -8,10 +8,10 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Exports a trace of each turn. Close it after the gateway. */
-public final class Traces implements Consumer<TurnReport>, AutoCloseable {
+public final class Traces implements Consumer<FinishedTurn>, AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Traces.class.getName());
 
-    private final CompletableFuture<Optional<Exporter>> exporter;
+    private final CompletableFuture<Optional<TraceExporter>> exporter;
 
     /** Starts the SDK in the background, as that takes longer than the rest of the gateway's start. */
     public Traces(Map<String, String> environment) {
@@ -22,7 +22,7 @@ public final class Traces implements Consumer<TurnReport>, AutoCloseable {
     }
 
     @Override
-    public void accept(TurnReport report) {
+    public void accept(FinishedTurn report) {
         exporter.join().ifPresent(started -> started.export(report));
     }
 
@@ -45,15 +45,16 @@ public final class Traces implements Consumer<TurnReport>, AutoCloseable {
     }
 
     /** These variables are often meant for another program in the same shell, so they never stop the gateway. */
-    private static Optional<Exporter> start(Map<String, String> settings) {
+    private static Optional<TraceExporter> start(Map<String, String> settings) {
         String protocol = settings.getOrDefault(
                 "OTEL_EXPORTER_OTLP_TRACES_PROTOCOL",
-                settings.getOrDefault("OTEL_EXPORTER_OTLP_PROTOCOL", Exporter.PROTOCOL));
-        if (!protocol.equals(Exporter.PROTOCOL)) {
-            return off("only OTLP over HTTP is spoken; set OTEL_EXPORTER_OTLP_TRACES_PROTOCOL=" + Exporter.PROTOCOL);
+                settings.getOrDefault("OTEL_EXPORTER_OTLP_PROTOCOL", TraceExporter.PROTOCOL));
+        if (!protocol.equals(TraceExporter.PROTOCOL)) {
+            return off(
+                    "only OTLP over HTTP is spoken; set OTEL_EXPORTER_OTLP_TRACES_PROTOCOL=" + TraceExporter.PROTOCOL);
         }
         try {
-            return Optional.of(new Exporter(settings));
+            return Optional.of(new TraceExporter(settings));
         } catch (RuntimeException e) {
             // The SDK quotes the value that it cannot read, which may be the collector's key.
             String why = String.valueOf(e.getMessage());
@@ -66,7 +67,7 @@ public final class Traces implements Consumer<TurnReport>, AutoCloseable {
         }
     }
 
-    private static Optional<Exporter> off(String why) {
+    private static Optional<TraceExporter> off(String why) {
         LOG.log(System.Logger.Level.WARNING, "no traces are sent: " + why);
         return Optional.empty();
     }

@@ -1,16 +1,16 @@
 package dev.turnout.gateway.internal.turn;
 
 import dev.turnout.engine.internal.Engine;
-import dev.turnout.engine.internal.RawCall;
-import dev.turnout.engine.internal.call.Headers;
+import dev.turnout.engine.internal.ProxyReceipt;
+import dev.turnout.engine.internal.call.ProxyHeaders;
 import dev.turnout.engine.internal.config.Provider;
-import dev.turnout.engine.internal.http.Breakage;
-import dev.turnout.engine.internal.http.Outgoing;
-import dev.turnout.engine.internal.http.Transfer;
+import dev.turnout.engine.internal.http.HttpTransfer;
+import dev.turnout.engine.internal.http.OutgoingRequest;
+import dev.turnout.engine.internal.http.TransportError;
+import dev.turnout.gateway.internal.http.ApiException;
 import dev.turnout.gateway.internal.http.Caller;
 import dev.turnout.gateway.internal.http.Endpoint;
-import dev.turnout.gateway.internal.http.Refusal;
-import dev.turnout.gateway.internal.http.Visit;
+import dev.turnout.gateway.internal.http.HttpExchange;
 import io.vertx.core.buffer.Buffer;
 import java.net.URI;
 import java.time.Duration;
@@ -23,56 +23,57 @@ public record RawProxy(Engine engine) implements Endpoint {
     private static final Duration SILENCE = Duration.ofMinutes(10);
 
     @Override
-    public void handle(Visit visit, Caller caller) throws Refusal {
+    public void handle(HttpExchange exchange, Caller caller) throws ApiException {
         Provider provider = engine.config().fallbackClient();
-        if (provider == null || !visit.path().startsWith("/")) {
-            throw Refusal.notFound(
+        if (provider == null || !exchange.path().startsWith("/")) {
+            throw ApiException.notFound(
                     "endpoint_not_found",
                     "no such endpoint; models answer at /v1/chat/completions, /v1/messages and /v1/responses");
         }
         if (!caller.mayProxy()) {
-            throw Refusal.forbidden(
+            throw ApiException.forbidden(
                     "proxy_not_allowed",
                     "this path would go to fallback_client, which reaches any model at any cost, so it needs a key with no allowance, rate limit or list of routes");
         }
-        Outgoing request = new Outgoing(
-                visit.method(),
-                address(provider, visit),
+        OutgoingRequest request = new OutgoingRequest(
+                exchange.method(),
+                address(provider, exchange),
                 provider.connection(),
-                Headers.endToEnd(caller.withoutOwnKey(visit.headers())),
-                visit.body(),
-                provider.patience().deadline(),
-                Objects.requireNonNullElse(provider.patience().idleTimeout(), SILENCE));
-        RawCall call = new RawCall(engine, provider, caller.name(), request);
-        visit.onDeparture(engine.services().transport().send(visit.context(), request, new Pipe(visit, call))::cancel);
+                ProxyHeaders.endToEnd(caller.withoutOwnKey(exchange.headers())),
+                exchange.body(),
+                provider.timeouts().deadline(),
+                Objects.requireNonNullElse(provider.timeouts().idleTimeout(), SILENCE));
+        ProxyReceipt call = new ProxyReceipt(engine, provider, caller.name(), request);
+        exchange.onDisconnect(
+                engine.providers().transport().send(exchange.context(), request, new Pipe(exchange, call))::cancel);
     }
 
-    private static URI address(Provider provider, Visit visit) throws Refusal {
+    private static URI address(Provider provider, HttpExchange exchange) throws ApiException {
         try {
-            return provider.beside(visit.target());
+            return provider.beside(exchange.target());
         } catch (IllegalArgumentException e) {
-            throw Refusal.invalid(400, "invalid_query", "the path and query are not properly percent-encoded");
+            throw ApiException.invalid(400, "invalid_query", "the path and query are not properly percent-encoded");
         }
     }
 
-    private static final class Pipe implements Transfer.Listener {
-        private final Visit visit;
-        private final RawCall call;
-        private @Nullable Transfer source;
+    private static final class Pipe implements HttpTransfer.Listener {
+        private final HttpExchange exchange;
+        private final ProxyReceipt call;
+        private @Nullable HttpTransfer source;
         private @Nullable Integer status;
         private @Nullable Runnable stalled;
 
-        Pipe(Visit visit, RawCall call) {
+        Pipe(HttpExchange exchange, ProxyReceipt call) {
             this.call = call;
-            this.visit = visit;
+            this.exchange = exchange;
         }
 
         @Override
-        public void head(Transfer transfer, int status, Map<String, String> headers) {
+        public void head(HttpTransfer transfer, int status, Map<String, String> headers) {
             source = transfer;
             this.status = status;
-            visit.onLoop(response -> {
-                Headers.endToEnd(headers).forEach(response::putHeader);
+            exchange.onLoop(response -> {
+                ProxyHeaders.endToEnd(headers).forEach(response::putHeader);
                 response.putHeader(TurnHeaders.RECEIPT_ID, call.receiptId());
                 response.setStatusCode(status).setChunked(true).drainHandler(unused -> {
                     flowing();
@@ -83,11 +84,11 @@ public record RawProxy(Engine engine) implements Endpoint {
 
         @Override
         public void data(Buffer bytes) {
-            visit.onLoop(response -> {
+            exchange.onLoop(response -> {
                 response.write(bytes);
                 if (source != null && response.writeQueueFull()) {
                     source.pause();
-                    stalled = Objects.requireNonNullElseGet(stalled, visit::hangUpIfStalled);
+                    stalled = Objects.requireNonNullElseGet(stalled, exchange::hangUpIfStalled);
                 }
             });
         }
@@ -95,9 +96,9 @@ public record RawProxy(Engine engine) implements Endpoint {
         @Override
         public void end() {
             call.ended(Objects.requireNonNull(status));
-            visit.onLoop(response -> {
+            exchange.onLoop(response -> {
                 flowing();
-                visit.end(new byte[0]);
+                exchange.end(new byte[0]);
             });
         }
 
@@ -115,14 +116,14 @@ public record RawProxy(Engine engine) implements Endpoint {
         }
 
         @Override
-        public void broke(Breakage breakage) {
-            call.broke(status, breakage);
+        public void broke(TransportError transportError) {
+            call.broke(status, transportError);
             if (source == null) {
-                visit.refuse(new Refusal(
-                        Failures.forClient(breakage.of("fallback_client"), visit.format()),
+                exchange.refuse(new ApiException(
+                        ClientErrors.forClient(transportError.of("fallback_client"), exchange.format()),
                         Map.of(TurnHeaders.RECEIPT_ID, call.receiptId())));
             } else {
-                visit.onLoop(response -> visit.hangUp());
+                exchange.onLoop(response -> exchange.hangUp());
             }
         }
     }

@@ -1,10 +1,11 @@
 package dev.turnout.gateway.internal.turn;
 
-import dev.turnout.engine.internal.Job;
+import dev.turnout.engine.internal.call.LiveReply;
 import dev.turnout.engine.internal.plan.UsageWindow;
 import dev.turnout.gateway.internal.http.Caller;
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.Receipt;
+import dev.turnout.wire.internal.Texts;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -19,15 +20,15 @@ final class TurnHeaders {
     private TurnHeaders() {}
 
     /** For a stream, whose cost is not yet known. */
-    static Map<String, String> of(Job.Delivery delivery, String receiptId, Caller caller) {
-        Map<String, String> headers = common(delivery.feed().headers(), receiptId, caller.responseHeaders());
-        String model = UNPRINTABLE.matcher(delivery.model()).replaceAll(" ").strip();
-        headers.put("x-model-router-selected-model", model.substring(0, Math.min(model.length(), MAX_MODEL_LENGTH)));
+    static Map<String, String> of(LiveReply reply, String receiptId, Caller caller) {
+        Map<String, String> headers = common(reply.headers(), receiptId, caller.responseHeaders());
+        String model = UNPRINTABLE.matcher(reply.model()).replaceAll(" ").strip();
+        headers.put("x-model-router-selected-model", Texts.start(model, MAX_MODEL_LENGTH));
         return headers;
     }
 
-    static Map<String, String> of(Job.Delivery delivery, Receipt receipt, Caller caller) {
-        return withCost(of(delivery, receipt.id(), caller), receipt);
+    static Map<String, String> of(LiveReply reply, Receipt receipt, Caller caller) {
+        return withCost(of(reply, receipt.id(), caller), receipt);
     }
 
     /** For a decision or a compaction, which relay no answer. */

@@ -1,16 +1,16 @@
 package dev.turnout.gateway.internal.ui;
 
-import static dev.turnout.gateway.internal.ui.Question.forAdmins;
-import static dev.turnout.gateway.internal.ui.Question.forAnyone;
-import static dev.turnout.gateway.internal.ui.Question.forSettings;
+import static dev.turnout.gateway.internal.ui.PageEndpoint.forAdmins;
+import static dev.turnout.gateway.internal.ui.PageEndpoint.forAnyone;
+import static dev.turnout.gateway.internal.ui.PageEndpoint.forSettings;
 
 import dev.turnout.delegation.internal.settings.Home;
 import dev.turnout.engine.internal.Engine;
+import dev.turnout.gateway.internal.http.ApiException;
 import dev.turnout.gateway.internal.http.Caller;
 import dev.turnout.gateway.internal.http.Endpoint;
 import dev.turnout.gateway.internal.http.Endpoints;
-import dev.turnout.gateway.internal.http.Refusal;
-import dev.turnout.gateway.internal.http.Visit;
+import dev.turnout.gateway.internal.http.HttpExchange;
 import dev.turnout.wire.internal.Json;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -30,17 +30,17 @@ public final class Dashboard {
     }
 
     /** Answers a request for one of the page's files, which hold no data and need no key. False for any other. */
-    public boolean sendFile(Visit visit) throws Refusal {
-        boolean ours = visit.path().equals(PATH) || visit.path().startsWith(PATH + "/");
+    public boolean sendFile(HttpExchange exchange) throws ApiException {
+        boolean ours = exchange.path().equals(PATH) || exchange.path().startsWith(PATH + "/");
         if (ours) {
-            PageFiles.send(visit, visit.path().substring(PATH.length()));
+            PageFiles.send(exchange, exchange.path().substring(PATH.length()));
         }
         return ours;
     }
 
     /** Whether this is ours to answer, or to refuse. It must never reach the raw proxy. */
-    public boolean answers(Visit visit) {
-        return visit.path().startsWith("/api/ui/") || visit.path().startsWith("/api/delegation/");
+    public boolean answers(HttpExchange exchange) {
+        return exchange.path().startsWith("/api/ui/") || exchange.path().startsWith("/api/delegation/");
     }
 
     public synchronized Endpoints endpoints() {
@@ -51,10 +51,10 @@ public final class Dashboard {
     }
 
     private Endpoints list() {
-        ReportAnswers reports = new ReportAnswers(engine, home);
-        SessionAnswers sessions = new SessionAnswers(engine);
-        TreeAnswers trees = new TreeAnswers(engine);
-        SettingsAnswers settings = new SettingsAnswers(engine, home);
+        ReportEndpoints reports = new ReportEndpoints(engine, home);
+        SessionEndpoints sessions = new SessionEndpoints(engine);
+        TreeEndpoints trees = new TreeEndpoints(engine);
+        SettingsEndpoints settings = new SettingsEndpoints(engine, home);
         return new Endpoints(Dashboard::unknown)
                 .add("GET", "/api/ui/caller", forAnyone(Dashboard::caller))
                 .add("GET", "/api/ui/filters", forAdmins(reports::filters))
@@ -69,7 +69,7 @@ public final class Dashboard {
                 .add("GET", "/api/ui/trees", forAdmins(trees::latest))
                 .add("POST", "/api/ui/trees/stop", forSettings(trees::stop))
                 .add("POST", "/api/ui/trees/steer", forSettings(trees::steer))
-                .add("GET", "/api/ui/usage", Endpoint.forOwners(forAnyone(new UsageAnswer(engine))))
+                .add("GET", "/api/ui/usage", Endpoint.forOwners(forAnyone(new UsageEndpoint(engine))))
                 .add("GET", "/api/delegation/routing", forSettings(settings::show))
                 .add("POST", "/api/delegation/preview", forSettings(settings::preview))
                 .add("PUT", "/api/delegation/backend", forSettings(settings::saveBackend))
@@ -80,7 +80,7 @@ public final class Dashboard {
                 .add("PUT", "/api/delegation/plugin", forSettings(settings::enablePlugin));
     }
 
-    private static JsonNode caller(Query query) {
+    private static JsonNode caller(RequestParameters query) {
         Caller caller = query.caller();
         return Json.object()
                 .put("key", caller.name())
@@ -88,7 +88,7 @@ public final class Dashboard {
                 .put("may_change_settings", caller.mayChangeSettings());
     }
 
-    private static void unknown(Visit visit, Caller caller) throws Refusal {
-        throw Refusal.notFound("endpoint_not_found", "the dashboard has no such endpoint; reload the page");
+    private static void unknown(HttpExchange exchange, Caller caller) throws ApiException {
+        throw ApiException.notFound("endpoint_not_found", "the dashboard has no such endpoint; reload the page");
     }
 }

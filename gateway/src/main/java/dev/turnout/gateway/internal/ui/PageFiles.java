@@ -1,8 +1,8 @@
 package dev.turnout.gateway.internal.ui;
 
-import dev.turnout.gateway.internal.http.Refusal;
-import dev.turnout.gateway.internal.http.Visit;
-import dev.turnout.wire.internal.reply.ClientError;
+import dev.turnout.gateway.internal.http.ApiException;
+import dev.turnout.gateway.internal.http.HttpExchange;
+import dev.turnout.wire.internal.error.ClientError;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -45,9 +45,9 @@ final class PageFiles {
     private PageFiles() {}
 
     /** {@code path} is what follows {@code /ui}. */
-    static void send(Visit visit, String path) throws Refusal {
-        if (!visit.method().equals("GET") && !visit.method().equals("HEAD")) {
-            throw new Refusal(
+    static void send(HttpExchange exchange, String path) throws ApiException {
+        if (!exchange.method().equals("GET") && !exchange.method().equals("HEAD")) {
+            throw new ApiException(
                     new ClientError(405, "invalid_request_error", "method_not_allowed", "use GET here"),
                     Map.of("allow", "GET, HEAD"));
         }
@@ -56,7 +56,7 @@ final class PageFiles {
             throw missing();
         }
         String file = page ? "/index.html" : path;
-        visit.send(
+        exchange.send(
                 200,
                 Map.of(
                         "content-type", Objects.requireNonNull(TYPES.get(file.substring(file.lastIndexOf('.') + 1))),
@@ -69,7 +69,7 @@ final class PageFiles {
                 read(file));
     }
 
-    private static byte[] read(String file) throws Refusal {
+    private static byte[] read(String file) throws ApiException {
         ByteArrayOutputStream whole = new ByteArrayOutputStream();
         for (String resource : JOINED.getOrDefault(file, List.of(file.substring(1)))) {
             try (InputStream in = PageFiles.class.getResourceAsStream(resource)) {
@@ -85,7 +85,7 @@ final class PageFiles {
         return whole.toByteArray();
     }
 
-    private static Refusal missing() {
-        return Refusal.notFound("page_not_found", "the dashboard has no such page; it starts at /ui");
+    private static ApiException missing() {
+        return ApiException.notFound("page_not_found", "the dashboard has no such page; it starts at /ui");
     }
 }

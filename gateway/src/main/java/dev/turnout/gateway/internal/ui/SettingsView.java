@@ -6,7 +6,7 @@ import dev.turnout.delegation.internal.editor.DelegationEditor;
 import dev.turnout.delegation.internal.route.Backends;
 import dev.turnout.delegation.internal.route.Effort;
 import dev.turnout.delegation.internal.route.Routing;
-import dev.turnout.delegation.internal.route.Tier;
+import dev.turnout.delegation.internal.route.ServiceTier;
 import dev.turnout.delegation.internal.settings.DelegationSettings;
 import dev.turnout.delegation.internal.settings.Plugin;
 import dev.turnout.delegation.internal.settings.Plugins;
@@ -43,11 +43,11 @@ record SettingsView(DelegationEditor editor, List<String> routeIds) {
                     .put("reason", choice.obstacle())
                     .put("builtin", choice.builtIn());
         }
-        for (Section section : Section.values()) {
+        for (SettingsSection section : SettingsSection.values()) {
             view.set(section.word(), section.read(editor));
         }
         ObjectNode defaults = view.putObject("limit_defaults");
-        Section.LIMITS.fields().stream()
+        SettingsSection.LIMITS.fields().stream()
                 .filter(field -> !DelegationSettings.defaultOf(field).isMissingNode())
                 .forEach(field -> defaults.set(field, DelegationSettings.defaultOf(field)));
         ArrayNode profiles = view.putArray("profiles");
@@ -88,7 +88,8 @@ record SettingsView(DelegationEditor editor, List<String> routeIds) {
                         Stream.concat(Vendor.ALL.stream().map(Vendor::id), Stream.of("custom"))
                                 .toList(),
                 "reasoning_effort", Stream.of(Effort.values()).map(Effort::word).toList(),
-                "service_tier", Stream.of(Tier.values()).map(Tier::word).toList(),
+                "service_tier",
+                        Stream.of(ServiceTier.values()).map(ServiceTier::word).toList(),
                 "route", routeIds));
     }
 }

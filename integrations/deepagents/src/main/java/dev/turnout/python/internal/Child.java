@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.Price;
-import dev.turnout.routing.internal.host.Host;
+import dev.turnout.routing.internal.integration.ChatModelRoute;
 import dev.turnout.wire.internal.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -27,7 +27,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class Child {
     private final PrintStream out;
-    private final Map<String, Host> routes = new HashMap<>();
+    private final Map<String, ChatModelRoute> routes = new HashMap<>();
     private final Map<String, PipedTurn> turns = new ConcurrentHashMap<>();
 
     private Child(PrintStream out) {
@@ -55,7 +55,7 @@ public final class Child {
             case "route" -> route(id, message);
             case "drop" -> routes.remove(id);
             case "turn" -> {
-                Host host =
+                ChatModelRoute host =
                         Objects.requireNonNull(routes.get(message.path("route").asString()), "unknown route");
                 PipedTurn turn = new PipedTurn(host, Messages.incoming(message), reply -> send(id, reply));
                 turns.put(id, turn);
@@ -76,19 +76,20 @@ public final class Child {
     }
 
     private void route(String id, JsonNode message) {
-        List<Host.Model> models =
+        List<ChatModelRoute.Model> models =
                 message.path("models").valueStream().map(Child::model).toList();
         ObjectNode ready = Json.object().put("op", "ready");
         ArrayNode warnings = ready.putArray("warnings");
-        routes.put(id, new Host(table(message.path("settings")), models, warnings::add));
+        routes.put(id, new ChatModelRoute(table(message.path("settings")), models, warnings::add));
         send(id, ready);
     }
 
-    private static Host.Model model(JsonNode model) {
+    private static ChatModelRoute.Model model(JsonNode model) {
         String name = model.path("name").asString();
         String provider = model.path("provider").asString();
-        Price price = model.hasNonNull("price") ? Host.price(name, table(model.path("price")), provider) : null;
-        return new Host.Model(name, model.path("model").stringValue(null), provider, price);
+        Price price =
+                model.hasNonNull("price") ? ChatModelRoute.price(name, table(model.path("price")), provider) : null;
+        return new ChatModelRoute.Model(name, model.path("model").stringValue(null), provider, price);
     }
 
     private static Map<String, Object> table(JsonNode object) {

@@ -1,7 +1,7 @@
 package dev.turnout.python.internal;
 
-import dev.turnout.routing.internal.host.Ask;
-import dev.turnout.routing.internal.host.Incoming;
+import dev.turnout.routing.internal.integration.ChatModelRequest;
+import dev.turnout.routing.internal.integration.FrameworkRequest;
 import dev.turnout.wire.Edit;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
@@ -20,15 +20,15 @@ import tools.jackson.databind.node.ObjectNode;
 final class Messages {
     private Messages() {}
 
-    static Incoming incoming(JsonNode turn) {
+    static FrameworkRequest incoming(JsonNode turn) {
         List<Message> messages =
                 turn.path("messages").valueStream().map(Messages::message).toList();
         List<Tool> tools = turn.path("tools")
                 .valueStream()
                 .map(tool -> new Tool(text(tool, 0), text(tool, 1), "{}"))
                 .toList();
-        return new Incoming(
-                Incoming.conversation(messages, tools),
+        return new FrameworkRequest(
+                FrameworkRequest.conversation(messages, tools),
                 turn.path("session").stringValue(null),
                 turn.path("agent").stringValue(null),
                 turn.path("delegated").booleanValue(),
@@ -43,7 +43,7 @@ final class Messages {
                 usage.isObject() ? Json.MAPPER.treeToValue(usage, Usage.class) : null);
     }
 
-    static ObjectNode ask(Ask ask) {
+    static ObjectNode ask(ChatModelRequest ask) {
         ObjectNode json = Json.object().put("original", ask.original()).put("instructions", ask.instructions());
         Edit.JsonSchemaOutput schema = ask.schema();
         if (schema != null) {

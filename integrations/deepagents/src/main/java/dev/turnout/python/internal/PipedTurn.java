@@ -2,10 +2,10 @@ package dev.turnout.python.internal;
 
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.Receipt;
-import dev.turnout.routing.internal.host.Host;
-import dev.turnout.routing.internal.host.HostedTurn;
-import dev.turnout.routing.internal.host.Incoming;
-import dev.turnout.routing.internal.host.ModelRun;
+import dev.turnout.routing.internal.integration.ChatModelCall;
+import dev.turnout.routing.internal.integration.ChatModelRoute;
+import dev.turnout.routing.internal.integration.ChatModelTurn;
+import dev.turnout.routing.internal.integration.FrameworkRequest;
 import dev.turnout.wire.internal.Json;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -18,23 +18,23 @@ import tools.jackson.databind.util.RawValue;
 /** A turn whose calls the parent makes. Replies and their tokens stay there; a call's number stands for them. */
 final class PipedTurn {
     private final Consumer<ObjectNode> parent;
-    private final HostedTurn<Integer, Integer> turn;
-    private final List<ModelRun<Integer, Integer>> calls = new CopyOnWriteArrayList<>();
+    private final ChatModelTurn<Integer, Integer> turn;
+    private final List<ChatModelCall<Integer, Integer>> calls = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Receipt> complete = new CompletableFuture<>();
 
-    PipedTurn(Host host, Incoming incoming, Consumer<ObjectNode> parent) {
+    PipedTurn(ChatModelRoute host, FrameworkRequest incoming, Consumer<ObjectNode> parent) {
         this.parent = parent;
         this.turn = host.begin(incoming, this::start, complete::complete);
     }
 
     /** Returns when the receipt is complete. */
     void run() {
-        HostedTurn.Ending<Integer> ending =
+        ChatModelTurn.Ending<Integer> ending =
                 turn.run(call -> parent.accept(message("serve").put("call", call)));
         ObjectNode end = switch (ending) {
-            case HostedTurn.Served<Integer> served -> message("served").put("call", served.response());
-            case HostedTurn.Said<Integer> said -> message("said").put("text", said.text());
-            case HostedTurn.Failed<Integer> failed ->
+            case ChatModelTurn.Served<Integer> served -> message("served").put("call", served.response());
+            case ChatModelTurn.Said<Integer> said -> message("said").put("text", said.text());
+            case ChatModelTurn.Failed<Integer> failed ->
                 message("failed")
                         .put("call", calls.indexOf(failed.call()))
                         .put("message", failed.cause().getMessage());
@@ -56,7 +56,7 @@ final class PipedTurn {
             return;
         }
         int number = message.path("call").intValue();
-        ModelRun<Integer, Integer> call = calls.get(number);
+        ChatModelCall<Integer, Integer> call = calls.get(number);
         switch (op) {
             case "output" -> call.emit(number, true);
             case "reply" -> {
@@ -72,7 +72,7 @@ final class PipedTurn {
         }
     }
 
-    private void start(ModelRun<Integer, Integer> call) {
+    private void start(ChatModelCall<Integer, Integer> call) {
         calls.add(call);
         int number = calls.indexOf(call);
         ObjectNode order = message("call")

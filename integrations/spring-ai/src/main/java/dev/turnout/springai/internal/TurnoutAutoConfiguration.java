@@ -2,8 +2,8 @@ package dev.turnout.springai.internal;
 
 import dev.turnout.delegation.Delegation;
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.internal.config.Spelling;
-import dev.turnout.routing.internal.host.Host;
+import dev.turnout.routing.internal.config.Suggestions;
+import dev.turnout.routing.internal.integration.ChatModelRoute;
 import dev.turnout.springai.DelegateTaskTool;
 import dev.turnout.springai.TurnoutChatModel;
 import java.util.List;
@@ -52,7 +52,8 @@ public final class TurnoutAutoConfiguration {
                             model.getOptions().getClass().getSimpleName().startsWith("Anthropic");
                     builder.price(
                             name,
-                            Host.price(name, TurnoutProperties.table(target.price()), anthropic ? "anthropic" : ""));
+                            ChatModelRoute.price(
+                                    name, TurnoutProperties.table(target.price()), anthropic ? "anthropic" : ""));
                 }
             });
             return builder.build();
@@ -70,7 +71,7 @@ public final class TurnoutAutoConfiguration {
                 return beans.getFirst();
             }
             throw new ConfigException("turnout.targets." + target + ".bean: no chat model is called `" + wanted + "`; "
-                    + (beans.isEmpty() ? "add a provider's starter" : Spelling.remedy(wanted, beans)));
+                    + (beans.isEmpty() ? "add a provider's starter" : Suggestions.remedy(wanted, beans)));
         }
     }
 

@@ -1,14 +1,14 @@
 package dev.turnout.lab.internal.eval;
 
-import dev.turnout.delegation.internal.agent.Halt;
-import dev.turnout.delegation.internal.host.Host;
+import dev.turnout.delegation.internal.agent.CancellationToken;
+import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.engine.internal.allowance.Budget;
 import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.lab.internal.present.Figures;
 import dev.turnout.lab.internal.present.Finding;
-import dev.turnout.lab.internal.present.Progress;
+import dev.turnout.lab.internal.present.ProgressMeter;
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.internal.session.Digest;
+import dev.turnout.wire.internal.Digest;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -44,7 +44,7 @@ public final class Experiment {
             @Nullable String route,
             @Nullable String weak,
             @Nullable String strong,
-            Method method,
+            TaskDefaults method,
             int rounds,
             int jobs,
             BigDecimal maxUsd,
@@ -55,11 +55,11 @@ public final class Experiment {
     public record Result(Finding finding, JsonNode data, boolean complete) {}
 
     private final Order order;
-    private final Host host;
+    private final AgentRuntime host;
     private final Path routes;
-    private final Progress progress;
+    private final ProgressMeter progress;
 
-    private Experiment(Order order, Host host, Progress progress) {
+    private Experiment(Order order, AgentRuntime host, ProgressMeter progress) {
         this.order = order;
         this.host = host;
         this.routes = Objects.requireNonNull(host.setup().routes());
@@ -67,22 +67,22 @@ public final class Experiment {
     }
 
     /** The setup must name a routes file. An interrupt ends the experiment early, with a result. */
-    public static Result run(Order order, Host.Setup setup, Gateways gateways, Progress progress) {
-        List<Task> tasks = tasks(order, progress);
-        try (Host host = Host.open(setup)) {
+    public static Result run(Order order, AgentRuntime.Setup setup, Gateways gateways, ProgressMeter progress) {
+        List<EvalTask> tasks = tasks(order, progress);
+        try (AgentRuntime host = AgentRuntime.open(setup)) {
             return new Experiment(order, host, progress).run(tasks, gateways);
         } catch (IOException e) {
             throw new ConfigException("the experiment's folder cannot be used: " + e + "; name another with --out", e);
         }
     }
 
-    private static List<Task> tasks(Order order, Progress progress) {
-        List<Task> all = order.recorded()
-                ? Openings.read(
+    private static List<EvalTask> tasks(Order order, ProgressMeter progress) {
+        List<EvalTask> all = order.recorded()
+                ? TasksFromRecordings.read(
                         order.source(), order.method(), Objects.requireNonNullElse(order.limit(), OPENINGS), progress)
                 : TaskFile.read(order.source(), order.method());
-        List<Task> tasks = all.stream()
-                .sorted(Task.SHUFFLED)
+        List<EvalTask> tasks = all.stream()
+                .sorted(EvalTask.SHUFFLED)
                 .limit(Objects.requireNonNullElse(order.limit(), all.size()))
                 .toList();
         if ((long) tasks.size() * order.rounds() * Arm.values().length > MOST_RUNS) {
@@ -92,8 +92,8 @@ public final class Experiment {
         return tasks;
     }
 
-    private Result run(List<Task> tasks, Gateways gateways) throws IOException {
-        Contestants contestants = Contestants.of(
+    private Result run(List<EvalTask> tasks, Gateways gateways) throws IOException {
+        ArmRoutes contestants = ArmRoutes.of(
                 host.engine().config(),
                 new RoutesFile(routes, Map.of()).settings(),
                 order.route(),
@@ -103,29 +103,29 @@ public final class Experiment {
             throw new ConfigException(reason);
         });
         requireTerminal(tasks);
-        Archive archive = Archive.create(folder());
+        ExperimentFolder archive = ExperimentFolder.create(folder());
         try (Journal journal = Journal.open(archive.journal())) {
             Path source = order.source().toAbsolutePath();
-            Trial.Bench bench = new Trial.Bench(
+            TaskRunner.Bench bench = new TaskRunner.Bench(
                     host,
                     contestants.route(),
                     order.method(),
-                    new OwnAgent(host, order.method()),
+                    new BuiltInAgent(host, order.method()),
                     gateways,
                     new Budget(order.maxUsd(), "--max-usd", journal.spent(), journal::spend),
                     order.recorded()
                             ? host.setup().directory()
                             : source.resolveSibling("").normalize(),
                     hidden(archive),
-                    new Halt());
-            List<Slot> slots = slots(tasks, contestants);
-            Optional<String> stop = new Sitting(bench, journal, archive, progress, slots).hold(order.jobs());
-            List<Trio> trios = trios(slots, journal);
-            Status status = new Status(
+                    new CancellationToken());
+            List<PlannedRun> slots = slots(tasks, contestants);
+            Optional<String> stop = new RunScheduler(bench, journal, archive, progress, slots).hold(order.jobs());
+            List<PairedRuns> trios = trios(slots, journal);
+            ExperimentStatus status = new ExperimentStatus(
                     slots.size(),
                     slots.stream()
                             .flatMap(slot -> journal.find(slot).stream())
-                            .filter(Run::counted)
+                            .filter(RunResult::counted)
                             .count(),
                     losses(slots, journal, archive),
                     journal.spent(),
@@ -135,18 +135,18 @@ public final class Experiment {
                     archive.writeRecordings(trios, contestants));
             Map<Arm, String> names = new EnumMap<>(Arm.class);
             contestants.arms().forEach((arm, contestant) -> names.put(arm, contestant.name()));
-            Findings findings = new Findings(
+            EvalFinding findings = new EvalFinding(
                     String.valueOf(source.normalize().getFileName()), names, status, trios, order.margin());
             return new Result(findings.finding(), findings.json(), status.complete());
         }
     }
 
     /** Without one, every model would fail these tasks alike, at full price. */
-    private void requireTerminal(List<Task> tasks) throws IOException {
+    private void requireTerminal(List<EvalTask> tasks) throws IOException {
         if (tasks.stream()
                 .anyMatch(task -> task.check() != null || (task.workspace() != null && task.command() == null))) {
-            try (Scratch scratch = new Scratch()) {
-                host.workshop()
+            try (RunFolder scratch = new RunFolder()) {
+                host.toolboxes()
                         .objection(host.policy(host.setup().home().launcher()), scratch.work())
                         .ifPresent(reason -> {
                             throw new ConfigException(reason);
@@ -156,38 +156,40 @@ public final class Experiment {
     }
 
     /** Every task once before any twice, since more tasks tell more than more runs. Arms that run together share the provider's mood. */
-    private List<Slot> slots(List<Task> tasks, Contestants contestants) {
-        List<Slot> slots = new ArrayList<>();
+    private List<PlannedRun> slots(List<EvalTask> tasks, ArmRoutes contestants) {
+        List<PlannedRun> slots = new ArrayList<>();
         for (int round = 1; round <= order.rounds(); round++) {
-            for (Task task : tasks) {
+            for (EvalTask task : tasks) {
                 for (Arm arm : Arm.values()) {
-                    slots.add(new Slot(task, round, arm, contestants.get(arm)));
+                    slots.add(new PlannedRun(task, round, arm, contestants.get(arm)));
                 }
             }
         }
         return slots;
     }
 
-    private static List<Trio> trios(List<Slot> slots, Journal journal) {
-        List<Trio> trios = new ArrayList<>();
+    private static List<PairedRuns> trios(List<PlannedRun> slots, Journal journal) {
+        List<PairedRuns> trios = new ArrayList<>();
         for (int at = 0; at < slots.size(); at += Arm.values().length) {
-            List<Run> runs = slots.subList(at, at + Arm.values().length).stream()
+            List<RunResult> runs = slots.subList(at, at + Arm.values().length).stream()
                     .flatMap(slot -> journal.find(slot).stream())
-                    .filter(Run::counted)
+                    .filter(RunResult::counted)
                     .toList();
             if (runs.size() == Arm.values().length) {
-                trios.add(new Trio(slots.get(at).task(), slots.get(at).round(), runs.get(0), runs.get(1), runs.get(2)));
+                trios.add(new PairedRuns(
+                        slots.get(at).task(), slots.get(at).round(), runs.get(0), runs.get(1), runs.get(2)));
             }
         }
         return trios;
     }
 
-    private static List<Status.Loss> losses(List<Slot> slots, Journal journal, Archive archive) {
+    private static List<ExperimentStatus.Loss> losses(
+            List<PlannedRun> slots, Journal journal, ExperimentFolder archive) {
         return slots.stream()
                 .flatMap(slot -> journal.find(slot).filter(run -> !run.counted()).stream()
                         .map(run -> {
                             Path log = archive.file(slot, ".log");
-                            return new Status.Loss(
+                            return new ExperimentStatus.Loss(
                                     slot.task().id(),
                                     slot.arm(),
                                     slot.round(),
@@ -212,7 +214,7 @@ public final class Experiment {
     }
 
     /** These hold answers or keys. */
-    private Set<Path> hidden(Archive archive) throws IOException {
+    private Set<Path> hidden(ExperimentFolder archive) throws IOException {
         Set<Path> hidden = new HashSet<>();
         for (Path path : List.of(order.source(), routes, host.setup().home().folder(), archive.folder())) {
             if (Files.exists(path)) {

@@ -1,8 +1,8 @@
 package dev.turnout.lab.internal.eval;
 
 import dev.turnout.engine.internal.Engine;
-import dev.turnout.engine.internal.call.Spending;
-import dev.turnout.engine.internal.config.Config;
+import dev.turnout.engine.internal.call.SpendingLimit;
+import dev.turnout.engine.internal.config.RoutesConfig;
 import dev.turnout.ledger.internal.Ledger;
 import java.net.URI;
 import java.util.function.Supplier;
@@ -29,5 +29,5 @@ public interface Gateways {
     }
 
     /** {@code key} is the name for its receipts, and {@code spending} gives each request its own. */
-    Opened open(Config config, Ledger ledger, @Nullable String key, Supplier<Spending> spending);
+    Opened open(RoutesConfig config, Ledger ledger, @Nullable String key, Supplier<SpendingLimit> spending);
 }

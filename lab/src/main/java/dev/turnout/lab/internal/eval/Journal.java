@@ -32,14 +32,14 @@ final class Journal implements AutoCloseable {
             int version,
             @Nullable BigDecimal usd,
             @Nullable String key,
-            @Nullable Run run) {}
+            @Nullable RunResult run) {}
 
     private final Path path;
 
     /** Unlike a channel, this is not closed by an interrupt. */
     private final RandomAccessFile file;
 
-    private final Map<String, Run> runs = new HashMap<>();
+    private final Map<String, RunResult> runs = new HashMap<>();
     private BigDecimal spent = BigDecimal.ZERO;
 
     private Journal(Path path) throws IOException {
@@ -64,7 +64,7 @@ final class Journal implements AutoCloseable {
         return spent;
     }
 
-    synchronized Optional<Run> find(Slot slot) {
+    synchronized Optional<RunResult> find(PlannedRun slot) {
         return Optional.ofNullable(runs.get(slot.key()));
     }
 
@@ -74,7 +74,7 @@ final class Journal implements AutoCloseable {
         }
     }
 
-    synchronized void record(Slot slot, Run run) throws IOException {
+    synchronized void record(PlannedRun slot, RunResult run) throws IOException {
         append(new Entry(VERSION, null, slot.key(), run));
         file.getFD().sync();
     }

@@ -34,7 +34,7 @@ final class Scoreboard {
             BigDecimal cost,
             Interval costInterval,
             List<BigDecimal> runCosts,
-            List<Run.Use> uses) {
+            List<RunResult.Use> uses) {
 
         /** Failed tasks are paid for too. Part of a score counts as that part of a task. */
         @Nullable
@@ -45,33 +45,33 @@ final class Scoreboard {
         }
 
         long unpriced() {
-            return uses.stream().mapToLong(Run.Use::unpriced).sum();
+            return uses.stream().mapToLong(RunResult.Use::unpriced).sum();
         }
 
         /** Null for a judge, which counts in spend alone. */
         @Nullable
-        Double callShare(Run.Use use) {
+        Double callShare(RunResult.Use use) {
             long all = uses.stream()
                     .filter(each -> !each.judge())
-                    .mapToLong(Run.Use::calls)
+                    .mapToLong(RunResult.Use::calls)
                     .sum();
             return use.judge() || all == 0 ? null : (double) use.calls() / all;
         }
 
         @Nullable
-        Double spendShare(Run.Use use) {
-            BigDecimal all = uses.stream().map(Run.Use::usd).reduce(BigDecimal.ZERO, BigDecimal::add);
+        Double spendShare(RunResult.Use use) {
+            BigDecimal all = uses.stream().map(RunResult.Use::usd).reduce(BigDecimal.ZERO, BigDecimal::add);
             return all.signum() == 0 ? null : use.usd().divide(all, DIGITS).doubleValue();
         }
     }
 
     private final Bootstrap bootstrap;
-    private final List<List<Trio>> tasks;
-    private final List<List<Trio>> rounds;
+    private final List<List<PairedRuns>> tasks;
+    private final List<List<PairedRuns>> rounds;
     private final boolean scored;
     private final Map<Arm, Standing> standings = new EnumMap<>(Arm.class);
 
-    Scoreboard(List<Trio> trios, Bootstrap bootstrap) {
+    Scoreboard(List<PairedRuns> trios, Bootstrap bootstrap) {
         this.bootstrap = bootstrap;
         this.tasks = grouped(trios, trio -> trio.task().digest());
         this.rounds = comparableRounds(trios, tasks.size());
@@ -93,15 +93,15 @@ final class Scoreboard {
         return Objects.requireNonNull(standings.get(arm));
     }
 
-    Gap gap(Arm first, Arm second) {
+    AccuracyGap gap(Arm first, Arm second) {
         Double one = of(first).noise();
         Double other = of(second).noise();
         Double noise = one == null || other == null ? null : Math.sqrt((one * one + other * other) / 2);
-        return new Gap(
+        return new AccuracyGap(
                 first, second, bootstrap.scoreDifference(scores(tasks, first), scores(tasks, second)), noise, tasks());
     }
 
-    private Standing standing(Arm arm, List<Trio> trios) {
+    private Standing standing(Arm arm, List<PairedRuns> trios) {
         List<BigDecimal> costs = costs(tasks, arm);
         double[] runScores = scored ? scores(rounds, arm) : new double[0];
         return new Standing(
@@ -113,30 +113,30 @@ final class Scoreboard {
                 bootstrap.mean(
                         costs.stream().mapToDouble(BigDecimal::doubleValue).toArray()),
                 costs(rounds, arm),
-                Run.Use.merged(trios.stream().flatMap(trio -> trio.run(arm).uses().stream())));
+                RunResult.Use.merged(trios.stream().flatMap(trio -> trio.run(arm).uses().stream())));
     }
 
     /** Those that reached at least half of the tasks, cut to the tasks that they share: other tasks would pass for noise. */
-    private static List<List<Trio>> comparableRounds(List<Trio> trios, int tasks) {
-        List<Trio> inFull = grouped(trios, Trio::round).stream()
+    private static List<List<PairedRuns>> comparableRounds(List<PairedRuns> trios, int tasks) {
+        List<PairedRuns> inFull = grouped(trios, PairedRuns::round).stream()
                 .filter(round -> 2 * round.size() >= tasks)
                 .flatMap(List::stream)
                 .toList();
-        long rounds = inFull.stream().map(Trio::round).distinct().count();
-        List<Trio> shared = grouped(inFull, trio -> trio.task().digest()).stream()
+        long rounds = inFull.stream().map(PairedRuns::round).distinct().count();
+        List<PairedRuns> shared = grouped(inFull, trio -> trio.task().digest()).stream()
                 .filter(task -> task.size() == rounds)
                 .flatMap(List::stream)
                 .toList();
-        return grouped(shared, Trio::round);
+        return grouped(shared, PairedRuns::round);
     }
 
-    private static List<List<Trio>> grouped(List<Trio> trios, Function<Trio, Object> by) {
+    private static List<List<PairedRuns>> grouped(List<PairedRuns> trios, Function<PairedRuns, Object> by) {
         return List.copyOf(trios.stream()
                 .collect(Collectors.groupingBy(by, LinkedHashMap::new, Collectors.toList()))
                 .values());
     }
 
-    private static double[] scores(List<List<Trio>> groups, Arm arm) {
+    private static double[] scores(List<List<PairedRuns>> groups, Arm arm) {
         return groups.stream()
                 .mapToDouble(group -> group.stream()
                         .mapToDouble(
@@ -146,7 +146,7 @@ final class Scoreboard {
                 .toArray();
     }
 
-    private static List<BigDecimal> costs(List<List<Trio>> groups, Arm arm) {
+    private static List<BigDecimal> costs(List<List<PairedRuns>> groups, Arm arm) {
         return groups.stream()
                 .map(group -> mean(
                         group.stream().map(trio -> trio.run(arm).knownCost()).toList()))

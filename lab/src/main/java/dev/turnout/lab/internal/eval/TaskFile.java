@@ -3,11 +3,12 @@ package dev.turnout.lab.internal.eval;
 import dev.turnout.lab.internal.present.Figures;
 import dev.turnout.lab.internal.present.PlainText;
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.routing.internal.config.Suggestions;
 import dev.turnout.wire.Conversation;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Role;
 import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.Texts;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -38,24 +39,24 @@ final class TaskFile {
     private static final ObjectWriter SORTED = Json.MAPPER.writer().with(JsonNodeFeature.WRITE_PROPERTIES_SORTED);
 
     private final Path file;
-    private final Method method;
+    private final TaskDefaults method;
     private final Map<String, Integer> lineOfId = new HashMap<>();
     private final Map<String, Integer> lineOfDigest = new HashMap<>();
     private int number;
 
-    private TaskFile(Path file, Method method) {
+    private TaskFile(Path file, TaskDefaults method) {
         this.file = file;
         this.method = method;
     }
 
-    static List<Task> read(Path file, Method method) {
+    static List<EvalTask> read(Path file, TaskDefaults method) {
         return new TaskFile(file, method).tasks();
     }
 
-    private List<Task> tasks() {
-        List<Task> tasks = new ArrayList<>();
+    private List<EvalTask> tasks() {
+        List<EvalTask> tasks = new ArrayList<>();
         for (Iterator<String> lines = text().lines().iterator(); lines.hasNext(); ) {
-            String line = lines.next().replaceFirst("^\uFEFF", "");
+            String line = Texts.withoutByteOrderMark(lines.next());
             number++;
             if (!line.isBlank()) {
                 tasks.add(unique(task(parse(line), tasks.size() + 1)));
@@ -99,10 +100,10 @@ final class TaskFile {
         throw fault("this is not a JSON object; write each task whole, on one line, in UTF-8");
     }
 
-    private Task task(JsonNode fields, int position) {
+    private EvalTask task(JsonNode fields, int position) {
         // Other fields are for the user's own commands, but a slip in one of ours must not pass as one.
         for (String name : fields.propertyNames()) {
-            Optional<String> meant = Spelling.nearest(name, FIELDS).filter(field -> !fields.has(field));
+            Optional<String> meant = Suggestions.nearest(name, FIELDS).filter(field -> !fields.has(field));
             if (meant.isPresent()) {
                 throw fault("`" + name + "` is not a field; did you mean `" + meant.get() + "`?");
             }
@@ -121,7 +122,7 @@ final class TaskFile {
             throw fault("nothing scores this task; give an `expected` answer or a `check` command");
         }
         String json = SORTED.writeValueAsString(fields);
-        return new Task(
+        return new EvalTask(
                 id(fields, position),
                 method.digest(json, command, check),
                 prompt == null ? Conversation.of() : Conversation.of(Message.of(Role.USER, prompt)),
@@ -133,7 +134,7 @@ final class TaskFile {
                 json);
     }
 
-    private Task unique(Task task) {
+    private EvalTask unique(EvalTask task) {
         Integer same = lineOfDigest.putIfAbsent(task.digest(), number);
         if (same != null) {
             throw fault("this task repeats line " + same + "; delete it, and use --runs to repeat tasks");

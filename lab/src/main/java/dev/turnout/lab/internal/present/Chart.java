@@ -4,9 +4,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Points and lines on two axes. */
-public record Chart(String title, Axis x, Axis y, List<Series> series) implements Block {
+public record Chart(String title, Axis x, Axis y, List<Series> series) implements FindingBlock {
     /** An axis covers its values, and zero too if {@code fromZero}. */
-    public record Axis(String label, Unit unit, boolean fromZero) {}
+    public record Axis(String label, AxisUnit unit, boolean fromZero) {}
 
     /** The points of a {@code joined} series are connected in their order. */
     public record Series(String name, boolean joined, List<Point> points) {}

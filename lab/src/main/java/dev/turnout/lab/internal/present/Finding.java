@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param conclusion paragraphs, the verdict first
  */
-public record Finding(String title, List<Block> blocks, List<String> conclusion) {
+public record Finding(String title, List<FindingBlock> blocks, List<String> conclusion) {
     public Finding {
         blocks = List.copyOf(blocks);
         conclusion = List.copyOf(conclusion);

@@ -13,10 +13,10 @@ public final class PlainText {
 
     public static String of(Finding finding) {
         List<String> parts = new ArrayList<>(List.of(inert(finding.title()) + "\n"));
-        for (Block block : finding.blocks()) {
-            if (block instanceof Block.Note note) {
+        for (FindingBlock block : finding.blocks()) {
+            if (block instanceof FindingBlock.Note note) {
                 parts.add(paragraph(note.text()));
-            } else if (block instanceof Table table) {
+            } else if (block instanceof FindingTable table) {
                 parts.add(of(table));
             }
         }
@@ -24,7 +24,7 @@ public final class PlainText {
         return String.join("\n", parts);
     }
 
-    public static String of(Table table) {
+    public static String of(FindingTable table) {
         List<List<String>> lines = new ArrayList<>();
         if (table.columns().stream().anyMatch(column -> !column.heading().isEmpty())) {
             lines.add(table.columns().stream()

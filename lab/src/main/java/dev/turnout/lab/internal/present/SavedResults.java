@@ -1,10 +1,10 @@
 package dev.turnout.lab.internal.present;
 
+import dev.turnout.routing.internal.io.AtomicFiles;
 import dev.turnout.wire.internal.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
@@ -44,13 +44,8 @@ public final class SavedResults {
         Instant now = clock.instant();
         String id = STAMP.format(now) + "-" + command + "-"
                 + UUID.randomUUID().toString().substring(0, 8);
-        Path draft = Files.createTempFile(Files.createDirectories(folder), ".", ".tmp");
-        try {
-            Files.write(draft, Json.MAPPER.writeValueAsBytes(new Result(VERSION, id, command, now, finding, data)));
-            Files.move(draft, file(id), StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
-        }
+        AtomicFiles.write(
+                file(id), Json.MAPPER.writeValueAsBytes(new Result(VERSION, id, command, now, finding, data)));
         for (String old : ids().stream()
                 .filter(name -> name.contains("-" + command + "-"))
                 .skip(KEPT)

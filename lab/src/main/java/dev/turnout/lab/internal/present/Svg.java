@@ -21,14 +21,14 @@ final class Svg {
 
     private Svg() {}
 
-    static void draw(Bars bars, Markup out) {
+    static void draw(BarChart bars, Markup out) {
         double group = bars.series().size() * BAR + 12;
         double most = bars.series().stream()
                 .flatMap(series -> series.values().stream())
                 .reduce(0.0, Math::max);
         begin(
                 bars.title(),
-                bars.series().stream().map(Bars.Series::name).toList(),
+                bars.series().stream().map(BarChart.Series::name).toList(),
                 group * bars.categories().size(),
                 out);
         for (int row = 0; row < bars.categories().size(); row++) {
@@ -52,8 +52,8 @@ final class Svg {
                 .flatMap(series -> series.points().stream())
                 .toList();
         Frame frame = new Frame(
-                Scale.covering(all.stream().flatMapToDouble(p -> extent(p.x(), p.xRange())), chart.x()),
-                Scale.covering(all.stream().flatMapToDouble(p -> extent(p.y(), p.yRange())), chart.y()));
+                Axis.covering(all.stream().flatMapToDouble(p -> extent(p.x(), p.xRange())), chart.x()),
+                Axis.covering(all.stream().flatMapToDouble(p -> extent(p.y(), p.yRange())), chart.y()));
         begin(chart.title(), chart.series().stream().map(Chart.Series::name).toList(), HEIGHT, out);
         axes(chart, frame, out);
         for (int i = 0; i < chart.series().size(); i++) {
@@ -132,7 +132,7 @@ final class Svg {
                 : text.substring(0, text.offsetByCodePoints(0, CATEGORY_LENGTH - 1)) + "…";
     }
 
-    private record Frame(Scale across, Scale up) {
+    private record Frame(Axis across, Axis up) {
         double x(double value) {
             return LEFT + across.fraction(value) * (RIGHT - LEFT);
         }

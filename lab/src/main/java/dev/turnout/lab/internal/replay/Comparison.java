@@ -18,21 +18,21 @@ final class Comparison {
     private static final MathContext MEAN = new MathContext(12);
 
     private final Bootstrap bootstrap;
-    private final List<Trial> weak;
-    private final List<Trial> strong;
+    private final List<TaskResult> weak;
+    private final List<TaskResult> strong;
     private final double[] weakScores;
     private final double[] strongScores;
     private final double[] weakCosts;
     private final double[] strongCosts;
 
-    Comparison(List<Trial> weak, List<Trial> strong, Bootstrap bootstrap) {
+    Comparison(List<TaskResult> weak, List<TaskResult> strong, Bootstrap bootstrap) {
         this.bootstrap = bootstrap;
         this.weak = weak;
         this.strong = strong;
-        this.weakScores = scores(weak, Trial::assumed);
-        this.strongScores = scores(strong, Trial::assumed);
-        this.weakCosts = costs(weak, Trial::assumed);
-        this.strongCosts = costs(strong, Trial::assumed);
+        this.weakScores = scores(weak, TaskResult::assumed);
+        this.strongScores = scores(strong, TaskResult::assumed);
+        this.weakCosts = costs(weak, TaskResult::assumed);
+        this.strongCosts = costs(strong, TaskResult::assumed);
     }
 
     /** Whether the strong model did better on a task. */
@@ -41,7 +41,7 @@ final class Comparison {
     }
 
     /** The better run of each task, or of two equal ones the cheaper. */
-    List<Trial> oracle() {
+    List<TaskResult> oracle() {
         return each(task ->
                 needsStrong(task) || (strongScores[task] == weakScores[task] && strongCosts[task] < weakCosts[task])
                         ? strong.get(task)
@@ -49,23 +49,23 @@ final class Comparison {
     }
 
     /** Whole tasks given to the strong model by lot, as often as makes the cost that of a policy. */
-    List<Trial> randomMix(List<Trial> like) {
-        double chance = Math.clamp(equalCostShare(like, Trial::assumed), 0, 1);
+    List<TaskResult> randomMix(List<TaskResult> like) {
+        double chance = Math.clamp(equalCostShare(like, TaskResult::assumed), 0, 1);
         return each(task -> weak.get(task).or(strong.get(task), chance));
     }
 
-    List<Trial> each(IntFunction<Trial> trial) {
+    List<TaskResult> each(IntFunction<TaskResult> trial) {
         return IntStream.range(0, weak.size()).mapToObj(trial).toList();
     }
 
-    Policy sumUp(String name, boolean bound, List<Trial> trials) {
-        double[] scores = scores(trials, Trial::assumed);
-        Cost cost = mean(trials, trial -> trial.assumed().cost());
+    Policy sumUp(String name, boolean bound, List<TaskResult> trials) {
+        double[] scores = scores(trials, TaskResult::assumed);
+        ReplayCost cost = mean(trials, trial -> trial.assumed().cost());
         boolean baseline =
                 List.of(Side.WEAK.id(), Side.STRONG.id(), Policy.RANDOM).contains(name);
-        double switched = trials.stream().mapToDouble(Trial::switched).sum();
-        Policy.Extreme assumed = extreme(trials, Trial::assumed, name, baseline);
-        Map<Course.Choice, Double> turns = new LinkedHashMap<>();
+        double switched = trials.stream().mapToDouble(TaskResult::switched).sum();
+        Policy.Extreme assumed = extreme(trials, TaskResult::assumed, name, baseline);
+        Map<RoutedRun.Choice, Double> turns = new LinkedHashMap<>();
         trials.forEach(trial -> trial.turns().forEach((choice, count) -> turns.merge(choice, count, Double::sum)));
         return new Policy(
                 name,
@@ -73,14 +73,14 @@ final class Comparison {
                 assumed.score(),
                 scored() ? Policy.Range.of(bootstrap.score(scores)) : null,
                 cost.usd(),
-                cost.usd() == null ? null : Policy.Range.of(bootstrap.mean(costs(trials, Trial::assumed))),
+                cost.usd() == null ? null : Policy.Range.of(bootstrap.mean(costs(trials, TaskResult::assumed))),
                 cost.estimated(),
-                trials.stream().mapToDouble(Trial::strongShare).average().orElseThrow(),
+                trials.stream().mapToDouble(TaskResult::strongShare).average().orElseThrow(),
                 switched,
-                switched == 0 ? assumed : extreme(trials, Trial::hopeful, name, baseline),
-                switched == 0 ? assumed : extreme(trials, Trial::pessimistic, name, baseline),
-                mean(trials, Trial::judge).usd(),
-                mean(trials, Trial::lostCache).usd(),
+                switched == 0 ? assumed : extreme(trials, TaskResult::hopeful, name, baseline),
+                switched == 0 ? assumed : extreme(trials, TaskResult::pessimistic, name, baseline),
+                mean(trials, TaskResult::judge).usd(),
+                mean(trials, TaskResult::lostCache).usd(),
                 assumed.vsWeak(),
                 name.equals(Side.STRONG.id()) ? null : gap(scores, strongScores),
                 assumed.vsRandom(),
@@ -92,7 +92,7 @@ final class Comparison {
     }
 
     private Policy.Extreme extreme(
-            List<Trial> trials, Function<Trial, Trial.Case> which, String name, boolean baseline) {
+            List<TaskResult> trials, Function<TaskResult, TaskResult.Case> which, String name, boolean baseline) {
         double[] scores = scores(trials, which);
         return new Policy.Extreme(
                 scored() ? mean(scores) : null,
@@ -106,7 +106,7 @@ final class Comparison {
      * task also carries its own excess cost, valued at the mix's rate of score for money. That sums to nothing, and
      * puts the noise of the costs into the interval (the delta method).
      */
-    private double[] chanceScores(List<Trial> trials, Function<Trial, Trial.Case> which) {
+    private double[] chanceScores(List<TaskResult> trials, Function<TaskResult, TaskResult.Case> which) {
         double wanted = equalCostShare(trials, which);
         double share = Math.clamp(wanted, 0, 1);
         double[] costs = costs(trials, which);
@@ -122,11 +122,11 @@ final class Comparison {
     }
 
     /** Outside 0 to 1 where no mix costs that. Where costs cannot settle it, the policy's own share. */
-    private double equalCostShare(List<Trial> trials, Function<Trial, Trial.Case> which) {
+    private double equalCostShare(List<TaskResult> trials, Function<TaskResult, TaskResult.Case> which) {
         double share = (mean(costs(trials, which)) - mean(weakCosts)) / (mean(strongCosts) - mean(weakCosts));
         return Double.isFinite(share)
                 ? share
-                : trials.stream().mapToDouble(Trial::strongShare).average().orElseThrow();
+                : trials.stream().mapToDouble(TaskResult::strongShare).average().orElseThrow();
     }
 
     private Policy.@Nullable Gap gap(double[] scores, double[] others) {
@@ -137,15 +137,15 @@ final class Comparison {
         return !Double.isNaN(weakScores[0]);
     }
 
-    private static double[] scores(List<Trial> trials, Function<Trial, Trial.Case> which) {
-        return trials.stream().map(which).mapToDouble(Trial.Case::score).toArray();
+    private static double[] scores(List<TaskResult> trials, Function<TaskResult, TaskResult.Case> which) {
+        return trials.stream().map(which).mapToDouble(TaskResult.Case::score).toArray();
     }
 
-    private static double[] costs(List<Trial> trials, Function<Trial, Trial.Case> which) {
+    private static double[] costs(List<TaskResult> trials, Function<TaskResult, TaskResult.Case> which) {
         return trials.stream()
                 .map(which)
-                .map(Trial.Case::cost)
-                .mapToDouble(Cost::approximately)
+                .map(TaskResult.Case::cost)
+                .mapToDouble(ReplayCost::approximately)
                 .toArray();
     }
 
@@ -153,11 +153,12 @@ final class Comparison {
         return Arrays.stream(values).average().orElseThrow();
     }
 
-    private static Cost mean(List<Trial> trials, Function<Trial, Cost> cost) {
-        Cost total = Cost.sum(trials.stream().map(cost));
+    private static ReplayCost mean(List<TaskResult> trials, Function<TaskResult, ReplayCost> cost) {
+        ReplayCost total = ReplayCost.sum(trials.stream().map(cost));
         BigDecimal usd = total.usd();
         return usd == null
                 ? total
-                : new Cost(usd.divide(BigDecimal.valueOf(trials.size()), MEAN).stripTrailingZeros(), total.estimated());
+                : new ReplayCost(
+                        usd.divide(BigDecimal.valueOf(trials.size()), MEAN).stripTrailingZeros(), total.estimated());
     }
 }

@@ -22,7 +22,7 @@ record Conclusion(Verdict verdict, List<String> paragraphs) {
         NO_RESULT
     }
 
-    static Conclusion of(Results results) {
+    static Conclusion of(ReplayResults results) {
         Conclusion first = results.scored()
                 ? results.find(Policy.ROUTE)
                         .map(route -> onRoute(route, results))
@@ -38,15 +38,16 @@ record Conclusion(Verdict verdict, List<String> paragraphs) {
         return new Conclusion(first.verdict(), paragraphs);
     }
 
-    private static Conclusion onRoute(Policy route, Results results) {
+    private static Conclusion onRoute(Policy route, ReplayResults results) {
         Policy strong = results.alone(Side.STRONG);
         Policy.Gap vsWeak = Objects.requireNonNull(route.vsWeak());
         Policy.Gap vsStrong = Objects.requireNonNull(route.vsStrong());
         Policy.Gap vsRandom = Objects.requireNonNull(route.vsRandom());
-        String figures = "The route " + relation(vsWeak) + " the cheap model (" + Wording.gapInWords(vsWeak) + ")"
-                + Wording.atCost(route, results.alone(Side.WEAK)) + ". It " + relation(vsRandom)
-                + " a random mix (" + Wording.gapInWords(vsRandom) + "). It " + relation(vsStrong)
-                + " the strong model (" + Wording.gapInWords(vsStrong) + ")" + Wording.atCost(route, strong) + ".";
+        String figures = "The route " + relation(vsWeak) + " the cheap model (" + ReplayFormat.gapInWords(vsWeak) + ")"
+                + ReplayFormat.atCost(route, results.alone(Side.WEAK)) + ". It " + relation(vsRandom)
+                + " a random mix (" + ReplayFormat.gapInWords(vsRandom) + "). It " + relation(vsStrong)
+                + " the strong model (" + ReplayFormat.gapInWords(vsStrong) + ")" + ReplayFormat.atCost(route, strong)
+                + ".";
         if (route.strongShare() == 0 || route.strongShare() == 1) {
             String model = route.strongShare() == 0 ? "cheap" : "strong";
             return said(
@@ -88,14 +89,14 @@ record Conclusion(Verdict verdict, List<String> paragraphs) {
                         figures);
     }
 
-    private static Conclusion onBounds(Results results) {
+    private static Conclusion onBounds(ReplayResults results) {
         Policy best = results.find(Policy.PERFECT_JUDGE)
                 .or(() -> results.find(Policy.ORACLE))
                 .orElseThrow();
         Policy.Gap gap = Objects.requireNonNull(best.vsWeak());
         String who = best.name().equals(Policy.ORACLE) ? "an oracle" : "a perfect judge";
-        String figures =
-                " the cheap model (" + Wording.gapInWords(gap) + ")" + Wording.atCost(best, results.alone(Side.WEAK));
+        String figures = " the cheap model (" + ReplayFormat.gapInWords(gap) + ")"
+                + ReplayFormat.atCost(best, results.alone(Side.WEAK));
         String reach = gap.better()
                 ? "Knowing every outcome, " + who + " would beat" + figures + ". Part of that is luck: with one run"
                         + " for each model, it also picks the run that happened to pass."
@@ -109,15 +110,15 @@ record Conclusion(Verdict verdict, List<String> paragraphs) {
                 reach);
     }
 
-    private static Conclusion onCosts(Results results) {
+    private static Conclusion onCosts(ReplayResults results) {
         Policy strong = results.alone(Side.STRONG);
         String costs = results.policies().stream()
                 .filter(policy -> !policy.bound())
-                .map(policy -> Wording.name(policy) + " " + Wording.cost(policy))
+                .map(policy -> ReplayFormat.name(policy) + " " + ReplayFormat.cost(policy))
                 .collect(Collectors.joining(", ", "Cost for each task: ", "."));
         String saving = results.find(Policy.ROUTE)
                 .or(() -> results.find(Policy.RECORDED))
-                .map(policy -> Wording.atCost(policy, strong))
+                .map(policy -> ReplayFormat.atCost(policy, strong))
                 .filter(words -> !words.isEmpty())
                 .map(words -> " Against the strong model alone, routing runs" + words.substring(1) + ".")
                 .orElse("");
@@ -131,12 +132,12 @@ record Conclusion(Verdict verdict, List<String> paragraphs) {
                 costs + saving);
     }
 
-    private static String onModels(Results results) {
+    private static String onModels(ReplayResults results) {
         Policy weak = results.alone(Side.WEAK);
         Policy strong = results.alone(Side.STRONG);
         Policy.Gap gap = Objects.requireNonNull(strong.vsWeak());
-        String said = "The strong model " + relation(gap) + " the cheap model (" + Wording.gapInWords(gap) + ")"
-                + Wording.atCost(strong, weak) + ".";
+        String said = "The strong model " + relation(gap) + " the cheap model (" + ReplayFormat.gapInWords(gap) + ")"
+                + ReplayFormat.atCost(strong, weak) + ".";
         if (noCheaper(weak, strong) && gap.difference() >= 0) {
             return said + " It is also no dearer, so use it alone.";
         }

@@ -44,9 +44,9 @@ record FixedJudge(Side favours, boolean progress) implements Judges {
                 cost(judge, asked, Conversation.of()));
     }
 
-    private static Cost cost(Target judge, Conversation shown, Conversation said) {
+    private static ReplayCost cost(Target judge, Conversation shown, Conversation said) {
         return judge.price()
-                .map(price -> Cost.estimate(price, Usage.of(TokenEstimate.of(shown), TokenEstimate.of(said))))
-                .orElse(Cost.ZERO);
+                .map(price -> ReplayCost.estimate(price, Usage.of(TokenEstimate.of(shown), TokenEstimate.of(said))))
+                .orElse(ReplayCost.ZERO);
     }
 }

@@ -9,7 +9,7 @@ import dev.turnout.wire.Request;
 /** Answers the calls that only a router reads. */
 interface Judges {
     /** An answer, and what it would cost in live traffic. */
-    record Verdict<T>(T answer, Cost cost) {}
+    record Verdict<T>(T answer, ReplayCost cost) {}
 
     Verdict<Reply> consult(Target judge, Request request) throws CallException;
 

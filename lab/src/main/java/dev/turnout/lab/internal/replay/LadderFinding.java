@@ -1,10 +1,10 @@
 package dev.turnout.lab.internal.replay;
 
+import dev.turnout.lab.internal.present.AxisUnit;
 import dev.turnout.lab.internal.present.Chart;
 import dev.turnout.lab.internal.present.Figures;
 import dev.turnout.lab.internal.present.Finding;
-import dev.turnout.lab.internal.present.Table;
-import dev.turnout.lab.internal.present.Unit;
+import dev.turnout.lab.internal.present.FindingTable;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ record LadderFinding(LadderReplay.Results results) {
                 conclusion());
     }
 
-    private Table table() {
+    private FindingTable table() {
         List<List<String>> rows = results.policies().stream()
                 .map(row -> List.of(
                         name(row),
@@ -40,14 +40,14 @@ record LadderFinding(LadderReplay.Results results) {
                                         .toPlainString(),
                         row.vsRandom() == null ? "" : gap(row.vsRandom())))
                 .toList();
-        return new Table(
+        return new FindingTable(
                 "",
                 List.of(
-                        Table.words("policy"),
-                        Table.figures("score"),
-                        Table.figures("95% interval"),
-                        Table.figures("cost a task"),
-                        Table.figures("gap to random")),
+                        FindingTable.words("policy"),
+                        FindingTable.figures("score"),
+                        FindingTable.figures("95% interval"),
+                        FindingTable.figures("cost a task"),
+                        FindingTable.figures("gap to random")),
                 rows);
     }
 
@@ -86,8 +86,8 @@ record LadderFinding(LadderReplay.Results results) {
         }
         return new Chart(
                 "Score against cost",
-                new Chart.Axis("cost a task", Unit.USD, true),
-                new Chart.Axis("score", Unit.NUMBER, false),
+                new Chart.Axis("cost a task", AxisUnit.USD, true),
+                new Chart.Axis("score", AxisUnit.NUMBER, false),
                 series);
     }
 

@@ -1,6 +1,6 @@
 package dev.turnout.lab.internal.replay;
 
-import dev.turnout.lab.internal.present.Progress;
+import dev.turnout.lab.internal.present.ProgressMeter;
 import dev.turnout.lab.internal.stats.Bootstrap;
 import dev.turnout.routing.internal.price.PriceLookup;
 import java.math.BigDecimal;
@@ -74,8 +74,9 @@ public final class LadderReplay {
         this.bootstrap = new Bootstrap(order.seed());
     }
 
-    public static Replay.Report run(Order order, InstantSource clock, Progress progress) {
-        Prices prices = new Prices(List.of(), PriceLookup.in(order.home()), order.prices(), clock.instant());
+    public static Replay.Report run(Order order, InstantSource clock, ProgressMeter progress) {
+        RecordedPrices prices =
+                new RecordedPrices(List.of(), PriceLookup.in(order.home()), order.prices(), clock.instant());
         Results results =
                 new LadderReplay(order, LadderRuns.read(order.recording(), order.models(), prices, progress)).results();
         return new Replay.Report(new LadderFinding(results).write(), Replay.JSON.valueToTree(results));
@@ -141,7 +142,7 @@ public final class LadderReplay {
                 Policy.Range.of(bootstrap.score(expected.scoreArray())),
                 expected.cost(),
                 Policy.Range.of(bootstrap.mean(expected.costArray())),
-                expected.costs().stream().anyMatch(Cost::estimated),
+                expected.costs().stream().anyMatch(ReplayCost::estimated),
                 vsStrong,
                 vsRandom);
     }

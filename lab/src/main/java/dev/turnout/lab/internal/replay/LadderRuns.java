@@ -2,9 +2,9 @@ package dev.turnout.lab.internal.replay;
 
 import dev.turnout.lab.internal.present.Figures;
 import dev.turnout.lab.internal.present.PlainText;
-import dev.turnout.lab.internal.present.Progress;
+import dev.turnout.lab.internal.present.ProgressMeter;
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.routing.internal.config.Suggestions;
 import dev.turnout.routing.internal.recording.RecordedTask;
 import dev.turnout.routing.internal.recording.Recordings;
 import java.math.BigDecimal;
@@ -28,19 +28,19 @@ import org.jspecify.annotations.Nullable;
  * @param tasks for each task, a run of each model
  */
 record LadderRuns(List<String> models, List<List<Run>> tasks, int leftOut) {
-    record Run(double score, Cost cost, @Nullable Boolean checkPassed) {}
+    record Run(double score, ReplayCost cost, @Nullable Boolean checkPassed) {}
 
     /** How a check treats a run: the chance that it passes, and the score that is then kept. */
     record Judgment(double passes, double kept) {}
 
     /** The expected score and cost of one policy on each task. */
-    record Expected(List<Double> scores, List<Cost> costs) {
+    record Expected(List<Double> scores, List<ReplayCost> costs) {
         double[] scoreArray() {
             return scores.stream().mapToDouble(Double::doubleValue).toArray();
         }
 
         double[] costArray() {
-            return costs.stream().mapToDouble(Cost::approximately).toArray();
+            return costs.stream().mapToDouble(ReplayCost::approximately).toArray();
         }
 
         double score() {
@@ -48,13 +48,13 @@ record LadderRuns(List<String> models, List<List<Run>> tasks, int leftOut) {
         }
 
         BigDecimal cost() {
-            return Objects.requireNonNull(Cost.sum(costs.stream()).usd())
+            return Objects.requireNonNull(ReplayCost.sum(costs.stream()).usd())
                     .divide(BigDecimal.valueOf(costs.size()), new MathContext(12))
                     .stripTrailingZeros();
         }
     }
 
-    static LadderRuns read(Path recording, List<String> names, Prices prices, Progress progress) {
+    static LadderRuns read(Path recording, List<String> names, RecordedPrices prices, ProgressMeter progress) {
         Set<String> known = new TreeSet<>();
         List<List<Run>> tasks = new ArrayList<>();
         AtomicInteger read = new AtomicInteger();
@@ -74,8 +74,8 @@ record LadderRuns(List<String> models, List<List<Run>> tasks, int leftOut) {
                         : known.stream()
                                 .filter(name::equalsIgnoreCase)
                                 .findFirst()
-                                .orElseThrow(() -> new ConfigException(PlainText.inert(
-                                        recording + " has no run of `" + name + "`; " + Spelling.remedy(name, known)))))
+                                .orElseThrow(() -> new ConfigException(PlainText.inert(recording + " has no run of `"
+                                        + name + "`; " + Suggestions.remedy(name, known)))))
                 .toList();
         if (Set.copyOf(models).size() < models.size()) {
             throw new ConfigException("--ladder names a model twice; remove one");
@@ -88,18 +88,18 @@ record LadderRuns(List<String> models, List<List<Run>> tasks, int leftOut) {
         return new LadderRuns(models, tasks, read.get() - tasks.size());
     }
 
-    private static Optional<Run> run(RecordedTask task, String name, Prices prices) {
+    private static Optional<Run> run(RecordedTask task, String name, RecordedPrices prices) {
         return task.run(name)
                 .or(() -> task.runs().stream()
                         .filter(run -> run.model().equalsIgnoreCase(name))
                         .findFirst())
                 .flatMap(run -> {
                     // A run that holds only its outcome has no tokens to price.
-                    Cost cost = run.costUsd() != null
-                            ? Cost.recorded(run.costUsd())
+                    ReplayCost cost = run.costUsd() != null
+                            ? ReplayCost.recorded(run.costUsd())
                             : run.messages().isEmpty()
-                                    ? Cost.UNKNOWN
-                                    : Trajectory.of(Script.of(task, run), null, prices.of(run.model()))
+                                    ? ReplayCost.UNKNOWN
+                                    : Trajectory.of(RecordedCalls.of(task, run), null, prices.of(run.model()))
                                             .cost();
                     return run.score() == null || cost.usd() == null
                             ? Optional.empty()
@@ -138,7 +138,7 @@ record LadderRuns(List<String> models, List<List<Run>> tasks, int leftOut) {
         for (List<Run> runs : tasks) {
             double reached = 1;
             double score = 0;
-            Cost cost = Cost.ZERO;
+            ReplayCost cost = ReplayCost.ZERO;
             for (Run run : runs) {
                 Judgment judgment = check.apply(run);
                 score += reached * judgment.kept();

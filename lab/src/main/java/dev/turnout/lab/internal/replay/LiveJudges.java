@@ -2,40 +2,33 @@ package dev.turnout.lab.internal.replay;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.turnout.engine.internal.call.CallScope;
-import dev.turnout.engine.internal.call.HttpCaller;
+import dev.turnout.engine.internal.call.HttpModelCaller;
 import dev.turnout.engine.internal.call.ProviderCall;
-import dev.turnout.engine.internal.call.Spending;
-import dev.turnout.engine.internal.call.Standings;
+import dev.turnout.engine.internal.call.ProviderClient;
 import dev.turnout.engine.internal.config.DecisionTarget;
 import dev.turnout.engine.internal.config.ModelTarget;
 import dev.turnout.engine.internal.config.PricedTarget;
 import dev.turnout.engine.internal.config.Secret;
 import dev.turnout.engine.internal.config.Secrets;
-import dev.turnout.engine.internal.http.Transport;
-import dev.turnout.engine.internal.plan.UpstreamPlans;
 import dev.turnout.lab.internal.present.Figures;
 import dev.turnout.routing.Call;
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.Question;
 import dev.turnout.routing.Receipt;
 import dev.turnout.routing.Target;
-import dev.turnout.routing.internal.session.Digest;
-import dev.turnout.routing.internal.store.MemoryStore;
-import dev.turnout.routing.internal.turn.ModelCaller;
-import dev.turnout.routing.internal.turn.Work;
-import dev.turnout.wire.Format;
+import dev.turnout.routing.internal.turn.PaidCall;
+import dev.turnout.routing.internal.turn.TurnHost;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Reply;
 import dev.turnout.wire.Request;
 import dev.turnout.wire.Role;
 import dev.turnout.wire.StopReason;
+import dev.turnout.wire.internal.Digest;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.billing.BillingOptions;
 import dev.turnout.wire.internal.billing.BillingReport;
-import dev.turnout.wire.internal.request.Mode;
-import dev.turnout.wire.internal.request.Plan;
-import dev.turnout.wire.internal.request.Seals;
+import dev.turnout.wire.internal.protocol.Protocol;
+import dev.turnout.wire.internal.request.CallOptions;
 import dev.turnout.wire.internal.request.UpstreamRequest;
 import io.vertx.core.Vertx;
 import java.io.IOException;
@@ -45,7 +38,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
 /** Calls a route's judges for real, unless their verdict is cached. Any thread may use it. */
@@ -54,17 +46,17 @@ final class LiveJudges implements Judges, AutoCloseable {
     record Bill(long calls, long cached, @Nullable BigDecimal spentUsd) {}
 
     private final Secrets secrets;
-    private final Verdicts verdicts;
+    private final VerdictCache verdicts;
     private final BigDecimal cap;
     private final InstantSource clock;
     private @Nullable Vertx vertx;
-    private @Nullable HttpCaller caller;
+    private @Nullable HttpModelCaller caller;
     private long calls;
     private long cached;
     private BigDecimal spent = BigDecimal.ZERO;
     private boolean unpriced;
 
-    LiveJudges(Secrets secrets, Verdicts verdicts, BigDecimal cap, InstantSource clock) {
+    LiveJudges(Secrets secrets, VerdictCache verdicts, BigDecimal cap, InstantSource clock) {
         this.secrets = secrets;
         this.verdicts = verdicts;
         this.cap = cap;
@@ -74,16 +66,21 @@ final class LiveJudges implements Judges, AutoCloseable {
     @Override
     public Verdict<Reply> consult(Target judge, Request request) throws CallException {
         ModelTarget target = (ModelTarget) judge;
-        Plan plan = new Plan(Mode.BUFFERED, Seals.NONE, null);
+        CallOptions plan = new CallOptions(CallOptions.Mode.BUFFERED, CallOptions.Signatures.NONE, null);
         byte[] body = UpstreamRequest.build(request, target.judging(), plan, keys -> Map.of())
                 .body();
-        String digest = Digest.of(target.client().endpoint("").toString(), new String(body, UTF_8));
-        Verdicts.Entry entry = recall(digest);
+        String digest = Digest.of(
+                target.client()
+                        .endpoint(Protocol.Operation.GENERATE, target.model())
+                        .toString(),
+                new String(body, UTF_8));
+        VerdictCache.Entry entry = recall(digest);
         if (entry == null) {
             ProviderCall call = caller(target, target.client().keys()).start(target, request, Call.Purpose.JUDGE);
             Receipt.Attempt last = settle(call);
             Reply reply = call.await();
-            entry = keep(digest, new Verdicts.Entry(reply.text(), reply.stopReason(), Objects.requireNonNull(last)));
+            entry = keep(
+                    digest, new VerdictCache.Entry(reply.text(), reply.stopReason(), Objects.requireNonNull(last)));
         }
         Reply reply = new Reply(Message.of(Role.ASSISTANT, entry.text()), entry.stopReason(), entry.usage());
         return new Verdict<>(reply, cost(target, entry));
@@ -94,13 +91,13 @@ final class LiveJudges implements Judges, AutoCloseable {
         DecisionTarget target = (DecisionTarget) judge;
         String digest = Digest.of(
                 target.client().endpoint().toString(), target.model(), Json.MAPPER.writeValueAsString(question));
-        Verdicts.Entry entry = recall(digest);
+        VerdictCache.Entry entry = recall(digest);
         if (entry == null) {
-            ModelCaller.Inquiry inquiry =
+            TurnHost.DecisionCall inquiry =
                     caller(target, List.of(target.client().key())).ask(target, question);
             Receipt.Attempt last = settle(inquiry);
             String answer = Json.MAPPER.writeValueAsString(inquiry.await());
-            entry = keep(digest, new Verdicts.Entry(answer, StopReason.END_TURN, Objects.requireNonNull(last)));
+            entry = keep(digest, new VerdictCache.Entry(answer, StopReason.END_TURN, Objects.requireNonNull(last)));
         }
         return new Verdict<>(Json.MAPPER.readValue(entry.text(), Question.Answer.class), cost(target, entry));
     }
@@ -121,20 +118,20 @@ final class LiveJudges implements Judges, AutoCloseable {
         }
     }
 
-    private Cost cost(PricedTarget target, Verdicts.Entry entry) {
+    private ReplayCost cost(PricedTarget target, VerdictCache.Entry entry) {
         BillingReport report = new BillingReport(entry.costUsd(), null, null, null, false, null, List.of(), Map.of());
-        return Cost.recorded(target.tariff()
+        return ReplayCost.recorded(target.tariff()
                 .charge(entry.usage(), report, BillingOptions.NONE, clock.instant())
                 .usd());
     }
 
-    private synchronized Verdicts.@Nullable Entry recall(String digest) {
-        Optional<Verdicts.Entry> found = verdicts.find(digest);
+    private synchronized VerdictCache.@Nullable Entry recall(String digest) {
+        Optional<VerdictCache.Entry> found = verdicts.find(digest);
         cached += found.isPresent() ? 1 : 0;
         return found.orElse(null);
     }
 
-    private Verdicts.Entry keep(String digest, Verdicts.Entry entry) throws CallException {
+    private VerdictCache.Entry keep(String digest, VerdictCache.Entry entry) throws CallException {
         try {
             verdicts.keep(digest, entry);
             return entry;
@@ -144,7 +141,7 @@ final class LiveJudges implements Judges, AutoCloseable {
     }
 
     /** Waits for a call's end, counts what it cost, and returns its last attempt. */
-    private Receipt.@Nullable Attempt settle(Work call) {
+    private Receipt.@Nullable Attempt settle(PaidCall call) {
         List<Receipt.Attempt> attempts = call.attempts();
         synchronized (this) {
             calls++;
@@ -156,8 +153,8 @@ final class LiveJudges implements Judges, AutoCloseable {
         return attempts.isEmpty() ? null : attempts.getLast();
     }
 
-    private synchronized HttpCaller caller(Target judge, List<Secret> keys) throws CallException {
-        if (keys.stream().anyMatch(Candidate::unset)) {
+    private synchronized HttpModelCaller caller(Target judge, List<Secret> keys) throws CallException {
+        if (keys.stream().anyMatch(RouteUnderTest::unset)) {
             throw stop("it has no key; export the variable that api_key_env names for the client " + judge.provider()
                     + ", or pass --no-judge to see the bounds");
         }
@@ -166,19 +163,7 @@ final class LiveJudges implements Judges, AutoCloseable {
         }
         if (caller == null) {
             vertx = Vertx.vertx();
-            Transport transport = new Transport(vertx);
-            Random jitter = new Random();
-            UpstreamPlans plans = new UpstreamPlans(vertx, transport, new MemoryStore(clock), clock);
-            caller = new HttpCaller(new CallScope(
-                    new CallScope.Services(transport, new Standings(jitter), plans, clock, jitter),
-                    vertx.getOrCreateContext(),
-                    new CallScope.Client(Format.OPENAI_CHAT, false, true, Map.of()),
-                    secrets,
-                    Spending.UNLIMITED,
-                    () -> "replay",
-                    unused -> Map.of(),
-                    Seals.NONE,
-                    false));
+            caller = ProviderClient.standalone(vertx, clock, secrets, false);
         }
         return caller;
     }

@@ -2,24 +2,25 @@ package dev.turnout.lab.internal.replay;
 
 import dev.turnout.routing.Call;
 import dev.turnout.routing.CallException;
-import dev.turnout.routing.Outcome;
+import dev.turnout.routing.Decision;
 import dev.turnout.routing.Price;
 import dev.turnout.routing.Question;
 import dev.turnout.routing.Receipt;
 import dev.turnout.routing.Target;
-import dev.turnout.routing.internal.config.Node;
-import dev.turnout.routing.internal.config.Origin;
-import dev.turnout.routing.internal.config.References;
-import dev.turnout.routing.internal.config.Table;
-import dev.turnout.routing.internal.session.Identity;
+import dev.turnout.routing.internal.config.ConfigNode;
+import dev.turnout.routing.internal.config.ConfigSource;
+import dev.turnout.routing.internal.config.ConfigTable;
+import dev.turnout.routing.internal.config.TargetReferences;
+import dev.turnout.routing.internal.session.ClientIdentity;
 import dev.turnout.routing.internal.store.MemoryStore;
-import dev.turnout.routing.internal.turn.Answer;
-import dev.turnout.routing.internal.turn.Exchange;
-import dev.turnout.routing.internal.turn.ModelCaller;
+import dev.turnout.routing.internal.turn.HostCall;
+import dev.turnout.routing.internal.turn.PaidCall;
+import dev.turnout.routing.internal.turn.RealTurn;
 import dev.turnout.routing.internal.turn.Route;
-import dev.turnout.routing.internal.turn.RunningTurn;
-import dev.turnout.routing.internal.turn.TurnRunner;
-import dev.turnout.routing.internal.turn.Work;
+import dev.turnout.routing.internal.turn.TurnFactory;
+import dev.turnout.routing.internal.turn.TurnHost;
+import dev.turnout.routing.internal.turn.TurnRequest;
+import dev.turnout.routing.internal.turn.TurnResult;
 import dev.turnout.wire.Reply;
 import dev.turnout.wire.Request;
 import java.time.InstantSource;
@@ -28,8 +29,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,12 +57,12 @@ public final class OfflineHost {
     }
 
     private final Route route;
-    private final TurnRunner runner;
+    private final TurnFactory runner;
 
     OfflineHost(Route route, InstantSource clock) {
         this.route = route;
         // The generator only names receipts, which stay in this process.
-        this.runner = new TurnRunner(new MemoryStore(clock), clock, new Random(0));
+        this.runner = new TurnFactory(new MemoryStore(clock), clock, new Random(0));
     }
 
     /** For a route with these keys, among the unpriced targets weak, strong and judge. */
@@ -74,55 +73,56 @@ public final class OfflineHost {
         return new OfflineHost(route(table(keys), targets), InstantSource.system());
     }
 
-    static Table table(Map<String, ?> keys) {
-        return Table.of((Node.Mapping) Node.of(keys), Origin.inCode(warning -> {}));
+    static ConfigTable table(Map<String, ?> keys) {
+        return ConfigTable.of((ConfigNode.Mapping) ConfigNode.of(keys), ConfigSource.inCode(warning -> {}));
     }
 
-    static Route route(Table table, List<Named> targets) {
+    static Route route(ConfigTable table, List<Named> targets) {
         Map<String, Target> byName = targets.stream().collect(Collectors.toMap(Named::name, target -> target));
-        Route route =
-                Route.read(table, Route.types(OfflineHost.class.getClassLoader()), new References(byName, Map.of()));
+        Route route = Route.read(
+                table, Route.types(OfflineHost.class.getClassLoader()), new TargetReferences(byName, Map.of()));
         table.rejectUnknownKeys();
         return route;
     }
 
     /** Routes, and leaves the answer uncalled. */
-    public Outcome decide(String session, Request request, Models models) throws CallException {
-        return begin(session, request, models, receipt -> {}).decide();
+    public Decision decide(String session, Request request, Models models) throws CallException {
+        return execute(session, request, models, true).decisions().getLast();
     }
 
     /** Runs a whole turn, its later work too. The receipt lists no calls. */
     public Receipt run(String session, Request request, Models models) throws CallException {
-        CompletableFuture<Receipt> complete = new CompletableFuture<>();
-        RunningTurn<Ready> turn = begin(session, request, models, receipt -> {
-            if (receipt.complete()) {
-                complete.complete(receipt);
-            }
-        });
-        Outcome outcome = turn.decide();
-        models.decided();
-        turn.answered(
-                switch (turn.answer(outcome)) {
-                    case Answer.Called<Ready> called -> called.exchange().await();
-                    case Answer.Said<Ready> said -> said.reply();
-                });
-        return complete.join();
+        return execute(session, request, models, false);
     }
 
-    private RunningTurn<Ready> begin(String session, Request request, Models models, Consumer<Receipt> receipts) {
-        ModelCaller<Ready> caller = new ModelCaller<>() {
+    private Receipt execute(String session, Request request, Models models, boolean decisionOnly) throws CallException {
+        TurnHost<Ready> host = new TurnHost<>() {
             @Override
             public Ready start(Target target, Request sent, Call.Purpose purpose) {
                 return new Ready(target, () -> models.reply(target, sent, purpose));
             }
 
             @Override
-            public Inquiry ask(Target target, Question question) {
+            public DecisionCall ask(Target target, Question question) {
                 return new Answered(() -> models.ask(target, question));
             }
+
+            @Override
+            public void decided() {
+                models.decided();
+            }
         };
-        Identity identity = Identity.of(Map.of("x-session-id", session)::get);
-        return runner.begin(new TurnRunner.Order(route, request, identity, null, null), unused -> caller, receipts);
+        RealTurn<Ready> turn = runner.newTurn(
+                new TurnRequest(
+                        route, request, ClientIdentity.of(session, null, false, false), null, null, null, decisionOnly),
+                unused -> host);
+        if (turn.execute() instanceof TurnResult.Failed<Ready> failed) {
+            if (failed.cause() instanceof RuntimeException fault) {
+                throw fault;
+            }
+            throw failed.failure();
+        }
+        return turn.finished().join().receipt();
     }
 
     interface Source<T> {
@@ -130,7 +130,7 @@ public final class OfflineHost {
     }
 
     /** Work that is over as soon as it is made. */
-    static class Done<T> implements Work {
+    static class Done<T> implements PaidCall {
         private @Nullable T value;
         private @Nullable CallException failure;
 
@@ -163,13 +163,13 @@ public final class OfflineHost {
         }
     }
 
-    private static final class Answered extends Done<Question.Answer> implements ModelCaller.Inquiry {
+    private static final class Answered extends Done<Question.Answer> implements TurnHost.DecisionCall {
         Answered(Source<Question.Answer> source) {
             super(source);
         }
     }
 
-    private static final class Ready extends Done<Reply> implements Exchange {
+    private static final class Ready extends Done<Reply> implements HostCall {
         private final Target target;
 
         Ready(Target target, Source<Reply> source) {

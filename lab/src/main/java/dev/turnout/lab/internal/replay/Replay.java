@@ -1,10 +1,10 @@
 package dev.turnout.lab.internal.replay;
 
-import dev.turnout.engine.internal.config.Config;
+import dev.turnout.engine.internal.config.RoutesConfig;
 import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.lab.internal.present.Figures;
 import dev.turnout.lab.internal.present.Finding;
-import dev.turnout.lab.internal.present.Progress;
+import dev.turnout.lab.internal.present.ProgressMeter;
 import dev.turnout.lab.internal.stats.Bootstrap;
 import dev.turnout.routing.Target;
 import dev.turnout.routing.internal.price.PriceLookup;
@@ -61,26 +61,26 @@ public final class Replay {
 
     private final Order order;
     private final InstantSource clock;
-    private final Progress progress;
-    private final Survey survey;
-    private final Prices prices;
-    private final Candidate candidate;
+    private final ProgressMeter progress;
+    private final RecordingSummary survey;
+    private final RecordedPrices prices;
+    private final RouteUnderTest candidate;
     private final Map<String, Side> sides;
     private final @Nullable Sweep sweep;
 
-    private Replay(Order order, InstantSource clock, Progress progress) {
+    private Replay(Order order, InstantSource clock, ProgressMeter progress) {
         this.order = order;
         this.clock = clock;
         this.progress = progress;
-        Candidate own = order.routes() == null ? null : Candidate.of(order.routes(), order.routeId());
-        Config config = own == null ? null : own.config();
-        this.survey = Survey.of(order.recording(), order.weak(), order.strong(), progress);
-        this.prices = new Prices(
+        RouteUnderTest own = order.routes() == null ? null : RouteUnderTest.of(order.routes(), order.routeId());
+        RoutesConfig config = own == null ? null : own.config();
+        this.survey = RecordingSummary.of(order.recording(), order.weak(), order.strong(), progress);
+        this.prices = new RecordedPrices(
                 config == null ? List.of() : List.copyOf(config.targets().values()),
                 PriceLookup.in(order.home()),
                 order.prices() != null || own == null ? order.prices() : own.catalogue(),
                 clock.instant());
-        this.candidate = own != null ? own : Candidate.standard(survey, prices);
+        this.candidate = own != null ? own : RouteUnderTest.standard(survey, prices);
         this.sides = candidate.sides(survey);
         for (Target target : candidate.route().targets()) {
             Side side = sides.get(target.name());
@@ -91,13 +91,13 @@ public final class Replay {
         this.sweep = order.sweep() == null ? null : Sweep.of(order.sweep(), candidate);
     }
 
-    public static Report run(Order order, InstantSource clock, Progress progress) {
+    public static Report run(Order order, InstantSource clock, ProgressMeter progress) {
         return new Replay(order, clock, progress).run();
     }
 
     private Report run() {
         Route route = candidate.route();
-        Config config = candidate.config();
+        RoutesConfig config = candidate.config();
         BigDecimal cap = order.judgeCap();
         if (config != null) {
             config.warnings().forEach(warning -> progress.say("warning: " + warning));
@@ -115,7 +115,7 @@ public final class Replay {
                                     ? ", until " + Figures.dollars(cap) + " is spent."
                                     : ". It has no known price, so --max-judge-usd holds only if it reports its costs."));
         }
-        try (LiveJudges judges = new LiveJudges(config.secrets(), new Verdicts(order.verdicts()), cap, clock)) {
+        try (LiveJudges judges = new LiveJudges(config.secrets(), new VerdictCache(order.verdicts()), cap, clock)) {
             return play(List.of(judges));
         }
     }
@@ -125,17 +125,17 @@ public final class Replay {
         if (sweep != null) {
             routes.addAll(sweep.routes().values());
         }
-        Trials trials = new Trials(survey, prices, routes, sides, judges, clock.instant());
-        List<Trials.Task> tasks = trials.play(order.recording(), progress);
-        Lineup lineup = new Lineup(tasks, survey, judges.size() > 1, new Bootstrap(order.seed()), progress);
+        TaskReplayer trials = new TaskReplayer(survey, prices, routes, sides, judges, clock.instant());
+        List<TaskReplayer.Task> tasks = trials.play(order.recording(), progress);
+        Policies lineup = new Policies(tasks, survey, judges.size() > 1, new Bootstrap(order.seed()), progress);
         LiveJudges.Bill bill = judges.getFirst() instanceof LiveJudges real ? real.bill() : null;
         double[] attached = tasks.stream()
-                .map(Trials.Task::liveScore)
+                .map(TaskReplayer.Task::liveScore)
                 .filter(Objects::nonNull)
                 .mapToDouble(Double::doubleValue)
                 .toArray();
-        Results results = new Results(
-                Results.VERSION,
+        ReplayResults results = new ReplayResults(
+                ReplayResults.VERSION,
                 order.recording().toString(),
                 survey.weak(),
                 survey.strong(),
@@ -146,21 +146,21 @@ public final class Replay {
                 attached.length == 0 ? null : Arrays.stream(attached).average().orElseThrow(),
                 candidate.route().id(),
                 candidate.route().backend(),
-                bill != null ? Results.REAL : judges.size() > 1 ? Results.STAND_IN : "none",
+                bill != null ? ReplayResults.REAL : judges.size() > 1 ? ReplayResults.STAND_IN : "none",
                 bill,
                 trials.unfit(),
                 order.seed(),
                 lineup.policies(trials.unfit() == null),
                 sweep == null || trials.unfit() != null ? null : lineup.swept(sweep));
-        List<Course> courses = tasks.stream()
+        List<RoutedRun> courses = tasks.stream()
                 .flatMap(task -> task.routed().stream().limit(1).flatMap(List::stream))
                 .toList();
-        List<String> notes = new Notes(results, survey, prices, candidate.route(), sides, courses).all();
+        List<String> notes = new Assumptions(results, survey, prices, candidate.route(), sides, courses).all();
         Conclusion conclusion = Conclusion.of(results);
         ObjectNode data = JSON.valueToTree(results);
         data.put("verdict", conclusion.verdict().name().toLowerCase(Locale.ROOT));
         data.set("conclusion", JSON.valueToTree(conclusion.paragraphs()));
         data.set("notes", JSON.valueToTree(notes));
-        return new Report(new Layout(results).finding(notes, conclusion), data);
+        return new Report(new ReplayFinding(results).finding(notes, conclusion), data);
     }
 }

@@ -23,7 +23,7 @@ record Sweep(String key, SortedMap<BigDecimal, Route> routes) {
             List.of("confirmations", "tolerance", "base_threshold", "cutoff", "confidence_threshold");
 
     /** Reads nothing, {@code KEY}, {@code KEY=A,B,C} or {@code KEY=FROM:TO:STEP}. */
-    static Sweep of(String wish, Candidate candidate) {
+    static Sweep of(String wish, RouteUnderTest candidate) {
         if (wish.isBlank()) {
             return usual(candidate);
         }
@@ -39,7 +39,7 @@ record Sweep(String key, SortedMap<BigDecimal, Route> routes) {
         }
     }
 
-    private static Sweep usual(Candidate candidate) {
+    private static Sweep usual(RouteUnderTest candidate) {
         List<String> keys = candidate.route().backend().equals("escalation")
                 ? USUAL_KEYS
                 : USUAL_KEYS.subList(1, USUAL_KEYS.size());
@@ -59,7 +59,7 @@ record Sweep(String key, SortedMap<BigDecimal, Route> routes) {
     }
 
     /** A key is sought in the route's table and then in those within it, since it may be absent and have a default. */
-    private static Optional<Sweep> at(String key, List<BigDecimal> values, Candidate candidate) {
+    private static Optional<Sweep> at(String key, List<BigDecimal> values, RouteUnderTest candidate) {
         Deque<List<String>> tables = new ArrayDeque<>(List.of(List.of()));
         while (!tables.isEmpty()) {
             List<String> table = tables.remove();

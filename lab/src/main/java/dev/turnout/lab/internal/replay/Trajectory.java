@@ -17,45 +17,46 @@ import org.jspecify.annotations.Nullable;
 /** One model's way through a task, call by call, and what each call cost. It knows nothing of the outcome. */
 record Trajectory(
         List<Step> steps, boolean hasReplies, @Nullable Price price) {
-    record Step(Supplier<Conversation> history, Message reply, Usage usage, Cost cost) {
-        Step costing(Cost other) {
+    record Step(Supplier<Conversation> history, Message reply, Usage usage, ReplayCost cost) {
+        Step costing(ReplayCost other) {
             return new Step(history, reply, usage, other);
         }
     }
 
     /** A run as it was recorded. */
-    static Trajectory of(Script script, @Nullable BigDecimal runCost, @Nullable Price price) {
+    static Trajectory of(RecordedCalls script, @Nullable BigDecimal runCost, @Nullable Price price) {
         List<Step> steps =
                 script.lines().stream().map(line -> recorded(line, price)).toList();
         return new Trajectory(runCost == null ? steps : sharing(runCost, steps), script.hasReplies(), price);
     }
 
     /** Live traffic, had this model made every call: the same tokens at its prices, with its cache kept warm. */
-    static Trajectory repriced(Script script, String model, @Nullable Price price) {
+    static Trajectory repriced(RecordedCalls script, String model, @Nullable Price price) {
         List<Step> steps = new ArrayList<>();
         boolean warm = true;
-        for (Script.Line line : script.lines()) {
+        for (RecordedCalls.Line line : script.lines()) {
             boolean own = model.equals(line.reply().model());
-            Usage usage = Script.cached(
+            Usage usage = RecordedCalls.cached(
                     line.usage(),
                     line.promptBefore(),
                     steps.size() < script.lines().size() - 1);
             steps.add(
                     own && warm
                             ? recorded(line, price)
-                            : new Step(line.history(), line.reply().message(), usage, Cost.estimate(price, usage)));
+                            : new Step(
+                                    line.history(), line.reply().message(), usage, ReplayCost.estimate(price, usage)));
             warm = own;
         }
         return new Trajectory(steps, script.hasReplies(), price);
     }
 
-    static Step recorded(Script.Line line, @Nullable Price price) {
+    static Step recorded(RecordedCalls.Line line, @Nullable Price price) {
         BigDecimal usd = line.reply().costUsd();
         return new Step(
                 line.history(),
                 line.reply().message(),
                 usd == null || price == null ? line.usage() : withImpliedCache(line.usage(), usd, price),
-                usd == null ? Cost.estimate(price, line.usage()) : Cost.recorded(usd));
+                usd == null ? ReplayCost.estimate(price, line.usage()) : ReplayCost.recorded(usd));
     }
 
     /** Some harnesses record the discounted cost but not the cached tokens, whose loss would then go uncharged. */
@@ -74,7 +75,7 @@ record Trajectory(
 
     /** Spreads a run's recorded cost over its calls, by their own costs or else their tokens. */
     private static List<Step> sharing(BigDecimal total, List<Step> steps) {
-        boolean priced = Cost.sum(steps.stream().map(Step::cost)).approximately() > 0;
+        boolean priced = ReplayCost.sum(steps.stream().map(Step::cost)).approximately() > 0;
         Function<Step, BigDecimal> weight = step -> priced
                 ? Objects.requireNonNull(step.cost().usd())
                 : BigDecimal.valueOf(1 + step.usage().prompt() + step.usage().output());
@@ -86,13 +87,13 @@ record Trajectory(
                     ? left
                     : total.multiply(weight.apply(step)).divide(whole, MathContext.DECIMAL64);
             left = left.subtract(share);
-            shared.add(step.costing(Cost.recorded(share)));
+            shared.add(step.costing(ReplayCost.recorded(share)));
         }
         return shared;
     }
 
-    Cost cost() {
-        return Cost.sum(steps.stream().map(Step::cost));
+    ReplayCost cost() {
+        return ReplayCost.sum(steps.stream().map(Step::cost));
     }
 
     /**
@@ -100,13 +101,13 @@ record Trajectory(
      *
      * @param promptSeen the size of the last prompt that the model did get in this task
      */
-    Cost lostCache(int index, long promptSeen) {
+    ReplayCost lostCache(int index, long promptSeen) {
         Step first = steps.getFirst();
         Usage warm = steps.get(index).usage();
         // What the first call found cached is shared between tasks, so a switch does not lose it.
         long lost = warm.cacheRead() - Math.max(promptSeen, first.usage().cacheRead());
         if (lost <= 0) {
-            return Cost.ZERO;
+            return ReplayCost.ZERO;
         }
         if (price == null) {
             long fresh = first.usage().prompt()
@@ -119,6 +120,6 @@ record Trajectory(
         }
         Usage cold = new Usage(
                 warm.input(), warm.cacheRead() - lost, warm.cacheWrite() + lost, warm.cacheWrite1h(), warm.output(), 0);
-        return new Cost(price.cost(cold).subtract(price.cost(warm)), true);
+        return new ReplayCost(price.cost(cold).subtract(price.cost(warm)), true);
     }
 }

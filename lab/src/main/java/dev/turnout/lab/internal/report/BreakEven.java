@@ -3,10 +3,10 @@ package dev.turnout.lab.internal.report;
 import static dev.turnout.lab.internal.present.Figures.dollars;
 import static dev.turnout.lab.internal.present.Figures.percent;
 
+import dev.turnout.lab.internal.present.AxisUnit;
 import dev.turnout.lab.internal.present.Chart;
 import dev.turnout.lab.internal.present.Finding;
-import dev.turnout.lab.internal.present.Table;
-import dev.turnout.lab.internal.present.Unit;
+import dev.turnout.lab.internal.present.FindingTable;
 import dev.turnout.wire.internal.Json;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -39,9 +39,9 @@ public record BreakEven(BigDecimal judge, BigDecimal strong, BigDecimal weak) {
     }
 
     public Finding finding() {
-        Table table = new Table(
+        FindingTable table = new FindingTable(
                 "",
-                List.of(Table.words(""), Table.figures("")),
+                List.of(FindingTable.words(""), FindingTable.figures("")),
                 List.of(
                         List.of("Judge (J)", dollars(judge)),
                         List.of("Strong model alone (S)", dollars(strong)),
@@ -80,8 +80,8 @@ public record BreakEven(BigDecimal judge, BigDecimal strong, BigDecimal weak) {
         }
         return new Chart(
                 "Cost against offload",
-                new Chart.Axis("share of the work done by the cheap model", Unit.SHARE, true),
-                new Chart.Axis("cost", Unit.USD, true),
+                new Chart.Axis("share of the work done by the cheap model", AxisUnit.SHARE, true),
+                new Chart.Axis("cost", AxisUnit.USD, true),
                 series);
     }
 

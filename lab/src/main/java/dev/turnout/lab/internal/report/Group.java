@@ -2,7 +2,7 @@ package dev.turnout.lab.internal.report;
 
 import static dev.turnout.lab.internal.present.Figures.dollars;
 
-import dev.turnout.ledger.internal.Head;
+import dev.turnout.ledger.internal.SumKey;
 import dev.turnout.ledger.internal.Sums;
 import dev.turnout.ledger.internal.Sums.Count;
 import dev.turnout.ledger.internal.Sums.Money;
@@ -45,7 +45,7 @@ public record Group(String name, Sums sums, Sums whole) {
             Count.OUTPUT_TOKENS);
 
     /** The dearest first. A row that would show only zeros, such as the route of tasks' receipts, is left out. */
-    static List<Group> of(List<Map.Entry<Head, Sums>> heads, Grouping by, Sums whole) {
+    static List<Group> of(List<Map.Entry<SumKey, Sums>> heads, Grouping by, Sums whole) {
         Map<String, Sums> named = new TreeMap<>();
         heads.forEach(entry -> named.merge(by.name(entry.getKey()), entry.getValue(), Sums::plus));
         List<Count> shown = switch (by) {

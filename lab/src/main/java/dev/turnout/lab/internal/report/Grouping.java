@@ -1,6 +1,6 @@
 package dev.turnout.lab.internal.report;
 
-import dev.turnout.ledger.internal.Head;
+import dev.turnout.ledger.internal.SumKey;
 import java.util.Locale;
 
 /** What a report's rows are. */
@@ -15,7 +15,7 @@ public enum Grouping {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    String name(Head head) {
+    String name(SumKey head) {
         return switch (this) {
             case ROUTE -> head.route();
             case MODEL -> head.model().isEmpty() ? "(no model)" : head.model() + (head.judge() ? " (judge)" : "");

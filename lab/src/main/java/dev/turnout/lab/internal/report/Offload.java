@@ -5,11 +5,11 @@ import static dev.turnout.lab.internal.present.Figures.count;
 import static dev.turnout.lab.internal.present.Figures.dollars;
 import static dev.turnout.lab.internal.present.Figures.percent;
 
-import dev.turnout.lab.internal.present.Block;
 import dev.turnout.lab.internal.present.Chart;
 import dev.turnout.lab.internal.present.Finding;
-import dev.turnout.lab.internal.present.Table;
-import dev.turnout.ledger.internal.Head;
+import dev.turnout.lab.internal.present.FindingBlock;
+import dev.turnout.lab.internal.present.FindingTable;
+import dev.turnout.ledger.internal.SumKey;
 import dev.turnout.ledger.internal.Sums;
 import dev.turnout.ledger.internal.Sums.Count;
 import dev.turnout.ledger.internal.Sums.Money;
@@ -79,11 +79,11 @@ public record Offload(List<Route> routes, Route all) {
     }
 
     /** Leaves out the routes that show no sign of choosing, such as a passthrough: they would dilute the offload. */
-    public static Offload of(List<Map.Entry<Head, Sums>> heads) {
+    public static Offload of(List<Map.Entry<SumKey, Sums>> heads) {
         Map<String, Sums> sums = new TreeMap<>();
         Map<String, Set<String>> answerers = new HashMap<>();
-        for (Map.Entry<Head, Sums> entry : heads) {
-            Head head = entry.getKey();
+        for (Map.Entry<SumKey, Sums> entry : heads) {
+            SumKey head = entry.getKey();
             sums.merge(head.route(), entry.getValue(), Sums::plus);
             if (entry.getValue().count(Count.COMPARED) > entry.getValue().count(Count.FALLBACKS)) {
                 answerers
@@ -136,7 +136,7 @@ public record Offload(List<Route> routes, Route all) {
         return new Finding("Break-even: " + subject, blocks(), conclusion);
     }
 
-    List<Block> blocks() {
+    List<FindingBlock> blocks() {
         if (routes.isEmpty()) {
             return List.of();
         }
@@ -145,17 +145,17 @@ public record Offload(List<Route> routes, Route all) {
         if (routes.stream().filter(route -> route.weak() != null).count() > 1) {
             rows.add(all.row());
         }
-        List<Block> blocks = new ArrayList<>(List.of(new Table(
+        List<FindingBlock> blocks = new ArrayList<>(List.of(new FindingTable(
                 "Minimum offload = J / (S - W), with S and W estimated",
                 List.of(
-                        Table.words("route"),
-                        Table.figures("turns"),
-                        Table.figures("judge (J)"),
-                        Table.figures("strong (S)"),
-                        Table.figures("cheap (W)"),
-                        Table.figures("minimum"),
-                        Table.figures("real, of turns"),
-                        Table.figures("real, by cost")),
+                        FindingTable.words("route"),
+                        FindingTable.figures("turns"),
+                        FindingTable.figures("judge (J)"),
+                        FindingTable.figures("strong (S)"),
+                        FindingTable.figures("cheap (W)"),
+                        FindingTable.figures("minimum"),
+                        FindingTable.figures("real, of turns"),
+                        FindingTable.figures("real, by cost")),
                 rows)));
         Double share = all.ofWork();
         if (share != null) {

@@ -6,13 +6,13 @@ import static dev.turnout.lab.internal.present.Figures.dollars;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.turnout.lab.internal.present.Bars;
-import dev.turnout.lab.internal.present.Block;
+import dev.turnout.lab.internal.present.AxisUnit;
+import dev.turnout.lab.internal.present.BarChart;
 import dev.turnout.lab.internal.present.Chart;
 import dev.turnout.lab.internal.present.Finding;
+import dev.turnout.lab.internal.present.FindingBlock;
+import dev.turnout.lab.internal.present.FindingTable;
 import dev.turnout.lab.internal.present.PlainText;
-import dev.turnout.lab.internal.present.Table;
-import dev.turnout.lab.internal.present.Unit;
 import dev.turnout.ledger.internal.Incident;
 import dev.turnout.ledger.internal.Receipts;
 import dev.turnout.routing.Receipt;
@@ -40,8 +40,8 @@ public record ReceiptFindings(ZoneId zone) {
                 receipts.stream().filter(receipt -> !Receipts.isTask(receipt)).toList();
         Chart costs = new Chart(
                 "Cost of each turn",
-                new Chart.Axis("UTC", Unit.TIME, false),
-                new Chart.Axis("known cost", Unit.USD, true),
+                new Chart.Axis("UTC", AxisUnit.TIME, false),
+                new Chart.Axis("known cost", AxisUnit.USD, true),
                 List.of(new Chart.Series(
                         "turn",
                         false,
@@ -62,11 +62,11 @@ public record ReceiptFindings(ZoneId zone) {
 
     /** {@code children} are the receipts that name this one as their parent. */
     public Finding explain(Receipt receipt, List<Receipt> children) {
-        List<Block> blocks = new ArrayList<>(List.of(head(receipt)));
+        List<FindingBlock> blocks = new ArrayList<>(List.of(head(receipt)));
         if (!receipt.decisions().isEmpty()) {
-            blocks.add(new Table(
+            blocks.add(new FindingTable(
                     "Decisions",
-                    List.of(Table.words("target"), Table.words("reason")),
+                    List.of(FindingTable.words("target"), FindingTable.words("reason")),
                     receipt.decisions().stream()
                             .map(step -> List.of(step.selectedModel(), step.reasoning()))
                             .toList()));
@@ -76,13 +76,13 @@ public record ReceiptFindings(ZoneId zone) {
             List<Receipt.Attempt> priced = receipt.calls().stream()
                     .filter(call -> call.costUsd() != null)
                     .toList();
-            blocks.add(new Bars(
+            blocks.add(new BarChart(
                     "Cost of each call",
-                    Unit.USD,
+                    AxisUnit.USD,
                     priced.stream()
                             .map(call -> word(call.purpose()) + ": " + call.label())
                             .toList(),
-                    List.of(new Bars.Series(
+                    List.of(new BarChart.Series(
                             "cost",
                             priced.stream()
                                     .map(call -> requireNonNullElse(call.costUsd(), BigDecimal.ZERO)
@@ -90,9 +90,9 @@ public record ReceiptFindings(ZoneId zone) {
                                     .toList()))));
         }
         if (!receipt.changes().isEmpty()) {
-            blocks.add(new Table(
+            blocks.add(new FindingTable(
                     "Changes",
-                    List.of(Table.words("")),
+                    List.of(FindingTable.words("")),
                     receipt.changes().stream().map(List::of).toList()));
         }
         if (!children.isEmpty()) {
@@ -101,16 +101,16 @@ public record ReceiptFindings(ZoneId zone) {
         return new Finding("Receipt " + receipt.id(), blocks, List.of(story(receipt) + " " + bill(receipt)));
     }
 
-    private Table table(String title, List<Receipt> receipts) {
-        return new Table(
+    private FindingTable table(String title, List<Receipt> receipts) {
+        return new FindingTable(
                 title,
                 List.of(
-                        Table.words("time (" + zoneName() + ")"),
-                        Table.words("id"),
-                        Table.words("route"),
-                        Table.words("model"),
-                        Table.figures("cost"),
-                        Table.words("")),
+                        FindingTable.words("time (" + zoneName() + ")"),
+                        FindingTable.words("id"),
+                        FindingTable.words("route"),
+                        FindingTable.words("model"),
+                        FindingTable.figures("cost"),
+                        FindingTable.words("")),
                 receipts.stream().map(this::cells).toList());
     }
 
@@ -130,7 +130,7 @@ public record ReceiptFindings(ZoneId zone) {
                 marks.filter(mark -> !mark.isEmpty()).collect(joining(", ")));
     }
 
-    private Table head(Receipt receipt) {
+    private FindingTable head(Receipt receipt) {
         List<List<String>> rows = new ArrayList<>();
         add(rows, "Time", TIME.format(receipt.time().atZone(zone)) + " " + zoneName());
         add(rows, "Route", receipt.routeId() + " (" + receipt.backend() + ")");
@@ -144,7 +144,7 @@ public record ReceiptFindings(ZoneId zone) {
         add(rows, "Session", receipt.session());
         add(rows, "Agent", receipt.agent());
         add(rows, "Part of", receipt.parentId());
-        return new Table("", List.of(Table.words(""), Table.words("")), rows);
+        return new FindingTable("", List.of(FindingTable.words(""), FindingTable.words("")), rows);
     }
 
     private static void add(List<List<String>> rows, String name, @Nullable String value) {
@@ -153,20 +153,20 @@ public record ReceiptFindings(ZoneId zone) {
         }
     }
 
-    private static Table calls(List<Receipt.Attempt> calls) {
-        return new Table(
+    private static FindingTable calls(List<Receipt.Attempt> calls) {
+        return new FindingTable(
                 "Calls",
                 List.of(
-                        Table.words("purpose"),
-                        Table.words("model"),
-                        Table.figures("status"),
-                        Table.figures("ms"),
-                        Table.figures("prompt"),
-                        Table.figures("cached"),
-                        Table.figures("output"),
-                        Table.figures("cost"),
-                        Table.words("priced by"),
-                        Table.words("")),
+                        FindingTable.words("purpose"),
+                        FindingTable.words("model"),
+                        FindingTable.figures("status"),
+                        FindingTable.figures("ms"),
+                        FindingTable.figures("prompt"),
+                        FindingTable.figures("cached"),
+                        FindingTable.figures("output"),
+                        FindingTable.figures("cost"),
+                        FindingTable.words("priced by"),
+                        FindingTable.words("")),
                 calls.stream()
                         .map(call -> List.of(
                                 word(call.purpose()),

@@ -1,8 +1,8 @@
 package dev.turnout.lab.internal.report;
 
 import dev.turnout.lab.internal.present.Finding;
-import dev.turnout.ledger.internal.Head;
 import dev.turnout.ledger.internal.Incident;
+import dev.turnout.ledger.internal.SumKey;
 import dev.turnout.ledger.internal.Sums;
 import dev.turnout.ledger.internal.Totals;
 import dev.turnout.wire.internal.Json;
@@ -43,7 +43,7 @@ public record Report(
     public record Reason(String text, long count, String receiptId) {}
 
     public static Report read(Totals totals, Totals.Scope scope, Grouping by, int mostGroups) {
-        List<Map.Entry<Head, Sums>> heads = totals.byHead(scope);
+        List<Map.Entry<SumKey, Sums>> heads = totals.byHead(scope);
         Sums whole = heads.stream().map(Map.Entry::getValue).reduce(Sums.NONE, Sums::plus);
         Group total = new Group("total", whole, whole);
         List<Group> groups = by == Grouping.SESSION

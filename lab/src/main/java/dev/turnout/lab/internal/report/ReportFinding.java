@@ -6,12 +6,12 @@ import static dev.turnout.lab.internal.present.Figures.dollars;
 import static dev.turnout.lab.internal.present.Figures.percent;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.turnout.lab.internal.present.Bars;
-import dev.turnout.lab.internal.present.Block;
+import dev.turnout.lab.internal.present.AxisUnit;
+import dev.turnout.lab.internal.present.BarChart;
 import dev.turnout.lab.internal.present.Chart;
 import dev.turnout.lab.internal.present.Finding;
-import dev.turnout.lab.internal.present.Table;
-import dev.turnout.lab.internal.present.Unit;
+import dev.turnout.lab.internal.present.FindingBlock;
+import dev.turnout.lab.internal.present.FindingTable;
 import dev.turnout.ledger.internal.Incident;
 import dev.turnout.ledger.internal.Sums.Count;
 import dev.turnout.ledger.internal.Sums.Money;
@@ -39,7 +39,7 @@ record ReportFinding(Report report) {
                     List.of(),
                     List.of("There are no such receipts. `turnout serve` and `turnout delegate` write them."));
         }
-        List<Block> blocks = new ArrayList<>(List.of(summary()));
+        List<FindingBlock> blocks = new ArrayList<>(List.of(summary()));
         blocks.add(groups(Grouping.MODEL, report.by() == Grouping.MODEL ? report.groups() : report.models()));
         blocks.add(shares(Grouping.MODEL, report.models()));
         if (report.by() != Grouping.MODEL) {
@@ -52,7 +52,7 @@ record ReportFinding(Report report) {
         return new Finding(title, blocks, conclusion());
     }
 
-    private Table summary() {
+    private FindingTable summary() {
         Group total = report.total();
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of(
@@ -103,7 +103,8 @@ record ReportFinding(Report report) {
                     "%s each; %s of checked attempts passed"
                             .formatted(costPerVerifiedTask(total), percent(total.passRate()))));
         }
-        return new Table("", List.of(Table.words(""), Table.figures(""), Table.words("")), rows);
+        return new FindingTable(
+                "", List.of(FindingTable.words(""), FindingTable.figures(""), FindingTable.words("")), rows);
     }
 
     private List<String> row(String name, Count figure, String detail, Count... details) {
@@ -113,7 +114,7 @@ record ReportFinding(Report report) {
         return List.of(name, count(report.total().count(figure)), detail.formatted(shown));
     }
 
-    private Table groups(Grouping by, List<Group> groups) {
+    private FindingTable groups(Grouping by, List<Group> groups) {
         List<Column> columns = new ArrayList<>();
         if (by == Grouping.OPTION) {
             columns.add(Column.of("tasks", Count.TASKS));
@@ -140,8 +141,8 @@ record ReportFinding(Report report) {
                     "refused", group -> count(group.count(Count.REFUSED) + group.count(Count.TASKS_REFUSED))));
             columns.add(new Column("saving (est.)", ReportFinding::saving));
         }
-        List<Table.Column> headings = new ArrayList<>(List.of(Table.words(by.word())));
-        columns.forEach(column -> headings.add(Table.figures(column.heading())));
+        List<FindingTable.Column> headings = new ArrayList<>(List.of(FindingTable.words(by.word())));
+        columns.forEach(column -> headings.add(FindingTable.figures(column.heading())));
         List<List<String>> rows = new ArrayList<>();
         for (Group group : groups) {
             List<String> row = new ArrayList<>(List.of(group.name()));
@@ -149,7 +150,7 @@ record ReportFinding(Report report) {
             rows.add(row);
         }
         String cut = by == report.by() && report.moreGroups() ? ": the " + groups.size() + " dearest" : "";
-        return new Table("By " + by.word() + cut, headings, rows);
+        return new FindingTable("By " + by.word() + cut, headings, rows);
     }
 
     private static String costPerVerifiedTask(Group group) {
@@ -160,19 +161,19 @@ record ReportFinding(Report report) {
         return group.saving() == null ? NONE : dollars(group.saving());
     }
 
-    private static Bars shares(Grouping by, List<Group> all) {
+    private static BarChart shares(Grouping by, List<Group> all) {
         List<Group> groups = all.stream().limit(MOST_BARS).toList();
-        return new Bars(
+        return new BarChart(
                 "Share of calls against share of spend, by " + by.word(),
-                Unit.SHARE,
+                AxisUnit.SHARE,
                 groups.stream().map(Group::name).toList(),
                 List.of(
-                        new Bars.Series(
+                        new BarChart.Series(
                                 "calls, without the judge's",
                                 groups.stream()
                                         .map(group -> requireNonNullElse(group.callShare(), 0.0))
                                         .toList()),
-                        new Bars.Series(
+                        new BarChart.Series(
                                 "known spend",
                                 groups.stream()
                                         .map(group -> requireNonNullElse(group.spendShare(), 0.0))
@@ -183,8 +184,8 @@ record ReportFinding(Report report) {
         long minutes = report.overTime().step().toMinutes();
         return new Chart(
                 "Spend by the " + (minutes == 1 ? "minute" : minutes == 60 ? "hour" : "day"),
-                new Chart.Axis("UTC", Unit.TIME, false),
-                new Chart.Axis("spend", Unit.USD, true),
+                new Chart.Axis("UTC", AxisUnit.TIME, false),
+                new Chart.Axis("spend", AxisUnit.USD, true),
                 List.of(
                         line("known spend", Totals.Step::cost),
                         line("strong model alone (estimate)", Totals.Step::baseline)));
@@ -205,7 +206,7 @@ record ReportFinding(Report report) {
         return new Chart.Series(name, true, points);
     }
 
-    private Table reasons(Incident kind, List<Report.Reason> reasons) {
+    private FindingTable reasons(Incident kind, List<Report.Reason> reasons) {
         String noun = switch (kind) {
             case ESCALATION -> "escalations";
             case FALLBACK -> "fallbacks";
@@ -215,11 +216,14 @@ record ReportFinding(Report report) {
         };
         long all = report.total().count(kind.count());
         boolean complete = reasons.stream().mapToLong(Report.Reason::count).sum() >= all;
-        return new Table(
+        return new FindingTable(
                 (complete ? "Reasons for " : "Commonest reasons for ")
                         + (all > Report.REASONS_READ ? "the latest " + count(Report.REASONS_READ) + " " : "")
                         + noun,
-                List.of(Table.figures("count"), Table.words("latest receipt"), Table.words("reason")),
+                List.of(
+                        FindingTable.figures("count"),
+                        FindingTable.words("latest receipt"),
+                        FindingTable.words("reason")),
                 reasons.stream()
                         .map(reason -> List.of(count(reason.count()), reason.receiptId(), reason.text()))
                         .toList());

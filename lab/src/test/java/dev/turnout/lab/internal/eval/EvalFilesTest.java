@@ -18,19 +18,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The task file, the marking of answers, and the journal. */
 class EvalFilesTest {
-    private static final Method METHOD = new Method(null, null, true, 50, 60);
+    private static final TaskDefaults METHOD = new TaskDefaults(null, null, true, 50, 60);
     private static final String GOOD = "{\"id\": \"a\", \"prompt\": \"p\", \"expected\": 1}";
 
     @TempDir
     Path folder;
 
-    private List<Task> read(String text) throws IOException {
+    private List<EvalTask> read(String text) throws IOException {
         return TaskFile.read(Files.writeString(folder.resolve("tasks.jsonl"), text), METHOD);
     }
 
     @Test
     void theWayThatAFileIsSavedChangesNothing() throws IOException {
-        List<Task> clean = read(GOOD + "\n{\"prompt\": \"é\", \"check\": \"true\"}\n");
+        List<EvalTask> clean = read(GOOD + "\n{\"prompt\": \"é\", \"check\": \"true\"}\n");
 
         assertThat(clean).hasSize(2);
         assertThat(read("\uFEFF\r\n" + GOOD + " \r\n \r\n\r\n{\"check\":\"true\",\"prompt\":\"é\"}"))
@@ -75,22 +75,22 @@ class EvalFilesTest {
             42;On second thoughts, 41     | 42      | false
             ~~                            | 42      | false""")
     void anAnswerIsItsLastLine(String message, String expected, boolean right) {
-        assertThat(Marking.answers(message.replace(";", "\r\n"), expected.replace(';', '\n')))
+        assertThat(Scoring.answers(message.replace(";", "\r\n"), expected.replace(';', '\n')))
                 .isEqualTo(right);
     }
 
     @Test
     void theLastScoreCountsAndABadOneIsNone() {
-        assertThat(Marking.reported("{\"score\": 1}\n {\"score\": 0.25, \"why\": \"x\"}\r\nbye\n"))
+        assertThat(Scoring.reported("{\"score\": 1}\n {\"score\": 0.25, \"why\": \"x\"}\r\nbye\n"))
                 .hasValue(0.25);
-        assertThat(Marking.reported("{\"score\": true}")).hasValue(1);
+        assertThat(Scoring.reported("{\"score\": true}")).hasValue(1);
         assertThat(Stream.of(
                         "1",
                         "{\"score\": 80}",
                         "{\"score\": \"1\"}",
                         "{\"score\": 1e999}",
                         "{\"score\": 1}\n{\"score\": NaN}"))
-                .allMatch(printed -> Marking.reported(printed).isEmpty());
+                .allMatch(printed -> Scoring.reported(printed).isEmpty());
     }
 
     @Test

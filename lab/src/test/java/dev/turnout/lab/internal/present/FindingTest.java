@@ -21,18 +21,22 @@ class FindingTest {
     private Instant now = Instant.parse("2026-10-22T09:30:00Z");
 
     private static Finding about(String name) {
-        Chart.Axis axis = new Chart.Axis(name, Unit.USD, true);
+        Chart.Axis axis = new Chart.Axis(name, AxisUnit.USD, true);
         Chart.Point point = new Chart.Point(1, 2, null, new Chart.Range(1.5, 2.5), name);
         return new Finding(
                 name,
                 List.of(
-                        new Table(
+                        new FindingTable(
                                 name,
-                                List.of(Table.words("model"), Table.figures("cost")),
+                                List.of(FindingTable.words("model"), FindingTable.figures("cost")),
                                 List.of(List.of(name, "$11.45"), List.of("b", "$0.72"))),
-                        new Bars(name, Unit.SHARE, List.of(name), List.of(new Bars.Series(name, List.of(0.104)))),
+                        new BarChart(
+                                name,
+                                AxisUnit.SHARE,
+                                List.of(name),
+                                List.of(new BarChart.Series(name, List.of(0.104)))),
                         new Chart(name, axis, axis, List.of(new Chart.Series(name, true, List.of(point)))),
-                        new Block.Note(name)),
+                        new FindingBlock.Note(name)),
                 List.of(name + " wins."));
     }
 
@@ -56,7 +60,9 @@ class FindingTest {
     void namesStayTextInEveryForm() {
         Finding finding = about("\"><b>\033[2J");
         assertThat(PlainText.of(finding)).doesNotContain("\033");
-        assertThat(Page.of(finding)).contains("&quot;>&lt;b>", "10.4%", "<svg").doesNotContain("<b>", "\033");
+        assertThat(HtmlPage.of(finding))
+                .contains("&quot;>&lt;b>", "10.4%", "<svg")
+                .doesNotContain("<b>", "\033");
     }
 
     @ParameterizedTest
@@ -68,7 +74,7 @@ class FindingTest {
     @ParameterizedTest
     @CsvSource({"0,0", "0.3,0.3", "0.304,0.766", "-4,1e7", "0.00001,0.00002"})
     void anAxisCoversItsValuesWithAFewTicks(double low, double high) {
-        Scale scale = Scale.covering(DoubleStream.of(low, high), new Chart.Axis("", Unit.NUMBER, false));
+        Axis scale = Axis.covering(DoubleStream.of(low, high), new Chart.Axis("", AxisUnit.NUMBER, false));
         assertThat(List.of(scale.fraction(low), scale.fraction(high))).allMatch(at -> at > -1e-6 && at < 1 + 1e-6);
         assertThat(scale.ticks()).hasSizeBetween(2, 8);
     }
@@ -76,7 +82,7 @@ class FindingTest {
     @Test
     void progressIsSilentOnShortWorkAndSparingInALog() {
         StringWriter err = new StringWriter();
-        Progress progress = new Progress(new PrintWriter(err), false, () -> now);
+        ProgressMeter progress = new ProgressMeter(new PrintWriter(err), false, () -> now);
         for (int second = 0; second < 12; second++) {
             progress.show("Runs", second, 12);
             now = now.plusSeconds(1);

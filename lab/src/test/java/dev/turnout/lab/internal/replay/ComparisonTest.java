@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ComparisonTest {
     private static final int WORLDS = 600;
 
-    private record World(Comparison comparison, List<Trial> strong, List<Trial> blind) {}
+    private record World(Comparison comparison, List<TaskResult> strong, List<TaskResult> blind) {}
 
     @ParameterizedTest
     @ValueSource(ints = {8, 35, 80})
@@ -45,9 +45,9 @@ class ComparisonTest {
     /** @param edge the share of the weak model's failures that the strong one avoids */
     private static World world(int seed, int tasks, double edge) {
         SplittableRandom random = new SplittableRandom(seed);
-        List<Trial> weak = new ArrayList<>();
-        List<Trial> strong = new ArrayList<>();
-        List<Trial> blind = new ArrayList<>();
+        List<TaskResult> weak = new ArrayList<>();
+        List<TaskResult> strong = new ArrayList<>();
+        List<TaskResult> blind = new ArrayList<>();
         for (int task = 0; task < tasks; task++) {
             double chance = random.nextDouble();
             double size = Math.exp(random.nextGaussian());
@@ -58,11 +58,20 @@ class ComparisonTest {
         return new World(new Comparison(weak, strong, new Bootstrap(seed, 199)), strong, blind);
     }
 
-    private static Trial run(double strongShare, boolean passed, double usd) {
-        Cost cost = Cost.recorded(BigDecimal.valueOf(Math.round(usd * 1000), 3));
+    private static TaskResult run(double strongShare, boolean passed, double usd) {
+        ReplayCost cost = ReplayCost.recorded(BigDecimal.valueOf(Math.round(usd * 1000), 3));
         double score = passed ? 1 : 0;
-        return Trial.of(
-                new Course(strongShare, false, cost, Cost.ZERO, Cost.ZERO, Cost.ZERO, Map.of(), 0, false),
+        return TaskResult.of(
+                new RoutedRun(
+                        strongShare,
+                        false,
+                        cost,
+                        ReplayCost.ZERO,
+                        ReplayCost.ZERO,
+                        ReplayCost.ZERO,
+                        Map.of(),
+                        0,
+                        false),
                 score,
                 score);
     }

@@ -6,7 +6,7 @@ import java.util.List;
 /** Reads prompts. Safe for several threads at once. */
 public interface Encoder {
     /** Everything that decides the activations, so that a checkpoint can ask for the same ones again. */
-    Recipe recipe();
+    EncodingSpec recipe();
 
     /** Equal for two encoders when one's activations of this layer may stand in for the other's. */
     default String key(int layer) {

@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cache where downloads and cached features go
  */
-public record Encoders(Path cache, Map<String, String> environment, Progress progress) {
+public record Encoders(Path cache, Map<String, String> environment, ProgressListener progress) {
     public static final String DEFAULT = "Xenova/all-MiniLM-L6-v2";
     public static final int DEFAULT_MAX_LENGTH = 2048;
 
     /** Routes that use the same model share it, also across a reload of the routes file. */
-    private static final Cache<Recipe.Onnx, Encoder> LOADED =
+    private static final Cache<EncodingSpec.Onnx, Encoder> LOADED =
             Caffeine.newBuilder().weakValues().build();
 
     /**
@@ -45,7 +45,7 @@ public record Encoders(Path cache, Map<String, String> environment, Progress pro
     public record Reading(
             @Nullable String weights,
             List<Integer> layers,
-            Recipe.@Nullable Pooling pooling,
+            EncodingSpec.@Nullable Pooling pooling,
             @Nullable String template,
             int maxLength) {
         public static final Reading USUAL = new Reading(null, List.of(), null, null, DEFAULT_MAX_LENGTH);
@@ -68,14 +68,14 @@ public record Encoders(Path cache, Map<String, String> environment, Progress pro
             if (!reading.equals(new Reading(null, List.of(), null, null, reading.maxLength()))) {
                 throw new ConfigException("--weights, --layers, --pooling and --template do not apply to an endpoint");
             }
-            return endpoint(new Recipe.Endpoint(source.name(), reading.maxLength()), source.url(), source);
+            return endpoint(new EncodingSpec.Endpoint(source.name(), reading.maxLength()), source.url(), source);
         }
         Found found = find(Objects.requireNonNullElse(source.name(), DEFAULT), null, reading.weights());
         ModelFolder folder = found.folder();
-        Recipe.Pooling usual = folder.causal() ? Recipe.Pooling.LAST : Recipe.Pooling.MEAN;
+        EncodingSpec.Pooling usual = folder.causal() ? EncodingSpec.Pooling.LAST : EncodingSpec.Pooling.MEAN;
         return load(
                 folder,
-                new Recipe.Onnx(
+                new EncodingSpec.Onnx(
                         found.name(),
                         found.revision(),
                         folder.weights(),
@@ -88,11 +88,11 @@ public record Encoders(Path cache, Map<String, String> environment, Progress pro
     }
 
     /** The encoder that a checkpoint was trained with, reading at most so many tokens. Any other is refused. */
-    public Encoder reopen(Recipe trained, Source source, int maxLength) {
+    public Encoder reopen(EncodingSpec trained, Source source, int maxLength) {
         int length = Math.min(maxLength, trained.maxLength());
         String name = Objects.requireNonNullElse(source.name(), trained.name());
         return switch (trained) {
-            case Recipe.Endpoint endpoint -> {
+            case EncodingSpec.Endpoint endpoint -> {
                 if (!name.equals(endpoint.name())) {
                     throw mismatch(trained, name);
                 }
@@ -100,9 +100,9 @@ public record Encoders(Path cache, Map<String, String> environment, Progress pro
                     throw new ConfigException("the checkpoint was trained with " + trained.describe()
                             + ": give its address as encoder_url in a route, or --encoder-url");
                 }
-                yield endpoint(new Recipe.Endpoint(name, length), source.url(), source);
+                yield endpoint(new EncodingSpec.Endpoint(name, length), source.url(), source);
             }
-            case Recipe.Onnx onnx -> {
+            case EncodingSpec.Onnx onnx -> {
                 if (source.url() != null) {
                     throw mismatch(trained, "an embeddings endpoint");
                 }
@@ -111,7 +111,7 @@ public record Encoders(Path cache, Map<String, String> environment, Progress pro
         };
     }
 
-    private Encoder reopen(Recipe.Onnx trained, String name, int length) {
+    private Encoder reopen(EncodingSpec.Onnx trained, String name, int length) {
         ModelFolder folder;
         try {
             folder = find(name, name.equals(trained.name()) ? trained.revision() : null, trained.weights())
@@ -122,11 +122,11 @@ public record Encoders(Path cache, Map<String, String> environment, Progress pro
         }
         String sha256 = folder.sha256();
         if (!sha256.equals(trained.sha256())) {
-            throw mismatch(trained, Recipe.Onnx.describe(name, sha256));
+            throw mismatch(trained, EncodingSpec.Onnx.describe(name, sha256));
         }
         return load(
                 folder,
-                new Recipe.Onnx(
+                new EncodingSpec.Onnx(
                         name,
                         trained.revision(),
                         trained.weights(),
@@ -144,7 +144,8 @@ public record Encoders(Path cache, Map<String, String> environment, Progress pro
             Path folder = Path.of(name).toAbsolutePath().normalize();
             return new Found(folder.toString(), null, new ModelFolder(folder, weights));
         }
-        Hub.Copy copy = new Hub(cache.resolve("encoders"), environment, progress).fetch(name, revision, weights);
+        HuggingFaceHub.Copy copy =
+                new HuggingFaceHub(cache.resolve("encoders"), environment, progress).fetch(name, revision, weights);
         return new Found(name, copy.revision(), copy.folder());
     }
 
@@ -164,20 +165,22 @@ public record Encoders(Path cache, Map<String, String> environment, Progress pro
                 .toList();
     }
 
-    private static Encoder load(ModelFolder folder, Recipe.Onnx recipe) {
+    private static Encoder load(ModelFolder folder, EncodingSpec.Onnx recipe) {
         return LOADED.get(recipe, unused -> OnnxEncoder.open(folder, recipe));
     }
 
-    private Encoder endpoint(Recipe.Endpoint recipe, String url, Source source) {
+    private Encoder endpoint(EncodingSpec.Endpoint recipe, String url, Source source) {
         String variable = source.keyVariable();
         if (variable != null && !variable.matches("[A-Za-z_]\\w*")) {
             throw new ConfigException("the encoder's key must be given as the name of an environment variable");
         }
         return new EndpointEncoder(
-                recipe, url, variable == null ? null : Bearer.of(environment.getOrDefault(variable, ""), variable));
+                recipe,
+                url,
+                variable == null ? null : BearerToken.of(environment.getOrDefault(variable, ""), variable));
     }
 
-    private static ConfigException mismatch(Recipe trained, String given) {
+    private static ConfigException mismatch(EncodingSpec trained, String given) {
         return new ConfigException("the checkpoint was trained with the encoder " + trained.describe() + ", not with "
                 + given + "; use that one, or train again with `turnout train`");
     }

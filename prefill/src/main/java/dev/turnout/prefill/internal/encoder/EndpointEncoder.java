@@ -1,7 +1,10 @@
 package dev.turnout.prefill.internal.encoder;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.turnout.routing.ConfigException;
 import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.Texts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -23,11 +26,11 @@ final class EndpointEncoder implements Encoder {
     private static final int CONNECT_MILLIS = 5_000;
     private static final int SILENCE_MILLIS = 120_000;
 
-    private final Recipe.Endpoint recipe;
+    private final EncodingSpec.Endpoint recipe;
     private final URI url;
     private final @Nullable String authorization;
 
-    EndpointEncoder(Recipe.Endpoint recipe, String baseUrl, @Nullable String authorization) {
+    EndpointEncoder(EncodingSpec.Endpoint recipe, String baseUrl, @Nullable String authorization) {
         this.recipe = recipe;
         this.authorization = authorization;
         String base = baseUrl.strip().replaceAll("(/embeddings)?/*$", "");
@@ -38,7 +41,7 @@ final class EndpointEncoder implements Encoder {
     }
 
     @Override
-    public Recipe recipe() {
+    public EncodingSpec recipe() {
         return recipe;
     }
 
@@ -51,7 +54,10 @@ final class EndpointEncoder implements Encoder {
     @Override
     public List<Activations> encode(List<String> prompts) throws IOException {
         List<String> input = prompts.stream()
-                .map(prompt -> Clip.start(prompt, (long) recipe.maxLength() * CHARS_PER_TOKEN))
+                .map(prompt -> new String(
+                        Texts.start(prompt, (long) recipe.maxLength() * CHARS_PER_TOKEN)
+                                .getBytes(UTF_8),
+                        UTF_8))
                 .toList();
         try {
             JsonNode data = post(Json.MAPPER.writeValueAsBytes(Map.of("model", recipe.name(), "input", input)));

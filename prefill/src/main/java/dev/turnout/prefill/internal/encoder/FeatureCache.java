@@ -1,12 +1,13 @@
 package dev.turnout.prefill.internal.encoder;
 
 import dev.turnout.routing.ConfigException;
+import dev.turnout.routing.internal.io.AtomicFiles;
+import dev.turnout.wire.internal.Digest;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -34,17 +34,17 @@ public record FeatureCache(Path folder, long maxBytes) {
         return new FeatureCache(cache.resolve("features"), DEFAULT_MAX_BYTES);
     }
 
-    public List<Activations> encode(Encoder encoder, List<String> prompts, int batchSize, Progress progress) {
+    public List<Activations> encode(Encoder encoder, List<String> prompts, int batchSize, ProgressListener progress) {
         try {
-            Set<String> wanted = prompts.stream().map(Sha256::of).collect(Collectors.toSet());
+            Set<String> wanted = prompts.stream().map(Digest::hex).collect(Collectors.toSet());
             List<Shelf> shelves = new ArrayList<>();
             for (int layer : encoder.recipe().layers()) {
-                shelves.add(Shelf.read(folder.resolve(Sha256.of(encoder.key(layer))), wanted));
+                shelves.add(Shelf.read(folder.resolve(Digest.hex(encoder.key(layer))), wanted));
             }
             List<String> missing = prompts.stream()
                     .distinct()
                     .filter(prompt ->
-                            !shelves.stream().allMatch(shelf -> shelf.vectors().containsKey(Sha256.of(prompt))))
+                            !shelves.stream().allMatch(shelf -> shelf.vectors().containsKey(Digest.hex(prompt))))
                     .toList();
             String step =
                     "Encoding " + missing.size() + " prompts (" + (wanted.size() - missing.size()) + " are cached)";
@@ -59,7 +59,7 @@ public record FeatureCache(Path folder, long maxBytes) {
             }
             trim();
             return alike(prompts.stream()
-                    .map(Sha256::of)
+                    .map(Digest::hex)
                     .map(digest -> gather(shelves, digest))
                     .toList());
         } catch (IOException e) {
@@ -119,7 +119,7 @@ public record FeatureCache(Path folder, long maxBytes) {
                         files.filter(file -> file.toString().endsWith(SUFFIX)).toList()) {
                     byte[] bytes = Files.readAllBytes(file);
                     // A file is named after its content, which shows up one that a crash has damaged.
-                    if (file.endsWith(Sha256.of(bytes) + SUFFIX)) {
+                    if (file.endsWith(Digest.hex(bytes) + SUFFIX)) {
                         shelf.take(ByteBuffer.wrap(bytes), wanted);
                     }
                 }
@@ -148,7 +148,7 @@ public record FeatureCache(Path folder, long maxBytes) {
                     ByteBuffer.allocate(Integer.BYTES + prompts.size() * (DIGEST_BYTES + width * Float.BYTES));
             bytes.putInt(width);
             for (int i = 0; i < prompts.size(); i++) {
-                String digest = Sha256.of(prompts.get(i));
+                String digest = Digest.hex(prompts.get(i));
                 float[] vector = encoded.get(i).layers().get(layer);
                 if (vector.length != width) {
                     throw new ConfigException("the encoder's vectors differ in width");
@@ -159,8 +159,7 @@ public record FeatureCache(Path folder, long maxBytes) {
                     bytes.putFloat(value);
                 }
             }
-            Path partial = Files.write(folder.resolve(UUID.randomUUID() + ".partial"), bytes.array());
-            Files.move(partial, folder.resolve(Sha256.of(bytes.array()) + SUFFIX), StandardCopyOption.ATOMIC_MOVE);
+            AtomicFiles.write(folder.resolve(Digest.hex(bytes.array()) + SUFFIX), bytes.array());
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.turnout.prefill.internal.encoder;
 
 import dev.turnout.routing.ConfigException;
+import dev.turnout.wire.internal.Digest;
 import dev.turnout.wire.internal.Json;
 import java.io.IOException;
 import java.io.InputStream;
@@ -102,7 +103,7 @@ final class ModelFolder {
     /** Covers the tokenizer, the graph, and the files beside it that hold a large model's weights. */
     String sha256() {
         Path graph = weightsFile().toAbsolutePath();
-        MessageDigest digest = Sha256.start();
+        MessageDigest digest = Digest.sha256();
         digest.update(tokenizer().getBytes(StandardCharsets.UTF_8));
         try (Stream<Path> beside = Files.list(graph.resolveSibling(""));
                 OutputStream sink = new DigestOutputStream(OutputStream.nullOutputStream(), digest)) {

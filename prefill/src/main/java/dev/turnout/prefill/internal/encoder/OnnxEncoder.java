@@ -27,7 +27,7 @@ final class OnnxEncoder implements Encoder {
     /** Routers are never closed: a reload of the routes file just drops them. */
     private static final Cleaner CLEANER = Cleaner.create();
 
-    private final Recipe.Onnx recipe;
+    private final EncodingSpec.Onnx recipe;
     private final OrtEnvironment runtime;
     private final OrtSession session;
     private final Map<String, NodeInfo> inputs;
@@ -35,10 +35,10 @@ final class OnnxEncoder implements Encoder {
     private final Tokenizer tokenizer;
     private final int headWidth;
 
-    private OnnxEncoder(ModelFolder folder, Recipe.Onnx recipe) throws IOException, OrtException {
+    private OnnxEncoder(ModelFolder folder, EncodingSpec.Onnx recipe) throws IOException, OrtException {
         this.recipe = recipe;
         Path weights = folder.weightsFile();
-        Graph graph = new Graph(weights);
+        OnnxGraph graph = new OnnxGraph(weights);
         outputs = recipe.layers().stream()
                 .map(layer -> graph.hiddenState(layer, folder.depth())
                         .orElseThrow(() -> new ConfigException("cannot find layer " + layer + " in " + weights
@@ -65,7 +65,7 @@ final class OnnxEncoder implements Encoder {
     }
 
     /** Loads the model and runs it once, so that one which cannot run fails now. */
-    static Encoder open(ModelFolder folder, Recipe.Onnx recipe) {
+    static Encoder open(ModelFolder folder, EncodingSpec.Onnx recipe) {
         try {
             Encoder encoder = new OnnxEncoder(folder, recipe);
             encoder.encode(List.of("Hello"));
@@ -78,7 +78,7 @@ final class OnnxEncoder implements Encoder {
     }
 
     @Override
-    public Recipe recipe() {
+    public EncodingSpec recipe() {
         return recipe;
     }
 
@@ -147,7 +147,7 @@ final class OnnxEncoder implements Encoder {
             throw new IOException("the prompt holds nothing that the tokenizer reads");
         }
         float[] pooled = new float[states.remaining() / tokens];
-        int first = recipe.pooling() == Recipe.Pooling.LAST ? tokens - 1 : 0;
+        int first = recipe.pooling() == EncodingSpec.Pooling.LAST ? tokens - 1 : 0;
         for (int token = first; token < tokens; token++) {
             for (int i = 0; i < pooled.length; i++) {
                 pooled[i] += states.get(token * pooled.length + i) / (tokens - first);

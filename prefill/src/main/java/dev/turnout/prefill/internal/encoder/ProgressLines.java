@@ -3,7 +3,7 @@ package dev.turnout.prefill.internal.encoder;
 import java.util.function.Consumer;
 
 /** Progress as one line for each step's start and each tenth of it, which suits a terminal and a log alike. */
-public final class ProgressLines implements Progress {
+public final class ProgressLines implements ProgressListener {
     private static final int STRIDE = 10;
 
     private final Consumer<String> lines;

@@ -1,7 +1,10 @@
 package dev.turnout.prefill.internal.encoder;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import ai.djl.huggingface.tokenizers.jni.LibUtils;
 import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
+import dev.turnout.wire.internal.Texts;
 import java.util.Arrays;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -41,7 +44,8 @@ final class Tokenizer implements AutoCloseable {
 
     /** A long prompt loses its end, but never the template's, where a causal model is about to answer. */
     long[] tokens(String prompt) {
-        String text = Clip.start(prompt, (long) maxLength * CHARS_PER_TOKEN);
+        String text = new String(
+                Texts.start(prompt, (long) maxLength * CHARS_PER_TOKEN).getBytes(UTF_8), UTF_8);
         long[] ids = encode(template.before() + text + template.after(), template.plain());
         if (ids.length <= maxLength) {
             return ids;

@@ -2,9 +2,9 @@ package dev.turnout.prefill.internal.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.turnout.prefill.internal.encoder.Recipe;
-import dev.turnout.prefill.internal.encoder.Sha256;
+import dev.turnout.prefill.internal.encoder.EncodingSpec;
 import dev.turnout.routing.ConfigException;
+import dev.turnout.wire.internal.Digest;
 import dev.turnout.wire.internal.Json;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -27,7 +27,7 @@ import tools.jackson.databind.json.JsonMapper;
  * @param models in the order of the predictor's outputs
  * @param warnings what the model card warns of, so that a route can repeat it
  */
-public record Checkpoint(List<Model> models, Recipe encoder, Predictor predictor, List<String> warnings) {
+public record Checkpoint(List<Model> models, EncodingSpec encoder, Predictor predictor, List<String> warnings) {
     public static final String CARD = "card.md";
     private static final String MANIFEST = "checkpoint.json";
     private static final String WEIGHTS = "weights.safetensors";
@@ -52,7 +52,7 @@ public record Checkpoint(List<Model> models, Recipe encoder, Predictor predictor
             String format,
             int version,
             List<Model> models,
-            Recipe encoder,
+            EncodingSpec encoder,
             String weightsSha256,
             List<String> warnings) {
         Manifest {
@@ -73,7 +73,7 @@ public record Checkpoint(List<Model> models, Recipe encoder, Predictor predictor
 
     /** Tells this checkpoint's numbers from any other's. */
     public String fingerprint() {
-        return Sha256.of(predictor.tensors().toBytes());
+        return Digest.hex(predictor.tensors().toBytes());
     }
 
     /** Fails unless a checkpoint can be saved here, replacing at most an earlier one. */
@@ -95,7 +95,7 @@ public record Checkpoint(List<Model> models, Recipe encoder, Predictor predictor
     public void save(Path folder, String card) {
         checkWritable(folder);
         byte[] weights = predictor.tensors().toBytes();
-        Manifest manifest = new Manifest(FORMAT, VERSION, models, encoder, Sha256.of(weights), warnings);
+        Manifest manifest = new Manifest(FORMAT, VERSION, models, encoder, Digest.hex(weights), warnings);
         String json = MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(manifest) + "\n";
         List<String> names = List.of(MANIFEST, WEIGHTS, CARD);
         List<byte[]> contents = List.of(json.getBytes(UTF_8), weights, card.getBytes(UTF_8));
@@ -131,7 +131,7 @@ public record Checkpoint(List<Model> models, Recipe encoder, Predictor predictor
             }
             Manifest manifest = MAPPER.treeToValue(json, Manifest.class);
             byte[] weights = read(folder.resolve(WEIGHTS));
-            if (!Sha256.of(weights).equals(manifest.weightsSha256())) {
+            if (!Digest.hex(weights).equals(manifest.weightsSha256())) {
                 throw new IllegalArgumentException(WEIGHTS + " is not the one that " + MANIFEST + " describes");
             }
             Predictor predictor = Predictor.read(

@@ -14,9 +14,9 @@ public record Fold(List<Integer> learned, List<Integer> heldOut) {
     private static final int COUNT = 5;
 
     /** Repeats of a prompt stay together, or remembering one would pass for skill. */
-    public static List<Fold> split(List<Example> examples, long seed) {
+    public static List<Fold> split(List<TrainingExample> examples, long seed) {
         List<String> prompts = new ArrayList<>(
-                examples.stream().map(Example::prompt).distinct().toList());
+                examples.stream().map(TrainingExample::prompt).distinct().toList());
         Collections.shuffle(prompts, new Random(seed));
         Map<String, Integer> folds = new HashMap<>();
         prompts.forEach(prompt -> folds.put(prompt, folds.size() % COUNT));

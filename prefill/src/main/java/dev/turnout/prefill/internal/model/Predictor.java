@@ -30,16 +30,16 @@ public final class Predictor {
         this.calibration = calibration;
     }
 
-    public static Predictor fit(List<Example> examples, long seed) {
+    public static Predictor fit(List<TrainingExample> examples, long seed) {
         Random random = new Random(seed);
-        Projection projection =
-                Projection.fit(examples.stream().map(Example::activations).toList(), random);
+        Projection projection = Projection.fit(
+                examples.stream().map(TrainingExample::activations).toList(), random);
         List<float[]> inputs = examples.stream()
                 .map(example -> projection.apply(example.activations()))
                 .toList();
-        List<float[]> scores = examples.stream().map(Example::scores).toList();
+        List<float[]> scores = examples.stream().map(TrainingExample::scores).toList();
         Vocabulary vocabulary =
-                Vocabulary.fit(examples.stream().map(Example::prompt).toList());
+                Vocabulary.fit(examples.stream().map(TrainingExample::prompt).toList());
         List<Logistic.Row> terms = examples.stream()
                 .map(example -> vocabulary.row(example.prompt()))
                 .toList();
@@ -48,7 +48,7 @@ public final class Predictor {
         List<TfIdf> lexical = new ArrayList<>();
         List<Calibration.Sample> samples = new ArrayList<>();
         for (Fold fold : Fold.split(examples, seed)) {
-            Network member = Descent.train(inputs, scores, fold, random);
+            Network member = NetworkTrainer.train(inputs, scores, fold, random);
             TfIdf words = TfIdf.fit(vocabulary, fold.known(terms), fold.known(examples));
             for (int i : fold.heldOut()) {
                 samples.add(new Calibration.Sample(

@@ -11,9 +11,9 @@ public final class Probe {
     private Probe() {}
 
     /** The cross-validated loss of a linear model on the principal components. */
-    public static double loss(List<Example> examples, long seed) {
-        Projection projection =
-                Projection.fit(examples.stream().map(Example::activations).toList(), new Random(seed));
+    public static double loss(List<TrainingExample> examples, long seed) {
+        Projection projection = Projection.fit(
+                examples.stream().map(TrainingExample::activations).toList(), new Random(seed));
         List<Logistic.Row> rows = examples.stream()
                 .map(example -> Logistic.Row.dense(projection.apply(example.activations())))
                 .toList();
@@ -22,7 +22,7 @@ public final class Probe {
             for (int model = 0; model < examples.getFirst().scores().length; model++) {
                 float[] weights = Logistic.fit(
                         fold.known(rows),
-                        Example.scoresOf(fold.known(examples), model),
+                        TrainingExample.scoresOf(fold.known(examples), model),
                         projection.size(),
                         PENALTY * projection.size());
                 for (int i : fold.heldOut()) {

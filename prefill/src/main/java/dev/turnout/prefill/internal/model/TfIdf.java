@@ -16,9 +16,9 @@ public final class TfIdf {
         this.weights = weights;
     }
 
-    public static TfIdf fit(List<Example> examples) {
+    public static TfIdf fit(List<TrainingExample> examples) {
         Vocabulary vocabulary =
-                Vocabulary.fit(examples.stream().map(Example::prompt).toList());
+                Vocabulary.fit(examples.stream().map(TrainingExample::prompt).toList());
         return fit(
                 vocabulary,
                 examples.stream()
@@ -27,12 +27,12 @@ public final class TfIdf {
                 examples);
     }
 
-    static TfIdf fit(Vocabulary vocabulary, List<Logistic.Row> rows, List<Example> examples) {
+    static TfIdf fit(Vocabulary vocabulary, List<Logistic.Row> rows, List<TrainingExample> examples) {
         return new TfIdf(
                 vocabulary,
                 IntStream.range(0, examples.getFirst().scores().length)
-                        .mapToObj(model ->
-                                Logistic.fit(rows, Example.scoresOf(examples, model), vocabulary.size(), PENALTY))
+                        .mapToObj(model -> Logistic.fit(
+                                rows, TrainingExample.scoresOf(examples, model), vocabulary.size(), PENALTY))
                         .toList());
     }
 

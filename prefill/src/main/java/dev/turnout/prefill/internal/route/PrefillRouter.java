@@ -1,7 +1,7 @@
 package dev.turnout.prefill.internal.route;
 
-import dev.turnout.prefill.internal.model.Pick;
-import dev.turnout.prefill.internal.model.Prompts;
+import dev.turnout.prefill.internal.model.PromptText;
+import dev.turnout.prefill.internal.model.RoutingRule;
 import dev.turnout.routing.Decision;
 import dev.turnout.routing.Outcome;
 import dev.turnout.routing.Router;
@@ -18,7 +18,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Predicts each target's chance when the user speaks, and keeps the choice through the tool calls that follow. */
-record PrefillRouter(Lineup lineup, double tolerance, Forecaster forecaster) implements Router {
+record PrefillRouter(TargetModels lineup, double tolerance, TimedPredictor forecaster) implements Router {
     private static final State.Key<Choice> MEMORY = new State.Key<>("prefill", 1, Choice.class, Choice.NONE);
 
     /** The target chosen for the user's latest words, if one was, and every target's chance. */
@@ -49,7 +49,7 @@ record PrefillRouter(Lineup lineup, double tolerance, Forecaster forecaster) imp
 
     private Outcome decide(Turn turn) {
         Target first = lineup.targets().getFirst();
-        Optional<String> prompt = Prompts.of(turn.conversation());
+        Optional<String> prompt = PromptText.of(turn.conversation());
         if (prompt.isEmpty()) {
             return send(first, "the user wrote no text, so the first target answers", "skipped", Map.of());
         }
@@ -65,9 +65,9 @@ record PrefillRouter(Lineup lineup, double tolerance, Forecaster forecaster) imp
     }
 
     private Outcome choose(double[] chances) {
-        int best = Pick.likeliest(chances);
+        int best = RoutingRule.likeliest(chances);
         int pick = lineup.costs()
-                .map(costs -> Pick.cheapestWithin(tolerance, chances, costs))
+                .map(costs -> RoutingRule.cheapestWithin(tolerance, chances, costs))
                 .orElse(best);
         Map<String, Double> scores = new LinkedHashMap<>();
         for (int i = 0; i < chances.length; i++) {

@@ -2,8 +2,8 @@ package dev.turnout.prefill.internal.route;
 
 import dev.turnout.prefill.internal.encoder.Encoder;
 import dev.turnout.prefill.internal.encoder.Encoders;
+import dev.turnout.prefill.internal.encoder.EncodingSpec;
 import dev.turnout.prefill.internal.encoder.ProgressLines;
-import dev.turnout.prefill.internal.encoder.Recipe;
 import dev.turnout.prefill.internal.model.Checkpoint;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.RouteType;
@@ -31,7 +31,7 @@ public final class PrefillType implements RouteType {
         Path folder = route.get("checkpoint").path();
         Checkpoint checkpoint = blaming(route, "checkpoint", () -> Checkpoint.load(folder));
         checkpoint.warnings().forEach(warning -> route.warn("checkpoint", "its model card says: " + warning));
-        Lineup lineup = Lineup.read(route, checkpoint);
+        TargetModels lineup = TargetModels.read(route, checkpoint);
         double tolerance = route.get("tolerance").numberOr(0, 0, 1);
         if (tolerance > 0 && !lineup.comparable()) {
             throw route.error(
@@ -41,12 +41,13 @@ public final class PrefillType implements RouteType {
         checkDevice(route);
         // Each turn is encoded as it arrives, so there is no batch to size.
         route.get("batch_size").integerOr(1, 1);
-        return new PrefillRouter(lineup, tolerance, new Forecaster(checkpoint, encoder(route, checkpoint), timeout));
+        return new PrefillRouter(
+                lineup, tolerance, new TimedPredictor(checkpoint, encoder(route, checkpoint), timeout));
     }
 
     private static Encoder encoder(Settings route, Checkpoint checkpoint) {
-        Recipe trained = checkpoint.encoder();
-        int maxLength = route.get("max_length").integerOr(trained.maxLength(), Recipe.MIN_LENGTH);
+        EncodingSpec trained = checkpoint.encoder();
+        int maxLength = route.get("max_length").integerOr(trained.maxLength(), EncodingSpec.MIN_LENGTH);
         if (maxLength < trained.maxLength()) {
             route.warn(
                     "max_length",

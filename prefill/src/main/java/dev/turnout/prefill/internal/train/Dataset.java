@@ -1,9 +1,9 @@
 package dev.turnout.prefill.internal.train;
 
 import dev.turnout.prefill.internal.model.Checkpoint;
-import dev.turnout.prefill.internal.model.Prompts;
+import dev.turnout.prefill.internal.model.PromptText;
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.internal.config.Spelling;
+import dev.turnout.routing.internal.config.Suggestions;
 import dev.turnout.routing.internal.recording.RecordedMessage;
 import dev.turnout.routing.internal.recording.RecordedRun;
 import dev.turnout.routing.internal.recording.RecordedTask;
@@ -44,7 +44,7 @@ public record Dataset(List<String> models, List<Task> tasks, int skipped) {
         for (String model : wanted) {
             if (!found.contains(model)) {
                 throw new ConfigException(
-                        recording + " has no scored run of `" + model + "`; " + Spelling.remedy(model, found));
+                        recording + " has no scored run of `" + model + "`; " + Suggestions.remedy(model, found));
             }
         }
         List<String> models =
@@ -86,7 +86,7 @@ public record Dataset(List<String> models, List<Task> tasks, int skipped) {
                 results.put(writers.isEmpty() ? run.model() : writers.getFirst(), new Result(score, run.costUsd()));
             }
         }
-        return new Task(Prompts.of(task.opening()).orElse(""), results);
+        return new Task(PromptText.of(task.opening()).orElse(""), results);
     }
 
     private static List<String> writers(RecordedRun run) {

@@ -1,6 +1,6 @@
 package dev.turnout.prefill.internal.train;
 
-import static dev.turnout.prefill.internal.train.Grid.number;
+import static dev.turnout.prefill.internal.train.MarkdownTable.number;
 
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,8 @@ record Reliability(Dataset data, List<double[]> chances) {
     private record Point(double chance, double score) {}
 
     String markdown() {
-        Grid models = new Grid("Model", "Tasks", "Mean score", "Calibration error", "Brier", "Brier of the mean");
+        MarkdownTable models =
+                new MarkdownTable("Model", "Tasks", "Mean score", "Calibration error", "Brier", "Brier of the mean");
         for (int model = 0; model < data.models().size(); model++) {
             List<Point> points = points(model);
             double mean = data.meanScore(model);
@@ -25,7 +26,7 @@ record Reliability(Dataset data, List<double[]> chances) {
                             .sum()))
                     .sum();
             models.add(
-                    Grid.code(data.models().get(model)),
+                    MarkdownTable.code(data.models().get(model)),
                     String.valueOf(points.size()),
                     number(mean),
                     number(error / points.size()),
@@ -34,7 +35,7 @@ record Reliability(Dataset data, List<double[]> chances) {
                             .map(point -> new Point(mean, point.score()))
                             .toList())));
         }
-        Grid curve = new Grid("Predicted", "Observed", "Runs");
+        MarkdownTable curve = new MarkdownTable("Predicted", "Observed", "Runs");
         for (List<Point> bin : bins(IntStream.range(0, data.models().size())
                         .mapToObj(this::points)
                         .flatMap(List::stream)

@@ -1,8 +1,8 @@
 package dev.turnout.prefill.internal.train;
 
-import static dev.turnout.prefill.internal.train.Grid.number;
+import static dev.turnout.prefill.internal.train.MarkdownTable.number;
 
-import dev.turnout.prefill.internal.model.Pick;
+import dev.turnout.prefill.internal.model.RoutingRule;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -53,19 +53,19 @@ final class Tradeoff {
         for (double tolerance : TOLERANCES) {
             routed.add(policy(
                     "tolerance " + tolerance,
-                    IntStream.of(tasks).map(task -> Pick.cheapestWithin(tolerance, chances.get(task), costs))));
+                    IntStream.of(tasks).map(task -> RoutingRule.cheapestWithin(tolerance, chances.get(task), costs))));
         }
         IntStream.range(0, models)
                 .boxed()
                 .sorted(Comparator.comparingDouble(model -> -costs[model]))
                 .forEach(model -> fixed.add(policy(
-                        "always " + Grid.code(data.models().get(model)),
+                        "always " + MarkdownTable.code(data.models().get(model)),
                         IntStream.of(tasks).map(task -> model))));
     }
 
     private Policy policy(String name, IntStream choices) {
         int[] picks = choices.toArray();
-        int strong = Pick.likeliest(meanScores);
+        int strong = RoutingRule.likeliest(meanScores);
         List<Dataset.Result> results = IntStream.range(0, picks.length)
                 .mapToObj(i -> data.result(tasks[i], picks[i]))
                 .toList();
@@ -105,7 +105,8 @@ final class Tradeoff {
         if (tasks.length == 0) {
             return "No task has a score from every model, so this cannot be shown. Choose fewer with `--models`.";
         }
-        Grid grid = new Grid("Policy", "Score", "Same shares at random", "To the strongest", "Cost per task");
+        MarkdownTable grid =
+                new MarkdownTable("Policy", "Score", "Same shares at random", "To the strongest", "Cost per task");
         for (List<Policy> policies : List.of(routed, fixed)) {
             policies.forEach(policy -> grid.add(
                     policy.name(),

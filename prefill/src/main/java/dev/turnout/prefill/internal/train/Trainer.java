@@ -1,15 +1,15 @@
 package dev.turnout.prefill.internal.train;
 
 import dev.turnout.prefill.internal.encoder.Activations;
-import dev.turnout.prefill.internal.encoder.Progress;
-import dev.turnout.prefill.internal.encoder.Recipe;
+import dev.turnout.prefill.internal.encoder.EncodingSpec;
+import dev.turnout.prefill.internal.encoder.ProgressListener;
 import dev.turnout.prefill.internal.model.Checkpoint;
-import dev.turnout.prefill.internal.model.Example;
 import dev.turnout.prefill.internal.model.Fold;
-import dev.turnout.prefill.internal.model.Pick;
 import dev.turnout.prefill.internal.model.Predictor;
 import dev.turnout.prefill.internal.model.Probe;
+import dev.turnout.prefill.internal.model.RoutingRule;
 import dev.turnout.prefill.internal.model.TfIdf;
+import dev.turnout.prefill.internal.model.TrainingExample;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -21,17 +21,17 @@ import java.util.stream.IntStream;
  *
  * @param chooseLayer whether the encoder's layers are candidates, of which one is used, and not to be averaged
  */
-public record Trainer(long seed, boolean chooseLayer, Progress progress) {
+public record Trainer(long seed, boolean chooseLayer, ProgressListener progress) {
     /** A checkpoint and its model card, in Markdown. */
     public record Trained(Checkpoint checkpoint, String card) {}
 
     /** A predictor, and the places among the encoder's layers of those that it reads. */
     private record Fit(List<Integer> layers, Predictor predictor) {}
 
-    public Trained train(Dataset data, Recipe encoder, List<Activations> activations) {
-        List<Example> examples = IntStream.range(0, activations.size())
-                .mapToObj(
-                        task -> new Example(data.tasks().get(task).prompt(), activations.get(task), data.scores(task)))
+    public Trained train(Dataset data, EncodingSpec encoder, List<Activations> activations) {
+        List<TrainingExample> examples = IntStream.range(0, activations.size())
+                .mapToObj(task ->
+                        new TrainingExample(data.tasks().get(task).prompt(), activations.get(task), data.scores(task)))
                 .toList();
         List<Fold> folds = Fold.split(examples, seed);
         HeldOut heldOut =
@@ -50,10 +50,10 @@ public record Trainer(long seed, boolean chooseLayer, Progress progress) {
                 })
                 .toList()
                 .getLast();
-        Recipe used = encoder instanceof Recipe.Onnx onnx
+        EncodingSpec used = encoder instanceof EncodingSpec.Onnx onnx
                 ? onnx.reading(whole.layers().stream().map(onnx.layers()::get).toList())
                 : encoder;
-        Card card = new Card(data, heldOut, seed);
+        ModelCard card = new ModelCard(data, heldOut, seed);
         List<Checkpoint.Model> models =
                 IntStream.range(0, data.models().size()).mapToObj(data::model).toList();
         return new Trained(
@@ -61,12 +61,12 @@ public record Trainer(long seed, boolean chooseLayer, Progress progress) {
                 card.markdown(used, whole.predictor().lexical()));
     }
 
-    private Fit test(Fold fold, List<Example> examples, HeldOut heldOut) {
-        List<Example> known = fold.known(examples);
+    private Fit test(Fold fold, List<TrainingExample> examples, HeldOut heldOut) {
+        List<TrainingExample> known = fold.known(examples);
         Fit fit = fit(known);
         TfIdf rival = TfIdf.fit(known);
         for (int task : fold.heldOut()) {
-            Example example = examples.get(task);
+            TrainingExample example = examples.get(task);
             heldOut.router()
                     .set(
                             task,
@@ -79,23 +79,23 @@ public record Trainer(long seed, boolean chooseLayer, Progress progress) {
         return fit;
     }
 
-    private Fit fit(List<Example> examples) {
+    private Fit fit(List<TrainingExample> examples) {
         List<Integer> layers = IntStream.range(
                         0, examples.getFirst().activations().layers().size())
                 .boxed()
                 .toList();
         if (chooseLayer && layers.size() > 1) {
-            layers = List.of(Pick.likeliest(layers.stream()
+            layers = List.of(RoutingRule.likeliest(layers.stream()
                     .mapToDouble(layer -> -Probe.loss(only(List.of(layer), examples), seed))
                     .toArray()));
         }
         return new Fit(layers, Predictor.fit(only(layers, examples), seed));
     }
 
-    private static List<Example> only(List<Integer> layers, List<Example> examples) {
+    private static List<TrainingExample> only(List<Integer> layers, List<TrainingExample> examples) {
         return examples.stream()
-                .map(example ->
-                        new Example(example.prompt(), example.activations().only(layers), example.scores()))
+                .map(example -> new TrainingExample(
+                        example.prompt(), example.activations().only(layers), example.scores()))
                 .toList();
     }
 }

@@ -26,14 +26,15 @@ class EncodersTest {
 
     @Test
     void aModelIsReadAsSuitsItsKind() {
-        Recipe.Onnx sentence = (Recipe.Onnx) usual(folder("tiny-bert")).recipe();
-        Recipe.Onnx chat = (Recipe.Onnx) usual(folder("tiny-llama")).recipe();
+        EncodingSpec.Onnx sentence =
+                (EncodingSpec.Onnx) usual(folder("tiny-bert")).recipe();
+        EncodingSpec.Onnx chat = (EncodingSpec.Onnx) usual(folder("tiny-llama")).recipe();
 
-        assertThat(sentence.pooling()).isEqualTo(Recipe.Pooling.MEAN);
+        assertThat(sentence.pooling()).isEqualTo(EncodingSpec.Pooling.MEAN);
         assertThat(sentence.template()).isEqualTo("{prompt}");
         assertThat(sentence.maxLength()).isEqualTo(128);
         assertThat(sentence.layers()).containsExactly(1, 2);
-        assertThat(chat.pooling()).isEqualTo(Recipe.Pooling.LAST);
+        assertThat(chat.pooling()).isEqualTo(EncodingSpec.Pooling.LAST);
         assertThat(chat.template()).isEqualTo("<|im_start|>user\n{prompt}<|im_end|>\n<|im_start|>assistant\n");
     }
 
@@ -69,12 +70,12 @@ class EncodersTest {
 
     @Test
     void anotherEncoderIsRefusedNamingBoth() {
-        Recipe trained = usual(folder("tiny-bert")).recipe();
+        EncodingSpec trained = usual(folder("tiny-bert")).recipe();
 
         assertThatThrownBy(() -> LOCAL.reopen(trained, source(folder("tiny-gpt2")), 128))
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContainingAll("tiny-bert (sha256 ", "tiny-gpt2 (sha256 ", "turnout train");
-        assertThatThrownBy(() -> LOCAL.reopen(new Recipe.Endpoint("small", 128), source("large"), 128))
+        assertThatThrownBy(() -> LOCAL.reopen(new EncodingSpec.Endpoint("small", 128), source("large"), 128))
                 .hasMessageContainingAll("small (an embeddings endpoint)", "not with large");
     }
 

@@ -22,9 +22,9 @@ class FeatureCacheTest {
     private List<Activations> encode(FeatureCache cache, List<Integer> layers, int maxLength, String... prompts) {
         Encoder encoder = new Encoder() {
             @Override
-            public Recipe recipe() {
-                return new Recipe.Onnx(
-                        "m", null, "model.onnx", "0", layers, Recipe.Pooling.MEAN, "{prompt}", maxLength);
+            public EncodingSpec recipe() {
+                return new EncodingSpec.Onnx(
+                        "m", null, "model.onnx", "0", layers, EncodingSpec.Pooling.MEAN, "{prompt}", maxLength);
             }
 
             @Override
@@ -40,7 +40,7 @@ class FeatureCacheTest {
                         .toList();
             }
         };
-        return cache.encode(encoder, List.of(prompts), 2, Progress.SILENT);
+        return cache.encode(encoder, List.of(prompts), 2, ProgressListener.SILENT);
     }
 
     private List<Activations> encode(String... prompts) {

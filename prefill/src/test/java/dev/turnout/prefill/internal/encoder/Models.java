@@ -10,7 +10,8 @@ import java.util.stream.Stream;
 /** The small models that src/test/python/tiny.py made. */
 final class Models {
     static final Path RESOURCES = Path.of(System.getProperty("turnout.root"), "prefill/src/test/resources");
-    static final Encoders LOCAL = new Encoders(Path.of("unused"), Map.of("HF_HUB_OFFLINE", "1"), Progress.SILENT);
+    static final Encoders LOCAL =
+            new Encoders(Path.of("unused"), Map.of("HF_HUB_OFFLINE", "1"), ProgressListener.SILENT);
 
     private Models() {}
 

@@ -32,7 +32,10 @@ class ReferenceTest {
         String cache = System.getenv("TURNOUT_TEST_ENCODERS");
         assumeTrue(cache != null, "set TURNOUT_TEST_ENCODERS to a folder for the download");
 
-        compare(new Encoders(Path.of(cache), System.getenv(), Progress.SILENT), Encoders.DEFAULT, "all-MiniLM-L6-v2");
+        compare(
+                new Encoders(Path.of(cache), System.getenv(), ProgressListener.SILENT),
+                Encoders.DEFAULT,
+                "all-MiniLM-L6-v2");
     }
 
     private static void compare(Encoders encoders, String name, String reference) throws IOException {

@@ -3,8 +3,8 @@ package dev.turnout.prefill.internal.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.turnout.prefill.internal.encoder.Sha256;
 import dev.turnout.routing.ConfigException;
+import dev.turnout.wire.internal.Digest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -86,7 +86,7 @@ class CheckpointTest {
                 .toArray()) {
             byte[] cut = Arrays.copyOf(whole, length);
             Files.write(weights, cut);
-            Files.writeString(manifest, json.replace(Sha256.of(whole), Sha256.of(cut)));
+            Files.writeString(manifest, json.replace(Digest.hex(whole), Digest.hex(cut)));
 
             assertThatThrownBy(() -> Checkpoint.load(folder))
                     .isInstanceOf(ConfigException.class)

@@ -25,12 +25,12 @@ class LearningTest {
 
     @Test
     void itLearnsCalibratedChancesThatNoLineSeparatesDespiteMissingScores() {
-        List<Example> examples = IntStream.range(0, 1500)
+        List<TrainingExample> examples = IntStream.range(0, 1500)
                 .mapToObj(i -> {
                     float x = random.nextBoolean() ? 1 : -1;
                     float y = random.nextBoolean() ? 1 : -1;
                     float[] scores = {draw(x == y ? 0.9 : 0.2), i % 3 == 0 ? Float.NaN : draw(0.7)};
-                    return new Example("p" + i, point(100 + x, y / 100, 5), scores);
+                    return new TrainingExample("p" + i, point(100 + x, y / 100, 5), scores);
                 })
                 .toList();
 
@@ -43,8 +43,8 @@ class LearningTest {
 
     @Test
     void wordsJoinWhenTheyTellWhatTheActivationsDoNot() {
-        List<Example> examples = IntStream.range(0, 200)
-                .mapToObj(i -> new Example(
+        List<TrainingExample> examples = IntStream.range(0, 200)
+                .mapToObj(i -> new TrainingExample(
                         (i % 2 == 0 ? "greet n" : "prove n") + i,
                         point(random.nextFloat(), random.nextFloat()),
                         new float[] {draw(i % 2 == 0 ? 0.95 : 0.05), 1}))
@@ -60,8 +60,8 @@ class LearningTest {
 
     @Test
     void activationsThatNeverVaryGiveEachModelsMean() {
-        List<Example> examples = IntStream.range(0, 40)
-                .mapToObj(i -> new Example("p" + i, point(1, 1, 1), new float[] {0.25f, 1}))
+        List<TrainingExample> examples = IntStream.range(0, 40)
+                .mapToObj(i -> new TrainingExample("p" + i, point(1, 1, 1), new float[] {0.25f, 1}))
                 .toList();
 
         assertThat(Predictor.fit(examples, 0).chances("new", point(9, 9, 9)))
@@ -70,8 +70,8 @@ class LearningTest {
 
     @Test
     void foldsHoldEachExampleOutOnceAndKeepRepeatsTogether() {
-        List<Example> examples = IntStream.range(0, 90)
-                .mapToObj(i -> new Example("p" + i % 30, point(0), new float[1]))
+        List<TrainingExample> examples = IntStream.range(0, 90)
+                .mapToObj(i -> new TrainingExample("p" + i % 30, point(0), new float[1]))
                 .toList();
 
         List<Fold> folds = Fold.split(examples, 3);
@@ -82,7 +82,7 @@ class LearningTest {
         for (Fold fold : folds) {
             assertThat(fold.known(examples))
                     .hasSize(72)
-                    .extracting(Example::prompt)
+                    .extracting(TrainingExample::prompt)
                     .doesNotContainAnyElementsOf(fold.heldOut().stream()
                             .map(i -> examples.get(i).prompt())
                             .toList());
@@ -101,7 +101,8 @@ class LearningTest {
     @ParameterizedTest
     @CsvSource({"0, 1", "0.04, 1", "0.05, 2", "0.29, 2", "0.3, 0", "1, 0"})
     void theCheapestWithinTheToleranceIsPickedAndItsEdgeCounts(double tolerance, int pick) {
-        assertThat(Pick.cheapestWithin(tolerance, new double[] {0.5, 0.8, 0.75, 0.76}, new double[] {1, 9, 5, 9}))
+        assertThat(RoutingRule.cheapestWithin(
+                        tolerance, new double[] {0.5, 0.8, 0.75, 0.76}, new double[] {1, 9, 5, 9}))
                 .isEqualTo(pick);
     }
 }

@@ -3,8 +3,8 @@ package dev.turnout.prefill.internal.train;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.turnout.prefill.internal.encoder.Activations;
-import dev.turnout.prefill.internal.encoder.Progress;
-import dev.turnout.prefill.internal.encoder.Recipe;
+import dev.turnout.prefill.internal.encoder.EncodingSpec;
+import dev.turnout.prefill.internal.encoder.ProgressListener;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Test;
 /** The weak model fails the odd tasks, and the strong one passes all. */
 class TrainerTest {
     private static final int TASKS = 120;
-    private static final Recipe ENCODER =
-            new Recipe.Onnx("m", null, "model.onnx", "0", List.of(2, 4), Recipe.Pooling.MEAN, "{prompt}", 128);
+    private static final EncodingSpec ENCODER = new EncodingSpec.Onnx(
+            "m", null, "model.onnx", "0", List.of(2, 4), EncodingSpec.Pooling.MEAN, "{prompt}", 128);
 
     private static String bland(int task) {
         return "task n" + (1000 + task);
@@ -52,7 +52,7 @@ class TrainerTest {
             }
             activations.add(new Activations(List.of(layers)));
         }
-        return new Trainer(seed, true, Progress.SILENT).train(data, ENCODER, activations);
+        return new Trainer(seed, true, ProgressListener.SILENT).train(data, ENCODER, activations);
     }
 
     private static List<String> row(Trainer.Trained trained, String name) {

@@ -34,7 +34,7 @@ public final class CapabilityJudge implements Classifier {
 
     private final Judge judge;
     private final VerdictSchema schema;
-    private final Evidence evidence;
+    private final JudgeInput evidence;
     private final double base;
     private final double step;
 
@@ -45,7 +45,7 @@ public final class CapabilityJudge implements Classifier {
                 Prompts.load(CapabilityJudge.class, "capability.schema.json"));
         judge = Judge.read(settings, target, brief);
         schema = VerdictSchema.of(brief.schema());
-        evidence = Evidence.read(settings);
+        evidence = JudgeInput.read(settings);
         base = settings.get("base_threshold").number(0, 1);
         step = settings.get("threshold_step").numberOr(0, 0, 1);
         if (base + Boundary.UNSUPPORTED.steps * step > 1 + EPSILON) {
@@ -61,22 +61,22 @@ public final class CapabilityJudge implements Classifier {
     }
 
     @Override
-    public Choice classify(Turn turn) throws NoVerdict {
+    public Choice classify(Turn turn) throws JudgeException {
         JsonNode verdict = schema.check(
                 judge.consult(turn, evidence.from(turn.conversation().messages())));
         Boundary boundary = Boundary.valueOf(
                 verdict.path("capability_boundary").stringValue().toUpperCase(Locale.ROOT));
         String crux = verdict.path("crux").stringValue();
         if (crux.isBlank()) {
-            throw NoVerdict.unusable("names no crux");
+            throw JudgeException.unusable("names no crux");
         }
         if (!boundary.rules.matcher(verdict.path("primary_rule").stringValue()).matches()) {
-            throw NoVerdict.unusable("names a rule and a boundary that disagree");
+            throw JudgeException.unusable("names a rule and a boundary that disagree");
         }
         // The range is not in the schema, since not every provider's strict mode takes numeric limits.
         double chance = verdict.path("p_solve").doubleValue(Double.NaN);
         if (!(chance >= 0 && chance <= 1)) {
-            throw NoVerdict.unusable("has a p_solve outside 0 to 1");
+            throw JudgeException.unusable("has a p_solve outside 0 to 1");
         }
         double needed = base + boundary.steps * step;
         Tier tier = chance + EPSILON >= needed ? Tier.EFFICIENT : Tier.CAPABLE;

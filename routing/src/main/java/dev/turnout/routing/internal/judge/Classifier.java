@@ -7,7 +7,7 @@ import java.util.Map;
 
 /** Sorts a request into one of a few named classes before anything has answered it. */
 public interface Classifier {
-    Choice classify(Turn turn) throws NoVerdict;
+    Choice classify(Turn turn) throws JudgeException;
 
     /** The class, why, and the numbers behind it. */
     record Choice(String id, String reason, Map<String, Double> scores) {

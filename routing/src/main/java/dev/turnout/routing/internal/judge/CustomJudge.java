@@ -17,10 +17,10 @@ public final class CustomJudge implements Classifier {
     private final Judge judge;
     private final VerdictSchema schema;
     private final JsonPointer selector;
-    private final Evidence evidence;
+    private final JudgeInput evidence;
     private final Set<String> classes;
 
-    public CustomJudge(Settings settings, Target target, Evidence evidence, Set<String> classes) {
+    public CustomJudge(Settings settings, Target target, JudgeInput evidence, Set<String> classes) {
         Settings.Value schemaText = settings.get("response_schema");
         this.schema = schema(schemaText);
         this.judge = Judge.read(
@@ -56,12 +56,12 @@ public final class CustomJudge implements Classifier {
     }
 
     @Override
-    public Choice classify(Turn turn) throws NoVerdict {
+    public Choice classify(Turn turn) throws JudgeException {
         JsonNode verdict = schema.check(
                 judge.consult(turn, evidence.from(turn.conversation().messages())));
         String chosen = verdict.at(selector).stringValue("");
         if (!classes.contains(chosen)) {
-            throw NoVerdict.unusable("names none of the route's choices at " + selector);
+            throw JudgeException.unusable("names none of the route's choices at " + selector);
         }
         return new Choice(chosen, "the judge chose " + chosen, Map.of());
     }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** Chooses the capable {@link Tier} when a decision model gives one option more than a cutoff. */
 record DecisionJudge(
         Target target,
-        Evidence evidence,
+        JudgeInput evidence,
         String instructions,
         List<Question.Choice> choices,
         String watched,
@@ -36,7 +36,7 @@ record DecisionJudge(
         boolean implied = !watched.present() && List.of(ids).contains(Tier.CAPABLE.id());
         return new DecisionJudge(
                 target,
-                Evidence.read(settings),
+                JudgeInput.read(settings),
                 Prompts.orDefault(table.get("instructions"), DecisionJudge.class, "decision.md"),
                 choices,
                 implied ? Tier.CAPABLE.id() : watched.oneOf(ids),
@@ -63,7 +63,7 @@ record DecisionJudge(
     }
 
     @Override
-    public Choice classify(Turn turn) throws NoVerdict {
+    public Choice classify(Turn turn) throws JudgeException {
         String subject = evidence.from(turn.conversation().messages()).stream()
                 .map(message -> "[" + message.role().name().toLowerCase(Locale.ROOT) + "] " + message.text())
                 .collect(Collectors.joining("\n"));
@@ -73,10 +73,10 @@ record DecisionJudge(
                     .probabilities()
                     .getOrDefault(watched, Double.NaN);
         } catch (CallException e) {
-            throw NoVerdict.failed(e);
+            throw JudgeException.failed(e);
         }
         if (!(probability >= 0 && probability <= 1)) {
-            throw NoVerdict.unusable("gives no probability for \"" + watched + "\"");
+            throw JudgeException.unusable("gives no probability for \"" + watched + "\"");
         }
         return new Choice(
                 (probability > cutoff ? Tier.CAPABLE : Tier.EFFICIENT).id(),

@@ -1,5 +1,6 @@
 package dev.turnout.routing.internal.judge;
 
+import dev.turnout.wire.internal.Texts;
 import java.util.regex.Pattern;
 
 /** Shortens text without splitting a character. */
@@ -22,14 +23,7 @@ public final class Excerpt {
         }
         int room = limit - GAP.length();
         int head = (int) (room * headShare);
-        int tail = text.length() - (room - head);
-        if (Character.isLowSurrogate(text.charAt(head))) {
-            head--;
-        }
-        if (Character.isLowSurrogate(text.charAt(tail))) {
-            tail++;
-        }
-        return text.substring(0, head) + GAP + text.substring(tail);
+        return Texts.start(text, head) + GAP + Texts.end(text, room - head);
     }
 
     /** A judge's words as a receipt or a log may show them: short, and on one line. */

@@ -54,7 +54,7 @@ public final class Judge {
                 target, brief.prompt(), List.of(limit, new Edit.JsonSchemaOutput(brief.schemaName(), brief.schema())));
     }
 
-    public JsonNode consult(Turn turn, List<Message> shown) throws NoVerdict {
+    public JsonNode consult(Turn turn, List<Message> shown) throws JudgeException {
         List<Message> messages = new ArrayList<>(List.of(prompt));
         // Providers refuse a request that holds nothing but instructions.
         messages.addAll(shown.isEmpty() ? List.of(Message.of(Role.USER, "(the user has said nothing)")) : shown);
@@ -63,17 +63,17 @@ public final class Judge {
         try {
             return Json.MAPPER.readTree(unfenced(reply.text().strip()));
         } catch (JacksonException e) {
-            throw NoVerdict.unusable(
+            throw JudgeException.unusable(
                     reply.stopReason() == StopReason.LENGTH ? "was cut short by max_output_tokens" : "is not JSON");
         }
     }
 
     /** Makes one call that only the router reads. */
-    public static Reply await(Turn turn, Target target, Request request) throws NoVerdict {
+    public static Reply await(Turn turn, Target target, Request request) throws JudgeException {
         try {
             return turn.call(target, request, Call.Purpose.JUDGE).await();
         } catch (CallException e) {
-            throw NoVerdict.failed(e);
+            throw JudgeException.failed(e);
         }
     }
 

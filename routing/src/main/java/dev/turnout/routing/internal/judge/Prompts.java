@@ -1,7 +1,7 @@
 package dev.turnout.routing.internal.judge;
 
 import dev.turnout.routing.Settings;
-import dev.turnout.routing.internal.config.Resources;
+import dev.turnout.wire.internal.Resources;
 
 /** The built-in prompts and schemas, each a resource beside the class that uses it. */
 public final class Prompts {

@@ -36,7 +36,7 @@ public enum Trigger {
                 messages.reversed().stream()
                         .filter(message -> !message.role().instructs())
                         .findFirst()
-                        .filter(Evidence::fromUser)
+                        .filter(JudgeInput::fromUser)
                         .isPresent();
         };
     }

@@ -14,12 +14,12 @@ final class VerdictSchema {
 
     /** @throws com.networknt.schema.SchemaException if it is not valid, or refers to anything outside itself */
     static VerdictSchema of(String json) {
-        return new VerdictSchema(SelfContained.schema(Json.MAPPER.readTree(json)));
+        return new VerdictSchema(SchemaCompiler.schema(Json.MAPPER.readTree(json)));
     }
 
-    JsonNode check(JsonNode verdict) throws NoVerdict {
+    JsonNode check(JsonNode verdict) throws JudgeException {
         if (verdict.isMissingNode() || !schema.validate(verdict).isEmpty()) {
-            throw NoVerdict.unusable("does not match its schema");
+            throw JudgeException.unusable("does not match its schema");
         }
         return verdict;
     }

@@ -3,39 +3,60 @@ package dev.turnout.routing.internal.price;
 import dev.turnout.routing.Price;
 import dev.turnout.routing.Price.Rate;
 import dev.turnout.routing.Settings;
+import dev.turnout.routing.internal.config.ConfigNode;
+import dev.turnout.routing.internal.config.ConfigSource;
+import dev.turnout.routing.internal.config.ConfigTable;
 import java.math.BigDecimal;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A target's {@code price} setting. A cache rate that it leaves out keeps the model's known ratio to the input. */
-public final class PriceTable {
+public record PriceTable(
+        Price plain,
+        @Nullable Rate cacheRead,
+        @Nullable Rate cacheWrite,
+        @Nullable Rate cacheWrite1h) {
     private static final double MAX_PER_MILLION = 1e9;
 
     /** Anthropic's usual ratios, for a model that no catalogue lists. */
     private static final Price ANTHROPIC_RATIOS = new Price(rate("1"), rate("1"), rate("0.1"), rate("1.25"), rate("2"));
 
-    private PriceTable() {}
+    public static PriceTable read(Settings table) {
+        return new PriceTable(
+                Price.of(
+                        table.get("input").decimal(0, MAX_PER_MILLION),
+                        table.get("output").decimal(0, MAX_PER_MILLION)),
+                rate(table.get("cache_read")),
+                rate(table.get("cache_write")),
+                rate(table.get("cache_write_1h")));
+    }
+
+    /** Reads keys that were given in code, as those of a table of this name. */
+    public static PriceTable read(String name, Map<?, ?> keys, ConfigSource source) {
+        ConfigTable table = ConfigTable.of((ConfigNode.Mapping) ConfigNode.of(Map.of(name, keys)), source);
+        PriceTable price = read(table.table(name));
+        table.rejectUnknownKeys();
+        return price;
+    }
 
     /**
-     * Reads the setting.
+     * The whole price.
      *
      * @param listed the model's price in a catalogue, if one has it
-     * @param anthropicFormat whether the target is reached through the Messages format
+     * @param billsCacheWrites whether a model that none lists is taken to have Anthropic's ratios
      */
-    public static Price read(Settings table, @Nullable Price listed, boolean anthropicFormat) {
-        Price plain = Price.of(
-                table.get("input").decimal(0, MAX_PER_MILLION),
-                table.get("output").decimal(0, MAX_PER_MILLION));
-        Price ratios = listed == null && anthropicFormat ? ANTHROPIC_RATIOS : listed;
-        Price usual = withCacheRatios(plain, ratios);
-        Rate write = rateOr(table.get("cache_write"), usual.cacheWrite());
+    public Price complete(@Nullable Price listed, boolean billsCacheWrites) {
+        Price usual = withCacheRatios(plain, listed == null && billsCacheWrites ? ANTHROPIC_RATIOS : listed);
+        Rate write = Objects.requireNonNullElse(cacheWrite, usual.cacheWrite());
         // A model with one cache lifetime has one price for writing.
         Rate longWrite = usual.cacheWrite1h().equals(usual.cacheWrite()) ? write : usual.cacheWrite1h();
         return new Price(
                 plain.input(),
                 plain.output(),
-                rateOr(table.get("cache_read"), usual.cacheRead()),
+                Objects.requireNonNullElse(cacheRead, usual.cacheRead()),
                 write,
-                rateOr(table.get("cache_write_1h"), longWrite));
+                Objects.requireNonNullElse(cacheWrite1h, longWrite));
     }
 
     /** Gives a price that has no cache rates of its own those that {@code listed} has in proportion to its input. */
@@ -58,8 +79,8 @@ public final class PriceTable {
                 price.input().base(), cache.base(), listed.input().base()));
     }
 
-    private static Rate rateOr(Settings.Value value, Rate fallback) {
-        return value.present() ? Rate.of(value.decimal(0, MAX_PER_MILLION)) : fallback;
+    private static @Nullable Rate rate(Settings.Value value) {
+        return value.present() ? Rate.of(value.decimal(0, MAX_PER_MILLION)) : null;
     }
 
     private static Rate rate(String perMillion) {

@@ -1,9 +1,8 @@
 package dev.turnout.routing.internal.price;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.Receipt.CostSource;
+import dev.turnout.routing.internal.io.AtomicFiles;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.model.ModelTable;
 import java.io.IOException;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -75,12 +73,7 @@ public final class PriceUpdate {
         ObjectNode stored =
                 Json.object().put("version", 1).put("fetched", today.toString()).put("from", origin);
         Catalogue catalogue = catalogue(stored.set("providers", providers));
-        Path partial = Files.createDirectories(home).resolve("prices-" + UUID.randomUUID() + ".tmp");
-        try {
-            Files.move(Files.write(partial, Json.MAPPER.writeValueAsBytes(stored)), file(home), ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(partial);
-        }
+        AtomicFiles.write(file(home), Json.MAPPER.writeValueAsBytes(stored));
         return catalogue;
     }
 

@@ -10,7 +10,7 @@ import dev.turnout.wire.internal.billing.BillingOptions;
 import dev.turnout.wire.internal.billing.BillingOptions.OtherModel;
 import dev.turnout.wire.internal.billing.BillingReport;
 import dev.turnout.wire.internal.billing.ServiceTiers;
-import dev.turnout.wire.internal.request.json.Names;
+import dev.turnout.wire.internal.json.SafeNames;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -211,7 +211,7 @@ public final class Tariff {
         try {
             return otherRates.highest(asked, tier, false, promptTokens, now);
         } catch (UnpricedException e) {
-            String which = name.isEmpty() ? "that the provider chooses" : Names.shown(name);
+            String which = name.isEmpty() ? "that the provider chooses" : SafeNames.shown(name);
             throw new UnpricedException(e.getMessage() + " for the " + role + " model " + which);
         }
     }

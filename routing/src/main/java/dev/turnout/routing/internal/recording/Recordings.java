@@ -87,7 +87,7 @@ public final class Recordings {
     private void readFile(Path file) {
         try (InputStream raw = Files.newInputStream(file);
                 InputStream input = name(file).endsWith(".gz") ? new GZIPInputStream(raw, 64 * 1024) : raw) {
-            Lines lines = new Lines(input, MAX_LINE_BYTES);
+            LineReader lines = new LineReader(input, MAX_LINE_BYTES);
             for (long number = 1; readLine(lines, file + ", line " + number); ) {
                 number++;
             }
@@ -96,7 +96,7 @@ public final class Recordings {
         }
     }
 
-    private boolean readLine(Lines lines, String place) {
+    private boolean readLine(LineReader lines, String place) {
         RecordedTask task;
         try {
             byte[] line = lines.next();

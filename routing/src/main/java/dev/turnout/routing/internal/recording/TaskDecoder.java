@@ -9,9 +9,10 @@ import dev.turnout.wire.Part;
 import dev.turnout.wire.Role;
 import dev.turnout.wire.Usage;
 import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.Texts;
 import dev.turnout.wire.internal.WireException;
-import dev.turnout.wire.internal.request.json.Outline;
-import dev.turnout.wire.internal.request.translate.Prompt;
+import dev.turnout.wire.internal.json.JsonIndex;
+import dev.turnout.wire.internal.protocol.Protocols;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -67,7 +68,7 @@ final class TaskDecoder {
     private static JsonNode parse(byte[] line) {
         try {
             String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(line)).toString();
-            return Json.MAPPER.readTree(text.startsWith("\uFEFF") ? text.substring(1) : text);
+            return Json.MAPPER.readTree(Texts.withoutByteOrderMark(text));
         } catch (CharacterCodingException e) {
             throw new RecordingException(
                     "this is not UTF-8. Save the file as UTF-8 or, if it is gzipped, end its name in .gz.", e);
@@ -127,9 +128,10 @@ final class TaskDecoder {
         body.putArray("messages").addAll(array(messages, owner + "messages"));
         body.putArray("tools").addAll(array(tools, "tools"));
         try {
-            return Prompt.decode(
-                            Format.OPENAI_CHAT,
-                            Outline.of(Json.MAPPER.writeValueAsBytes(body)).root())
+            return Protocols.ofClient(Format.OPENAI_CHAT)
+                    .requestDecoder(
+                            JsonIndex.of(Json.MAPPER.writeValueAsBytes(body)).root())
+                    .decode()
                     .conversation();
         } catch (WireException e) {
             throw new RecordingException(owner + e.getMessage(), e);

@@ -1,5 +1,6 @@
 package dev.turnout.routing.internal.session;
 
+import dev.turnout.wire.internal.Digest;
 import dev.turnout.wire.internal.Json;
 import java.util.Locale;
 import java.util.Set;

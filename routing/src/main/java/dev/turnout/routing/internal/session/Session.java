@@ -2,7 +2,7 @@ package dev.turnout.routing.internal.session;
 
 import dev.turnout.routing.State;
 import dev.turnout.routing.Turn;
-import dev.turnout.routing.internal.store.ForgivingStore;
+import dev.turnout.routing.internal.store.FailOpenStore;
 import dev.turnout.routing.internal.store.SessionStore;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Request;
@@ -17,27 +17,27 @@ public final class Session {
     static final Duration IDLE_LIFETIME = Duration.ofHours(1);
 
     /** Whose turn it is, on which route, and what it asks. */
-    public record Subject(@Nullable String caller, String route, Identity identity, Request request) {}
+    public record Subject(@Nullable String caller, String route, ClientIdentity identity, Request request) {}
 
     private record Found(
             String session,
             @Nullable String agent,
             @Nullable String inferred,
-            StoredMemory memory) {}
+            StoredState memory) {}
 
     private final Sessions sessions;
     private final Subject subject;
     private final SessionStore store;
-    private final Trail trail;
-    private @Nullable History history;
+    private final SessionResolver resolver;
+    private @Nullable HistoryDigest history;
     private volatile @Nullable Found found;
-    private volatile @Nullable Lease lease;
+    private volatile @Nullable SessionLease lease;
 
     public Session(Sessions sessions, Subject subject, Consumer<String> changes) {
         this.sessions = sessions;
         this.subject = subject;
-        this.store = new ForgivingStore(sessions.store, changes);
-        this.trail = new Trail(
+        this.store = new FailOpenStore(sessions.store, changes);
+        this.resolver = new SessionResolver(
                 store,
                 String.join(
                         "\n",
@@ -76,7 +76,7 @@ public final class Session {
     }
 
     public boolean maintenance() {
-        Identity identity = subject.identity();
+        ClientIdentity identity = subject.identity();
         return identity.markedMaintenance()
                 || (!hasTools()
                         && (identity.toollessIsMaintenance()
@@ -84,7 +84,7 @@ public final class Session {
     }
 
     public <T> State<T> state(State.Key<T> key) {
-        StoredMemory memory = find().memory();
+        StoredState memory = find().memory();
         return new State<>() {
             @Override
             public T peek() {
@@ -94,7 +94,7 @@ public final class Session {
             @Override
             public T get() {
                 // Later work waits for nobody, or two turns that ended together would wait for each other.
-                return (lease == null ? Lease.awaitAll(sessions, memory) : memory.reread()).state(key);
+                return (lease == null ? SessionLease.awaitAll(sessions, memory) : memory.reread()).state(key);
             }
 
             @Override
@@ -102,7 +102,7 @@ public final class Session {
                 if (maintenance()) {
                     return change.apply(peek());
                 }
-                Lease held = lease;
+                SessionLease held = lease;
                 return memory.update(now -> held == null || held.holds(now)
                                 ? now.withState(key, change.apply(now.state(key)))
                                 : now)
@@ -121,7 +121,7 @@ public final class Session {
             return;
         }
         if (known.inferred() != null) {
-            trail.leave(history().with(reply), known.inferred());
+            resolver.leave(history().with(reply), known.inferred());
         }
         decided(answer);
     }
@@ -135,8 +135,8 @@ public final class Session {
     }
 
     /** Makes the session's next turns wait for this turn's later work, until the lease is closed or lapses. */
-    public Lease lease(String turn) {
-        Lease taken = Lease.take(sessions, find().memory(), turn);
+    public SessionLease lease(String turn) {
+        SessionLease taken = SessionLease.take(sessions, find().memory(), turn);
         lease = taken;
         return taken;
     }
@@ -152,9 +152,9 @@ public final class Session {
         return !subject.request().conversation().tools().isEmpty();
     }
 
-    private synchronized History history() {
+    private synchronized HistoryDigest history() {
         if (history == null) {
-            history = History.of(subject.request().conversation());
+            history = HistoryDigest.of(subject.request().conversation());
         }
         return history;
     }
@@ -163,7 +163,7 @@ public final class Session {
         // Only the routing thread gets here before the session is found, so no lock is held across the store.
         Found known = found;
         if (known == null) {
-            Identity identity = subject.identity();
+            ClientIdentity identity = subject.identity();
             String session = identity.session();
             String agent = identity.agent();
             String inferred = null;
@@ -175,13 +175,13 @@ public final class Session {
                 agent = inferred;
             }
             String key = Sessions.key(session, subject.caller(), subject.route(), agent);
-            known = new Found(session, agent, inferred, new StoredMemory(store, key));
+            known = new Found(session, agent, inferred, new StoredState(store, key));
             found = known;
         }
         return known;
     }
 
     private String infer(String prefix) {
-        return trail.follow(history()).orElseGet(() -> prefix + sessions.ids.get());
+        return resolver.follow(history()).orElseGet(() -> prefix + sessions.ids.get());
     }
 }

@@ -1,6 +1,7 @@
 package dev.turnout.routing.internal.session;
 
 import dev.turnout.routing.internal.store.SessionStore;
+import dev.turnout.wire.internal.Digest;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

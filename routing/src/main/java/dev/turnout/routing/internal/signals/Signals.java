@@ -22,10 +22,10 @@ public final class Signals {
     private static final int CALL_REACH = 8;
 
     private final List<Part.ToolCall> calls = new ArrayList<>();
-    private final List<Activity> activities = new ArrayList<>();
+    private final List<ToolActivity> activities = new ArrayList<>();
 
     /** Newest first. */
-    private final List<Result> results = new ArrayList<>();
+    private final List<ResultSignal> results = new ArrayList<>();
 
     private int depth;
 
@@ -33,8 +33,8 @@ public final class Signals {
 
     public static Signals of(List<Message> messages, int window, ToolSemantics tools) {
         Signals signals = new Signals();
-        Map<Part.ToolCall, Action> actions = new HashMap<>();
-        Function<Part.ToolCall, Action> classify = call -> actions.computeIfAbsent(call, tools::classify);
+        Map<Part.ToolCall, ToolAction> actions = new HashMap<>();
+        Function<Part.ToolCall, ToolAction> classify = call -> actions.computeIfAbsent(call, tools::classify);
         for (int i = messages.size() - 1; i >= 0 && !signals.full(window); i--) {
             signals.read(messages.subList(0, i), messages.get(i), window, classify);
         }
@@ -45,14 +45,15 @@ public final class Signals {
         return calls.size() >= window && results.size() >= window && depth >= STALL_MESSAGES;
     }
 
-    private void read(List<Message> earlier, Message message, int window, Function<Part.ToolCall, Action> classify) {
+    private void read(
+            List<Message> earlier, Message message, int window, Function<Part.ToolCall, ToolAction> classify) {
         boolean speaks = message.parts().isEmpty();
         for (Part part : message.parts().reversed()) {
             if (part instanceof Part.ToolResult result) {
                 depth++;
                 if (results.size() < window && (result.error() || !result.text().isBlank())) {
-                    results.add(new Result(
-                            result, callOf(result, earlier).map(classify).orElse(Action.UNKNOWN)));
+                    results.add(new ResultSignal(
+                            result, callOf(result, earlier).map(classify).orElse(ToolAction.UNKNOWN)));
                 }
                 continue;
             }
@@ -77,16 +78,16 @@ public final class Signals {
 
     /** The worst failure: 0 for none, 0.3 for a bad exit status, 0.7 for an error, 1 for exhausted memory. */
     public double severity() {
-        return results.stream().mapToDouble(Result::severity).max().orElse(0);
+        return results.stream().mapToDouble(ResultSignal::severity).max().orElse(0);
     }
 
     public boolean critical() {
-        return severity() >= Result.CRITICAL;
+        return severity() >= ResultSignal.CRITICAL;
     }
 
     /** The share of changes among the calls that change, read or plan. */
     public double production() {
-        int changes = count(Activity.MUTATE);
+        int changes = count(ToolActivity.MUTATE);
         return changes == 0 ? 0 : (double) changes / (changes + looks());
     }
 
@@ -102,20 +103,20 @@ public final class Signals {
 
     /** From -1 for routine production to 1 for deep trouble. */
     public double score() {
-        return Math.tanh(0.5 * (severity() / Result.HARD + (stalled() ? 1 : 0) - production()));
+        return Math.tanh(0.5 * (severity() / ResultSignal.HARD + (stalled() ? 1 : 0) - production()));
     }
 
     public boolean repeatedFailure() {
-        List<Result> failed = results.stream()
-                .filter(result -> result.severity() >= Result.HARD)
+        List<ResultSignal> failed = results.stream()
+                .filter(result -> result.severity() >= ResultSignal.HARD)
                 .toList();
         return failed.size() > 1
-                && failed.stream().map(Result::signature).distinct().count() < failed.size();
+                && failed.stream().map(ResultSignal::signature).distinct().count() < failed.size();
     }
 
     /** Whether tests have passed since the latest failure. */
     public boolean testsPassed() {
-        return results.stream().takeWhile(result -> result.severity() == 0).anyMatch(Result::testsPassed);
+        return results.stream().takeWhile(result -> result.severity() == 0).anyMatch(ResultSignal::testsPassed);
     }
 
     /** Whether the latest results are all clean, and this reply goes on with calls that were not just made. */
@@ -125,7 +126,7 @@ public final class Signals {
                 .map(call -> List.of(call.name(), call.arguments()))
                 .toList();
         return !results.isEmpty()
-                && results.stream().allMatch(Result::clean)
+                && results.stream().allMatch(ResultSignal::clean)
                 && !next.isEmpty()
                 && Set.copyOf(made).size() == made.size();
     }
@@ -139,21 +140,21 @@ public final class Signals {
         if (stalled()) {
             seen.add(exploring() ? "reading without changing anything" : "neither reading nor changing anything");
         }
-        if (count(Activity.MUTATE) > 0) {
-            seen.add("changes in " + count(Activity.MUTATE) + " of the last " + calls.size() + " tool calls");
+        if (count(ToolActivity.MUTATE) > 0) {
+            seen.add("changes in " + count(ToolActivity.MUTATE) + " of the last " + calls.size() + " tool calls");
         }
         return seen.isEmpty() ? "no signal" : String.join(", ", seen);
     }
 
     private boolean stalled() {
-        return depth >= STALL_MESSAGES && count(Activity.MUTATE) + count(Activity.NEW) == 0;
+        return depth >= STALL_MESSAGES && count(ToolActivity.MUTATE) + count(ToolActivity.NEW) == 0;
     }
 
     private int looks() {
-        return count(Activity.OBSERVE) + count(Activity.PLAN);
+        return count(ToolActivity.OBSERVE) + count(ToolActivity.PLAN);
     }
 
-    private int count(Activity activity) {
+    private int count(ToolActivity activity) {
         return Collections.frequency(activities, activity);
     }
 }

@@ -13,24 +13,24 @@ import tools.jackson.databind.JsonNode;
 
 /** Tells what a tool call does, from the built-in table and a route's {@code tool_semantics}. */
 public final class ToolSemantics {
-    private static final Map<String, Activity> FIXED = table("fixed");
-    private static final Map<String, Activity> DEFAULTS = table("default");
+    private static final Map<String, ToolActivity> FIXED = table("fixed");
+    private static final Map<String, ToolActivity> DEFAULTS = table("default");
     private static final List<String> COMMAND_ARGUMENTS = List.of("command", "cmd", "input");
-    private static final List<Activity> DECLARABLE =
-            List.of(Activity.OBSERVE, Activity.MUTATE, Activity.PLAN, Activity.NEW);
+    private static final List<ToolActivity> DECLARABLE =
+            List.of(ToolActivity.OBSERVE, ToolActivity.MUTATE, ToolActivity.PLAN, ToolActivity.NEW);
 
-    private final Map<String, Activity> tools = new HashMap<>(DEFAULTS);
+    private final Map<String, ToolActivity> tools = new HashMap<>(DEFAULTS);
 
-    private ToolSemantics(Map<String, Activity> declared) {
+    private ToolSemantics(Map<String, ToolActivity> declared) {
         tools.putAll(declared);
         tools.putAll(FIXED);
     }
 
-    private static Map<String, Activity> table(String binding) {
-        Map<String, Activity> tools = new HashMap<>();
+    private static Map<String, ToolActivity> table(String binding) {
+        Map<String, ToolActivity> tools = new HashMap<>();
         for (List<String> row : Tsv.rows("tools.tsv")) {
             if (row.get(1).equals(binding)) {
-                Tsv.words(row.get(2)).forEach(name -> tools.put(name, Tsv.constant(Activity.class, row.get(0))));
+                Tsv.words(row.get(2)).forEach(name -> tools.put(name, Tsv.constant(ToolActivity.class, row.get(0))));
             }
         }
         return Map.copyOf(tools);
@@ -38,10 +38,10 @@ public final class ToolSemantics {
 
     /** Reads a {@code tool_semantics} table, which may be absent. */
     public static ToolSemantics read(Settings.Value value) {
-        Map<String, Activity> declared = new HashMap<>();
+        Map<String, ToolActivity> declared = new HashMap<>();
         if (value.present()) {
             Settings table = value.table();
-            for (Activity activity : DECLARABLE) {
+            for (ToolActivity activity : DECLARABLE) {
                 for (Settings.Value entry :
                         table.get(activity.name().toLowerCase(Locale.ROOT)).listOrEmpty()) {
                     String name = entry.text().strip().toLowerCase(Locale.ROOT);
@@ -59,26 +59,29 @@ public final class ToolSemantics {
 
     /** Whether this call writes, edits or deletes. */
     public boolean mutates(Part.ToolCall call) {
-        return classify(call).activity() == Activity.MUTATE;
+        return classify(call).activity() == ToolActivity.MUTATE;
     }
 
-    Action classify(Part.ToolCall call) {
-        Activity activity = tools.getOrDefault(call.name().toLowerCase(Locale.ROOT), Activity.OTHER);
+    ToolAction classify(Part.ToolCall call) {
+        ToolActivity activity = tools.getOrDefault(call.name().toLowerCase(Locale.ROOT), ToolActivity.OTHER);
         return switch (activity) {
-            case SHELL -> Programs.classify(commands(argument(call)));
+            case SHELL -> ProgramTable.classify(commands(argument(call)));
             // Editors with several commands in one tool also view files.
             case MUTATE ->
-                new Action(argument(call).stringValue("").equals("view") ? Activity.OBSERVE : activity, true, Set.of());
-            case OBSERVE, PLAN -> new Action(activity, true, Set.of());
-            case NEW, INVALID, OTHER, FILTER -> new Action(activity, false, Set.of());
+                new ToolAction(
+                        argument(call).stringValue("").equals("view") ? ToolActivity.OBSERVE : activity,
+                        true,
+                        Set.of());
+            case OBSERVE, PLAN -> new ToolAction(activity, true, Set.of());
+            case NEW, INVALID, OTHER, FILTER -> new ToolAction(activity, false, Set.of());
         };
     }
 
-    private static List<CommandLine.Command> commands(JsonNode argument) {
+    private static List<ShellCommandLine.Command> commands(JsonNode argument) {
         return argument.isArray()
-                ? List.of(new CommandLine.Command(
+                ? List.of(new ShellCommandLine.Command(
                         argument.valueStream().map(word -> word.stringValue("")).toList(), false))
-                : CommandLine.parse(argument.stringValue(""));
+                : ShellCommandLine.parse(argument.stringValue(""));
     }
 
     private static JsonNode argument(Part.ToolCall call) {

@@ -1,16 +1,18 @@
 package dev.turnout.routing.internal.turn;
 
+import dev.turnout.routing.Outcome;
 import dev.turnout.routing.RouteType;
 import dev.turnout.routing.Router;
 import dev.turnout.routing.Settings;
 import dev.turnout.routing.Target;
-import dev.turnout.routing.internal.config.References;
-import dev.turnout.routing.internal.config.Table;
+import dev.turnout.routing.internal.config.ConfigTable;
+import dev.turnout.routing.internal.config.TargetReferences;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,7 +40,7 @@ public record Route(
     }
 
     /** Reads the keys that every host understands, and has the route's type read its own. */
-    public static Route read(Table table, Map<String, RouteType> types, References references) {
+    public static Route read(ConfigTable table, Map<String, RouteType> types, TargetReferences references) {
         table.naming(references);
         String id = table.get("id").name();
         String name = table.get("type").oneOf(types.keySet().toArray(String[]::new));
@@ -52,5 +54,18 @@ public record Route(
                 table.get("shadow").optional().map(Settings.Value::target).orElse(null);
         return new Route(
                 id, type.backend(table), router, references.answering(), references.consulted(), fallbacks, shadow);
+    }
+
+    /** A route that always sends to one target, for the reason given. */
+    public static Route passthrough(String id, Target target, List<? extends Target> fallbacks, String reason) {
+        Outcome outcome = Outcome.send(target, reason);
+        return new Route(
+                id,
+                "passthrough",
+                turn -> outcome,
+                Stream.<Target>concat(Stream.of(target), fallbacks.stream()).toList(),
+                List.of(),
+                List.copyOf(fallbacks),
+                null);
     }
 }

@@ -90,7 +90,7 @@ class RecordingsTest {
     void refusesALinePastTheLimit() throws IOException {
         byte[] bytes = new byte[(2 << 20) + 2];
         bytes[1 << 20] = '\n';
-        Lines lines = new Lines(new ByteArrayInputStream(bytes), 1 << 20);
+        LineReader lines = new LineReader(new ByteArrayInputStream(bytes), 1 << 20);
         assertThat(lines.next()).hasSize(1 << 20);
         assertThatThrownBy(lines::next).hasMessageContaining("longer than 1 MiB");
     }

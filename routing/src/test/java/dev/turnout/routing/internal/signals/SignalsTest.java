@@ -3,9 +3,9 @@ package dev.turnout.routing.internal.signals;
 import static dev.turnout.routing.internal.strategy.Script.task;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.turnout.routing.internal.config.Node;
-import dev.turnout.routing.internal.config.Origin;
-import dev.turnout.routing.internal.config.Table;
+import dev.turnout.routing.internal.config.ConfigNode;
+import dev.turnout.routing.internal.config.ConfigSource;
+import dev.turnout.routing.internal.config.ConfigTable;
 import dev.turnout.routing.internal.strategy.Script;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
@@ -23,7 +23,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class SignalsTest {
     private static ToolSemantics builtIn() {
-        Table empty = Table.of((Node.Mapping) Node.of(Map.of()), Origin.inCode(warning -> {}));
+        ConfigTable empty =
+                ConfigTable.of((ConfigNode.Mapping) ConfigNode.of(Map.of()), ConfigSource.inCode(warning -> {}));
         return ToolSemantics.read(empty.get("tool_semantics"));
     }
 

@@ -14,7 +14,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** A call whose reply comes from a script, all at once. */
-final class ScriptedExchange implements Exchange {
+final class ScriptedExchange implements HostCall {
     private final Target target;
     private final CompletableFuture<Reply> reply = new CompletableFuture<>();
 
@@ -29,13 +29,13 @@ final class ScriptedExchange implements Exchange {
         });
     }
 
-    static ModelCaller.Inquiry inquiry(Target target, TestRoute.Decider decider, Question question) {
+    static TurnHost.DecisionCall inquiry(Target target, TestRoute.Decider decider, Question question) {
         AtomicReference<Question.Answer> answer = new AtomicReference<>();
         ScriptedExchange exchange = new ScriptedExchange(target, () -> {
             answer.set(decider.answer(question));
             return Reply.of("");
         });
-        return new ModelCaller.Inquiry() {
+        return new TurnHost.DecisionCall() {
             @Override
             public Question.Answer await() throws CallException {
                 exchange.await();
@@ -110,6 +110,18 @@ final class ScriptedExchange implements Exchange {
             Receipt.Purpose purpose, Integer status, Usage usage, BigDecimal cost, String error) {
         Receipt.CostSource source = cost == null ? null : Receipt.CostSource.CONFIG;
         return new Receipt.Attempt(
-                purpose, target.name(), target.provider(), target.model(), status, 0, usage, cost, source, error, null);
+                purpose,
+                target.name(),
+                target.provider(),
+                target.model(),
+                status,
+                0,
+                usage,
+                cost,
+                source,
+                error,
+                null,
+                null,
+                List.of());
     }
 }

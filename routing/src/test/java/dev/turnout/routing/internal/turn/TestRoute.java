@@ -9,11 +9,11 @@ import dev.turnout.routing.RouteType;
 import dev.turnout.routing.Router;
 import dev.turnout.routing.Settings;
 import dev.turnout.routing.Target;
-import dev.turnout.routing.internal.config.Node;
-import dev.turnout.routing.internal.config.Origin;
-import dev.turnout.routing.internal.config.References;
-import dev.turnout.routing.internal.config.Table;
-import dev.turnout.routing.internal.session.Identity;
+import dev.turnout.routing.internal.config.ConfigNode;
+import dev.turnout.routing.internal.config.ConfigSource;
+import dev.turnout.routing.internal.config.ConfigTable;
+import dev.turnout.routing.internal.config.TargetReferences;
+import dev.turnout.routing.internal.session.ClientIdentity;
 import dev.turnout.routing.internal.store.MemoryStore;
 import dev.turnout.routing.internal.store.SessionStore;
 import dev.turnout.wire.Conversation;
@@ -94,16 +94,18 @@ public final class TestRoute {
     private final Route route;
     private volatile Instant now = Instant.parse("2026-10-22T09:30:00Z");
     private SessionStore store = new MemoryStore(() -> now);
-    private TurnRunner runner = new TurnRunner(store, () -> now, new Random(1));
+    private TurnFactory runner = new TurnFactory(store, () -> now, new Random(1));
     private Decider decider;
 
     private TestRoute(Map<?, ?> settings, Map<String, RouteType> types) {
         Map<Object, Object> withId = new HashMap<>(settings);
         withId.putIfAbsent("id", "auto");
-        Table table = Table.of((Node.Mapping) Node.of(withId), Origin.inCode(warnings::add));
+        ConfigTable table =
+                ConfigTable.of((ConfigNode.Mapping) ConfigNode.of(withId), ConfigSource.inCode(warnings::add));
         Map<String, Target> targets =
                 Stream.of(WEAK, STRONG, SPARE, JUDGE).collect(Collectors.toMap(Target::name, target -> target));
-        route = Route.read(table, types, new References(targets, Map.of("decider", new Priced("decider", "0.1"))));
+        route = Route.read(
+                table, types, new TargetReferences(targets, Map.of("decider", new Priced("decider", "0.1"))));
         table.rejectUnknownKeys();
     }
 
@@ -151,11 +153,11 @@ public final class TestRoute {
     /** Goes on as another process, on this store or a stand-in for it. */
     public TestRoute restart(Function<SessionStore, SessionStore> next) {
         store = next.apply(store);
-        runner = new TurnRunner(store, () -> now, new Random(now.toEpochMilli() + sent.size()));
+        runner = new TurnFactory(store, () -> now, new Random(now.toEpochMilli() + sent.size()));
         return this;
     }
 
-    public TurnRunner runner() {
+    public TurnFactory runner() {
         return runner;
     }
 
@@ -176,32 +178,27 @@ public final class TestRoute {
     }
 
     public Result run(Conversation conversation, Map<String, String> headers) {
-        return run(new TurnRunner.Order(route, Request.of(conversation), Identity.of(headers::get), null, null));
+        return run(new TurnRequest(route, Request.of(conversation), ClientIdentity.of(headers::get)));
     }
 
     public Result run(Conversation conversation, String caller, Target forced) {
-        return run(new TurnRunner.Order(route, Request.of(conversation), Identity.NONE, caller, forced));
+        return run(new TurnRequest(route, Request.of(conversation), ClientIdentity.NONE, caller, null, forced, false));
     }
 
-    private Result run(TurnRunner.Order order) {
-        CompletableFuture<Receipt> completion = new CompletableFuture<>();
-        RunningTurn<ScriptedExchange> turn = runner.begin(order, session -> new Caller(), receipt -> {
-            if (receipt.complete()) {
-                completion.complete(receipt);
+    private Result run(TurnRequest order) {
+        RealTurn<ScriptedExchange> turn = runner.newTurn(order, session -> new Caller());
+        TurnResult<ScriptedExchange> result = turn.execute();
+        CompletableFuture<Receipt> completion = turn.finished().thenApply(FinishedTurn::receipt);
+        if (result instanceof TurnResult.Failed<ScriptedExchange> failed) {
+            if (failed.cause() instanceof RuntimeException fault) {
+                throw fault;
             }
-        });
-        try {
-            Reply reply = switch (turn.answer(turn.decide())) {
-                case Answer.Called<ScriptedExchange> called -> called.exchange().await();
-                case Answer.Said<ScriptedExchange> said -> said.reply();
-            };
-            return new Result(reply, null, turn.answered(reply), completion);
-        } catch (CallException e) {
-            return new Result(null, e, turn.failed(e), completion);
+            return new Result(null, failed.failure(), failed.receipt(), completion);
         }
+        return new Result(((TurnResult.Answered<ScriptedExchange>) result).reply(), null, result.receipt(), completion);
     }
 
-    private final class Caller implements ModelCaller<ScriptedExchange> {
+    private final class Caller implements TurnHost<ScriptedExchange> {
         @Override
         public ScriptedExchange start(Target target, Request request, Call.Purpose purpose) {
             sent.add(new Sent(target.name(), request, purpose));
@@ -210,7 +207,7 @@ public final class TestRoute {
         }
 
         @Override
-        public Inquiry ask(Target target, Question question) {
+        public DecisionCall ask(Target target, Question question) {
             return ScriptedExchange.inquiry(target, decider, question);
         }
     }

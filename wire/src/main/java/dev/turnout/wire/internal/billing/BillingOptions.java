@@ -1,12 +1,13 @@
 package dev.turnout.wire.internal.billing;
 
-import dev.turnout.wire.Format;
-import dev.turnout.wire.internal.request.json.Node;
+import dev.turnout.wire.internal.json.Node;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,10 +40,6 @@ public record BillingOptions(
             "code_interpreter", BilledItem.CODE_EXECUTION,
             "image_generation", BilledItem.IMAGE_GENERATION);
 
-    /** The fields with which OpenAI, xAI, OpenRouter and Alibaba turn on search in Chat. */
-    private static final List<String> CHAT_SEARCH =
-            List.of("web_search_options", "search_parameters", "plugins", "enable_search");
-
     /**
      * Another model that may run within the same request.
      *
@@ -55,8 +52,8 @@ public record BillingOptions(
             @Nullable String tier) {}
 
     /** Reads a body as it is sent. */
-    public static BillingOptions of(Format format, Node body) {
-        List<Node> tools = elements(body.get("tools"));
+    public static BillingOptions of(Node body, List<ToolLimit> toolLimits) {
+        List<Node> tools = body.get("tools").elements();
         return new BillingOptions(
                 tier(body),
                 body.textOrNull("inference_geo"),
@@ -65,9 +62,25 @@ public record BillingOptions(
                         .filter(tool -> tool.type().startsWith("advisor_"))
                         .map(tool -> new OtherModel(tool.text("model"), maxTokens(tool), ServiceTiers.NORMAL))
                         .toList(),
-                items(format, body, tools),
-                unmetered(format, body, tools),
-                ToolLimit.in(format, body));
+                billedTools(tools),
+                body.get("background_options").text("completion_window").endsWith("h")
+                        ? List.of("completion_window")
+                        : List.of(),
+                toolLimits);
+    }
+
+    /** These options with audio in the prompt, if there is any, and further unmetered features. */
+    public BillingOptions with(boolean audio, List<String> features) {
+        Set<BilledItem> all = new TreeSet<>(items);
+        all.addAll(audio ? Set.of(BilledItem.AUDIO_INPUT) : Set.of());
+        return new BillingOptions(
+                tier,
+                region,
+                fallbacks,
+                advisors,
+                all,
+                Stream.concat(features.stream(), unmetered.stream()).toList(),
+                toolLimits);
     }
 
     private static @Nullable String tier(Node body) {
@@ -80,10 +93,10 @@ public record BillingOptions(
             return List.of(new OtherModel(null, null, null));
         }
         List<OtherModel> models = new ArrayList<>();
-        for (Node entry : elements(body.get("fallbacks"))) {
+        for (Node entry : body.get("fallbacks").elements()) {
             models.add(new OtherModel(entry.text("model"), maxTokens(entry), ServiceTiers.of(entry.text("speed"))));
         }
-        for (Node name : elements(body.get("models"))) {
+        for (Node name : body.get("models").elements()) {
             if (name.isString()) {
                 models.add(new OtherModel(name.text(), null, null));
             }
@@ -91,7 +104,7 @@ public record BillingOptions(
         return models;
     }
 
-    static Set<BilledItem> billedTools(List<Node> tools) {
+    public static Set<BilledItem> billedTools(List<Node> tools) {
         Set<BilledItem> items = EnumSet.noneOf(BilledItem.class);
         for (Node tool : tools) {
             String type = tool.type();
@@ -107,42 +120,8 @@ public record BillingOptions(
         return items;
     }
 
-    private static Set<BilledItem> items(Format format, Node body, List<Node> tools) {
-        Set<BilledItem> items = billedTools(tools);
-        if (format == Format.OPENAI_CHAT
-                && elements(body.get("messages")).stream()
-                        .flatMap(message -> elements(message.get("content")).stream())
-                        .anyMatch(part -> part.type().equals("input_audio"))) {
-            items.add(BilledItem.AUDIO_INPUT);
-        }
-        return items;
-    }
-
-    private static List<String> unmetered(Format format, Node body, List<Node> tools) {
-        List<String> features = new ArrayList<>();
-        if (format == Format.OPENAI_CHAT) {
-            CHAT_SEARCH.stream().filter(field -> isOn(body.get(field))).forEach(features::add);
-            if (tools.stream()
-                    .anyMatch(tool -> !Set.of("", "function", "custom").contains(tool.type()))) {
-                features.add("provider_tool");
-            }
-        }
-        if (body.get("background_options").text("completion_window").endsWith("h")) {
-            features.add("completion_window");
-        }
-        return features;
-    }
-
-    private static boolean isOn(Node field) {
-        return field.isTrue() || field.isObject() || !elements(field).isEmpty();
-    }
-
     private static @Nullable Integer maxTokens(Node entry) {
         Node limit = entry.get("max_tokens");
         return limit.isNumber() ? Integer.valueOf((int) limit.number()) : null;
-    }
-
-    private static List<Node> elements(Node list) {
-        return list.isArray() ? list.elements() : List.of();
     }
 }

@@ -3,7 +3,6 @@ package dev.turnout.wire.internal.model;
 import dev.turnout.wire.Format;
 import java.net.URI;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import tools.jackson.databind.JsonNode;
 
@@ -20,7 +19,7 @@ public record Vendor(String id, String baseUrl, Format format, List<String> vari
         return new Vendor(
                 row.required("id").asString(),
                 row.required("base_url").asString(),
-                Format.valueOf(row.required("format").asString().toUpperCase(Locale.ROOT)),
+                new Format(row.required("format").asString()),
                 row.required("key_variables")
                         .valueStream()
                         .map(JsonNode::asString)

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.turnout.wire.internal.HeapEstimate;
 import dev.turnout.wire.internal.Json;
-import dev.turnout.wire.internal.reply.event.OverLimit;
+import dev.turnout.wire.internal.reply.codec.TooLargeException;
 import java.util.Arrays;
 
 /** Splits bytes into server-sent events, as the HTML standard defines them. Each byte is looked at once. */
@@ -14,8 +14,8 @@ final class EventStreamParser {
     private static final byte[] EVENT = "event".getBytes(UTF_8);
 
     private final Listener listener;
-    private final Bytes line = new Bytes();
-    private final Bytes data = new Bytes();
+    private final ByteSink line = new ByteSink();
+    private final ByteSink data = new ByteSink();
     private String name = "";
     private HeapEstimate unfinished = new HeapEstimate();
     private boolean firstLine = true;
@@ -62,7 +62,7 @@ final class EventStreamParser {
 
     private void extend(byte[] bytes, int from, int to) {
         if ((long) data.size() + line.size() + to - from > Json.MAX_BYTES) {
-            throw new OverLimit("a stream event", Json.MAX_BYTES);
+            throw new TooLargeException("a stream event", Json.MAX_BYTES);
         }
         line.write(bytes, from, to - from);
         unfinished.add(bytes, from, to);

@@ -1,11 +1,11 @@
 package dev.turnout.wire.internal.request;
 
+import dev.turnout.wire.internal.json.Node;
 import dev.turnout.wire.internal.model.ModelTable;
-import dev.turnout.wire.internal.request.json.Node;
+import dev.turnout.wire.internal.request.codec.RequestView;
 import java.nio.ByteBuffer;
 import java.util.Base64;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.regex.Pattern;
 
 /** The most tokens that an image or a file can come to, which its bytes do not tell. */
@@ -33,50 +33,36 @@ final class AttachmentTokens {
 
     private AttachmentTokens() {}
 
-    /** Empty if the block, which may be of any format, is no attachment. */
-    static OptionalLong atMost(Node block, String model) {
-        Node source = block.get("source");
-        return switch (block.type()) {
-            case "image" -> image(source.text("data"), model);
-            case "image_url" -> image(block.get("image_url").text("url"), model);
-            case "input_image", "computer_screenshot" -> image(block.text("image_url"), model);
-            case "document" ->
-                source.type().equals("text") || source.has("content")
-                        ? OptionalLong.empty()
-                        : file(block, source.text("data"), model);
-            case "file" -> file(block, block.get("file").text("file_data"), model);
-            case "input_file" -> file(block, block.text("file_data"), model);
-            case "item_reference", "video_url", "audio_url", "container_upload" -> OptionalLong.of(PromptSize.UNKNOWN);
-            default -> OptionalLong.empty();
-        };
+    static long atMost(RequestView.Attachment attachment, Node block, String model) {
+        return attachment.image() ? image(attachment.data(), model) : file(block, attachment.data(), model);
     }
 
     /** A PNG has its width and height at a fixed place. Any other image counts as the largest. */
-    private static OptionalLong image(String data, String model) {
+    private static long image(String data, String model) {
         ImageRule rule = rule(model);
         int start = data.indexOf(',') + 1;
         byte[] header = data.startsWith(PNG_IN_BASE64, start) && data.length() >= start + PNG_HEADER_IN_BASE64
                 ? decode(data.substring(start, start + PNG_HEADER_IN_BASE64))
                 : new byte[0];
         if (header.length < 24) {
-            return OptionalLong.of(rule.most());
+            return rule.most();
         }
         ByteBuffer fields = ByteBuffer.wrap(header);
         long patches = Math.ceilDiv(Integer.toUnsignedLong(fields.getInt(16)), PATCH)
                 * Math.ceilDiv(Integer.toUnsignedLong(fields.getInt(20)), PATCH);
-        return OptionalLong.of(Math.min(rule.most(), rule.small() + patches * TOKENS_PER_PATCH));
+        return Math.min(rule.most(), rule.small() + patches * TOKENS_PER_PATCH);
     }
 
     /** A page of a PDF is read both as text and as an image. The block's other fields, such as a title, are text. */
-    private static OptionalLong file(Node block, String data, String model) {
+    private static long file(Node block, String data, String model) {
         byte[] bytes = data.startsWith("http") ? new byte[0] : decode(data.substring(data.indexOf(',') + 1));
         if (bytes.length == 0) {
-            return OptionalLong.of(PromptSize.UNKNOWN);
+            return PromptSize.UNKNOWN;
         }
         long content = PdfSize.of(bytes)
                 .map(pdf -> pdf.pages() * rule(model).most() + pdf.textBytes())
                 .orElse(bytes.length * FILE_TOKENS_PER_BYTE);
-        return OptionalLong.of(content + block.length() - data.length());
+        return content + block.length() - data.length();
     }
 
     private static ImageRule rule(String model) {

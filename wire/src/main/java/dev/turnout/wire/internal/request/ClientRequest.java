@@ -4,21 +4,24 @@ import dev.turnout.wire.Conversation;
 import dev.turnout.wire.Format;
 import dev.turnout.wire.Request;
 import dev.turnout.wire.internal.WireException;
-import dev.turnout.wire.internal.request.json.Expect;
-import dev.turnout.wire.internal.request.json.Node;
-import dev.turnout.wire.internal.request.json.Outline;
-import dev.turnout.wire.internal.request.translate.Effort;
-import dev.turnout.wire.internal.request.translate.Prompt;
+import dev.turnout.wire.internal.json.Expect;
+import dev.turnout.wire.internal.json.JsonIndex;
+import dev.turnout.wire.internal.json.Node;
+import dev.turnout.wire.internal.protocol.ClientProtocol;
+import dev.turnout.wire.internal.protocol.Protocols;
+import dev.turnout.wire.internal.request.codec.DecodedRequest;
+import dev.turnout.wire.internal.request.codec.RequestDecoder;
+import dev.turnout.wire.internal.request.codec.RequestView;
+import dev.turnout.wire.internal.request.codec.StoredHistory;
 import java.util.EnumSet;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A client's request, kept as its bytes. Parsing scans them once; the rest is decoded on demand. Thread-safe. */
 public final class ClientRequest implements Request.Source {
-    private final Format format;
-    private final Outline outline;
+    private final ClientProtocol protocol;
+    private final JsonIndex index;
     private final int size;
     private final String model;
     private final boolean stream;
@@ -27,25 +30,28 @@ public final class ClientRequest implements Request.Source {
     private final boolean hasTools;
     private final @Nullable String previousResponseId;
     private final Continuation.@Nullable Resumed resumed;
-    private volatile @Nullable Prompt prompt;
+    private volatile @Nullable DecodedRequest prompt;
 
     private ClientRequest(Format format, byte[] body, Continuation.@Nullable Resumed resumed) {
-        this.format = format;
-        this.outline = Outline.of(body);
+        this.protocol = Protocols.ofClient(format);
+        this.index = JsonIndex.of(body);
         this.size = body.length;
         this.resumed = resumed;
-        Node root = outline.root();
+        Node root = index.root();
         checkKeys(root);
         this.model = Expect.name(root.get("model"));
         this.stream = Expect.flag(root.get("stream"));
-        checkHistory(format, root);
+        RequestDecoder decoder = protocol.requestDecoder(root);
+        decoder.validate();
         Expect.objects(root.get("tools"));
-        boolean responses = format == Format.OPENAI_RESPONSES;
-        this.includeUsage = root.get("stream_options").get("include_usage").isTrue();
-        this.stored = responses && !root.get("store").isFalse();
-        this.hasTools = offersTools(root);
-        Node previous = (resumed == null ? root : resumed.original().root()).get("previous_response_id");
-        this.previousResponseId = responses && previous.present() ? Expect.name(previous) : null;
+        this.includeUsage = decoder.asksForUsage();
+        this.hasTools = decoder.hasTools();
+        StoredHistory history = decoder.storedHistory();
+        this.stored = history != null && history.storesReply();
+        Node previous = history == null
+                ? Node.nothing()
+                : (resumed == null ? root : resumed.original().root()).get(history.field());
+        this.previousResponseId = previous.present() ? Expect.name(previous) : null;
     }
 
     /**
@@ -67,29 +73,12 @@ public final class ClientRequest implements Request.Source {
         }
     }
 
-    private static void checkHistory(Format format, Node root) {
-        if (format != Format.OPENAI_RESPONSES) {
-            Node messages = root.get("messages");
-            Expect.that(messages, !messages.elements().isEmpty(), "an array of at least one message");
-            Expect.objects(messages);
-            return;
-        }
-        Node input = root.get("input");
-        boolean optional = root.has("previous_response_id") || root.has("conversation") || root.has("prompt");
-        if (!input.isString() && (input.present() || !optional)) {
-            Expect.objects(Expect.that(input, input.isArray(), "a string or an array of items"));
-        }
-    }
-
-    private static boolean offersTools(Node root) {
-        return !root.get("tools").elements().isEmpty()
-                || !root.get("functions").elements().isEmpty()
-                || root.get("input").elements().stream()
-                        .anyMatch(item -> item.type().equals("additional_tools"));
-    }
-
     public Format format() {
-        return format;
+        return protocol.format();
+    }
+
+    public ClientProtocol protocol() {
+        return protocol;
     }
 
     public String model() {
@@ -116,16 +105,15 @@ public final class ClientRequest implements Request.Source {
 
     /** What the request uses, found without decoding its text. */
     public Set<Feature> features() {
-        Node root = root();
+        RequestView view = protocol.requestView(root());
         Set<Feature> features = EnumSet.noneOf(Feature.class);
         if (hasTools) {
             features.add(Feature.TOOLS);
         }
-        String effort = Effort.of(format, root);
-        if (effort == null ? root.get("thinking").type().matches("enabled|adaptive") : !effort.equals(Effort.NONE)) {
+        if (view.asksForReasoning()) {
             features.add(Feature.REASONING);
         }
-        if (hasImage(root.get("messages")) || hasImage(root.get("input"))) {
+        if (view.hasImage()) {
             features.add(Feature.VISION);
         }
         return features;
@@ -138,7 +126,7 @@ public final class ClientRequest implements Request.Source {
      */
     @Override
     public Conversation conversation() {
-        return prompt().conversation();
+        return decoded().conversation();
     }
 
     public @Nullable String previousResponseId() {
@@ -150,13 +138,13 @@ public final class ClientRequest implements Request.Source {
         return stored;
     }
 
-    Prompt prompt() {
-        Prompt decoded = prompt;
+    DecodedRequest decoded() {
+        DecodedRequest decoded = prompt;
         if (decoded == null) {
-            synchronized (outline) {
+            synchronized (index) {
                 decoded = prompt;
                 if (decoded == null) {
-                    decoded = Prompt.decode(format, root());
+                    decoded = protocol.requestDecoder(root()).decode();
                     prompt = decoded;
                 }
             }
@@ -166,7 +154,7 @@ public final class ClientRequest implements Request.Source {
 
     /** A view of the body for one reader to edit. */
     Node root() {
-        return outline.root();
+        return index.root();
     }
 
     Continuation.@Nullable Resumed resumed() {
@@ -174,15 +162,6 @@ public final class ClientRequest implements Request.Source {
     }
 
     ClientRequest resume(byte[] whole, String issuer) {
-        return new ClientRequest(format, whole, new Continuation.Resumed(outline, issuer));
-    }
-
-    private static boolean hasImage(Node blocks) {
-        return (blocks.isObject() ? List.of(blocks) : blocks.elements())
-                .stream().anyMatch(block -> switch (block.type()) {
-                    case "image", "image_url", "input_image", "computer_screenshot" -> true;
-                    case "document" -> hasImage(block.get("source").get("content"));
-                    default -> hasImage(block.get("content")) || hasImage(block.get("output"));
-                });
+        return new ClientRequest(format(), whole, new Continuation.Resumed(index, issuer));
     }
 }

@@ -2,82 +2,70 @@ package dev.turnout.wire.internal.request;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.turnout.wire.Format;
 import dev.turnout.wire.Reply;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.WireException;
-import dev.turnout.wire.internal.request.json.Node;
-import dev.turnout.wire.internal.request.json.Outline;
-import dev.turnout.wire.internal.request.translate.Changes;
-import dev.turnout.wire.internal.request.translate.Declaration;
-import dev.turnout.wire.internal.request.translate.Encoder;
-import dev.turnout.wire.internal.request.translate.Reasonings;
-import dev.turnout.wire.internal.request.translate.ResponsesItems;
-import dev.turnout.wire.internal.request.translate.Target;
-import dev.turnout.wire.internal.request.translate.ToolNames;
-import java.util.List;
-import java.util.Set;
+import dev.turnout.wire.internal.json.JsonIndex;
+import dev.turnout.wire.internal.json.Node;
+import dev.turnout.wire.internal.reply.codec.ReplyIdentity;
+import dev.turnout.wire.internal.request.codec.Destination;
+import dev.turnout.wire.internal.request.codec.StoredHistory;
+import java.util.Objects;
 
-/** Makes {@code previous_response_id} work whichever provider serves the next turn, by keeping the history. */
+/** Lets a request continue an earlier reply by its id whichever provider serves it, by keeping the history. */
 public final class Continuation {
-    private static final String PREVIOUS = "previous_response_id";
-
-    /** What a resumed request was before its history was put back, and who wrote the response that it continues. */
-    record Resumed(Outline original, String issuer) {}
+    /** What a resumed request was before its history was put back, and who wrote the reply that it continues. */
+    record Resumed(JsonIndex original, String issuer) {}
 
     private Continuation() {}
 
-    /** What to store under the response's id: the whole input, and the reply after it. */
+    /** What to store under the reply's id: the whole history, and the reply after it. */
     public static String remember(ClientRequest request, Reply reply, String issuer) {
-        Node body = request.root();
         Node stored = Node.object().put("issuer", issuer);
-        if (body.has(PREVIOUS) || body.has("conversation")) {
-            return stored.json(); // The start of this history is the provider's alone.
-        }
-        Format format = Format.OPENAI_RESPONSES;
-        ToolNames names = ToolNames.verbatim(Declaration.all(format, body));
-        Node input = ResponsesItems.input(body);
-        Encoder.entries(List.of(reply.message()), new Target(format, Set.of(), new Changes()), names)
-                .forEach(input::add);
-        return stored.put("input", input).json();
+        Node history = historyOf(request, request.root()).with(reply);
+        return (history == null ? stored : stored.put("input", history)).json();
     }
 
     /**
-     * The request with the remembered history before its own input. Instructions and tools do not carry over, as at
-     * OpenAI. If the history was never whole here, the request is returned as it is.
+     * The request with the remembered history before its own. Instructions and tools do not carry over, as at OpenAI.
+     * If the history was never whole here, the request is returned as it is.
      */
     public static ClientRequest resume(ClientRequest request, String remembered) {
-        Node stored = Outline.of(remembered.getBytes(UTF_8)).root();
+        Node stored = JsonIndex.of(remembered.getBytes(UTF_8)).root();
         if (!stored.has("input")) {
             return request;
         }
         Node body = request.root();
-        Node history = stored.get("input");
-        ResponsesItems.input(body).elements().forEach(history::add);
-        body.put("input", history).remove(PREVIOUS);
+        StoredHistory history = historyOf(request, body);
+        history.restore(stored.get("input"));
         byte[] whole = body.toBytes();
         if (whole.length > Json.MAX_BYTES) {
-            throw new WireException("The history behind " + PREVIOUS + " is over " + (Json.MAX_BYTES >> 20)
+            throw new WireException("The history behind " + history.field() + " is over " + (Json.MAX_BYTES >> 20)
                     + " MiB. Start a new conversation from a summary.");
         }
         return request.resume(whole, stored.text("issuer"));
     }
 
-    /** The body for a target of the client's own format: as it came if that target holds the history, else whole. */
-    static Node bodyFor(ClientRequest request, Destination destination, Plan plan) {
+    /** The body for a target of the client's own format: as it came if that target holds the history, or else whole. */
+    static Node bodyFor(ClientRequest request, Destination destination, CallOptions options) {
+        Node whole = request.root();
         String previous = request.previousResponseId();
-        boolean minted = previous != null && Reasonings.isMinted(previous);
+        boolean minted = previous != null && ReplyIdentity.isMinted(previous);
         Resumed resumed = request.resumed();
         if (resumed == null && minted) {
-            throw new WireException(PREVIOUS
+            throw new WireException(historyOf(request, whole).field()
                     + " names a response that has expired or was not stored. Send the whole history in input.");
         }
-        boolean held = resumed != null
-                && !minted
-                && resumed.issuer.equals(destination.issuer())
-                && plan.seals() != Seals.NONE
-                && !destination.omitFields().contains(PREVIOUS)
-                && destination.extraBody().path("store").asBoolean(true);
-        return held && resumed != null ? resumed.original.root() : request.root();
+        return resumed != null
+                        && !minted
+                        && resumed.issuer.equals(destination.issuer())
+                        && options.signatures() != CallOptions.Signatures.NONE
+                        && historyOf(request, whole).isKeptBy(destination)
+                ? resumed.original.root()
+                : whole;
+    }
+
+    private static StoredHistory historyOf(ClientRequest request, Node body) {
+        return Objects.requireNonNull(request.protocol().requestDecoder(body).storedHistory());
     }
 }

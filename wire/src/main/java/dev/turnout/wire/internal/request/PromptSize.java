@@ -2,13 +2,13 @@ package dev.turnout.wire.internal.request;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.turnout.wire.Format;
 import dev.turnout.wire.Usage;
+import dev.turnout.wire.internal.Digest;
 import dev.turnout.wire.internal.Json;
-import dev.turnout.wire.internal.request.json.Node;
-import dev.turnout.wire.internal.request.translate.BillingHeader;
+import dev.turnout.wire.internal.json.Node;
+import dev.turnout.wire.internal.request.codec.Destination;
+import dev.turnout.wire.internal.request.codec.RequestView;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -76,8 +75,9 @@ public final class PromptSize {
     /** A place in the stream, and the bound on the tokens before it. */
     private record Checkpoint(String key, long tokens) {}
 
-    private final MessageDigest digest = sha256();
+    private final MessageDigest digest = Digest.sha256();
     private final String model;
+    private final RequestView body;
     private final Deque<Checkpoint> afterMessages = new ArrayDeque<>();
     private final List<Deque<Checkpoint>> atSteps =
             STEPS.stream().<Deque<Checkpoint>>map(step -> new ArrayDeque<>()).toList();
@@ -90,23 +90,24 @@ public final class PromptSize {
     private boolean trimmedByProvider;
     private boolean holdsReasoning;
 
-    private PromptSize(String model) {
+    private PromptSize(String model, RequestView body) {
         this.model = model;
+        this.body = body;
     }
 
-    /** Measures a body. The history is the whole input where the body continues one that the provider holds. */
-    static PromptSize of(Destination destination, Node body, @Nullable Node history) {
-        PromptSize size = new PromptSize(destination.model());
+    /** Measures a body. {@code whole} has all of the history where the body continues one that the provider holds. */
+    static PromptSize of(Destination destination, RequestView body, @Nullable RequestView whole) {
+        PromptSize size = new PromptSize(destination.model(), body);
         size.digest.update(destination.issuer().getBytes(UTF_8));
-        String field = destination.format() == Format.OPENAI_RESPONSES ? "input" : "messages";
-        size.addSettings(body, field);
-        if (history != null) {
+        String field = body.historyField();
+        size.addSettings();
+        if (whole != null) {
             size.holdsReasoning = true;
-            size.unreported += body.get(field).length();
-        } else if (body.has("previous_response_id") || body.has("conversation") || body.has("prompt")) {
+            size.unreported += body.root().get(field).length();
+        } else if (body.refersToStoredPrompt()) {
             size.unreported += UNKNOWN;
         }
-        Node messages = history == null ? body.get(field) : history;
+        Node messages = (whole == null ? body : whole).root().get(field);
         for (Node message : messages.isArray() ? messages.elements() : List.of(messages)) {
             size.add(message, DEPTH);
             size.mark(size.afterMessages, MESSAGE_CHECKPOINTS);
@@ -115,7 +116,7 @@ public final class PromptSize {
     }
 
     /** The bound, using the sizes that {@link #reported} has left in this memory. */
-    public long atMost(Memory memory) {
+    public long atMost(ReplyCache cache) {
         long bound = tokens;
         if (keepsSizes()) {
             List<Checkpoint> all = Stream.concat(
@@ -123,7 +124,7 @@ public final class PromptSize {
                     .distinct()
                     .toList();
             Map<String, String> sizes =
-                    memory.recall(all.stream().map(Checkpoint::key).distinct().toList());
+                    cache.recall(all.stream().map(Checkpoint::key).distinct().toList());
             for (Checkpoint checkpoint : all) {
                 String size = sizes.get(checkpoint.key());
                 if (size != null) {
@@ -162,17 +163,13 @@ public final class PromptSize {
         return tokens - OVERHEAD >= WORTH_KEEPING && !trimmedByProvider;
     }
 
-    private void addSettings(Node body, String historyField) {
-        trimmedByProvider = body.text("truncation").equals("auto")
-                || !body.get("transforms").elements().isEmpty()
-                || body.get("context_management").isArray()
-                || body.get("context_management").get("edits").elements().stream()
-                        .anyMatch(edit -> !edit.type().startsWith("clear_thinking"));
-        for (Node tool : body.get("tools").elements()) {
+    private void addSettings() {
+        trimmedByProvider = body.mayBeTrimmed();
+        for (Node tool : body.root().get("tools").elements()) {
             tokens += Set.of("", "function", "custom", "namespace").contains(tool.type()) ? 0 : PROVIDER_TOOL;
         }
-        body.members().stream()
-                .filter(setting -> !setting.key().equals(historyField) && !NOT_IN_PROMPT.contains(setting.key()))
+        body.root().members().stream()
+                .filter(setting -> !setting.key().equals(body.historyField()) && !NOT_IN_PROMPT.contains(setting.key()))
                 .sorted(Comparator.comparing(Node::key))
                 .forEach(setting -> addMember(setting, DEPTH));
     }
@@ -188,7 +185,7 @@ public final class PromptSize {
             addText(value.toBytes());
         } else if (value.isArray()) {
             value.elements().forEach(element -> add(element, depth - 1));
-        } else if (value.get("defer_loading").isTrue() || isBillingHeader(value)) {
+        } else if (body.isTransient(value)) {
             unreported += value.length();
         } else {
             addObject(value, depth);
@@ -196,13 +193,13 @@ public final class PromptSize {
     }
 
     private void addObject(Node object, int depth) {
-        OptionalLong attachment = AttachmentTokens.atMost(object, model);
+        RequestView.Attachment attachment = body.attachment(object);
         boolean text = object.type().equals("text");
         for (Node member : object.members()) {
             if (member.key().equals("cache_control") || (text && member.key().equals("type"))) {
                 continue;
             }
-            if (attachment.isPresent()) {
+            if (attachment != null) {
                 digest.update(member.toBytes());
             } else if (text && member.key().equals("text")) {
                 add(member, depth - 1);
@@ -210,11 +207,7 @@ public final class PromptSize {
                 addMember(member, depth - 1);
             }
         }
-        tokens += attachment.orElse(text ? 1 : 4);
-    }
-
-    private static boolean isBillingHeader(Node block) {
-        return block.get("text").length() < 1024 && BillingHeader.opens(block.text("text"));
+        tokens += attachment != null ? AttachmentTokens.atMost(attachment, object, model) : text ? 1 : 4;
     }
 
     private void addText(byte[] bytes) {
@@ -242,14 +235,6 @@ public final class PromptSize {
         }
         if (checkpoints.size() > most) {
             checkpoints.removeLast();
-        }
-    }
-
-    private static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
         }
     }
 }

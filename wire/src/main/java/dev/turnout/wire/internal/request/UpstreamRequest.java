@@ -4,6 +4,7 @@ import dev.turnout.wire.Request;
 import dev.turnout.wire.internal.ClientTool;
 import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.billing.BillingOptions;
+import dev.turnout.wire.internal.request.codec.Destination;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -40,7 +41,8 @@ public record UpstreamRequest(
      *
      * @throws WireException if the request is malformed, or cannot be expressed for this destination
      */
-    public static UpstreamRequest build(Request request, Destination destination, Plan plan, Memory memory) {
-        return new Assembly(destination, plan).build(request, memory);
+    public static UpstreamRequest build(
+            Request request, Destination destination, CallOptions options, ReplyCache cache) {
+        return new RequestBuilder(destination, options).build(request, cache);
     }
 }

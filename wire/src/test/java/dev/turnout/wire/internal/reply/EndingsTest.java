@@ -20,19 +20,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.turnout.wire.Format;
+import dev.turnout.wire.Formats;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.Reply;
 import dev.turnout.wire.Role;
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.internal.ReplyShape;
-import dev.turnout.wire.internal.reply.ProviderError.Kind;
+import dev.turnout.wire.internal.error.ProviderError;
+import dev.turnout.wire.internal.error.ProviderError.Kind;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import tools.jackson.databind.JsonNode;
 
@@ -86,7 +88,7 @@ class EndingsTest {
             assertThat(trip.seen().stop()).isIn("stop", "end_turn", "completed");
             assertThat(trip.reply().text()).isEqualTo("Hi");
             assertThat(trip.seen().events().stream().flatMap(event -> event.findValuesAsString("id").stream()))
-                    .contains(((Ending.Completed) trip.relay().ending()).responseId());
+                    .contains(((ReplyEnding.Completed) trip.relay().ending()).responseId());
         }
     }
 
@@ -99,8 +101,8 @@ class EndingsTest {
             for (Trip trip :
                     Upstream.of(new Reply(half, reason, null), provider).toEveryClient()) {
                 assertThat(trip.seen().stop())
-                        .isEqualTo(expected.get(
-                                List.of(Format.values()).indexOf(trip.client().format())));
+                        .isEqualTo(
+                                expected.get(Formats.ALL.indexOf(trip.client().format())));
                 assertThat(trip.reply().stopReason()).isEqualTo(reason);
             }
         }
@@ -217,7 +219,7 @@ class EndingsTest {
     @MethodSource("cuts")
     void aResponseWithoutItsEndingIsCut(Upstream upstream) {
         for (Trip trip : upstream.toEveryClient()) {
-            assertThat(trip.relay().ending()).isEqualTo(new Ending.Cut());
+            assertThat(trip.relay().ending()).isEqualTo(new ReplyEnding.Cut());
             assertThat(trip.seen().succeeded()).isFalse();
         }
     }
@@ -240,7 +242,7 @@ class EndingsTest {
     void nonsenseIsMalformedAndIsNotQuoted(Upstream upstream) {
         for (Trip trip : upstream.toEveryClient()) {
             assertThat(trip.relay().ending())
-                    .isInstanceOf(Ending.Malformed.class)
+                    .isInstanceOf(ReplyEnding.Malformed.class)
                     .asString()
                     .doesNotContain("secret");
             assertThat(trip.seen().succeeded()).isFalse();
@@ -248,15 +250,15 @@ class EndingsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Format.class)
+    @FieldSource("dev.turnout.wire.Formats#ALL")
     void theEndingIsKnownBeforeTheCloseAndCanStillBeTurnedIntoAnError(Format format) {
         Upstream upstream = Upstream.of(Reply.of("Hi"), Trip.streaming(format));
         Relay relay = upstream.relay(Trip.streaming(format));
         relay.feed(upstream.bytes());
-        Ending ending = relay.ending();
+        ReplyEnding ending = relay.ending();
         relay.feed(chat("{'error':'late'}").bytes());
         relay.end();
-        assertThat(relay.ending()).isSameAs(ending).isInstanceOf(Ending.Completed.class);
+        assertThat(relay.ending()).isSameAs(ending).isInstanceOf(ReplyEnding.Completed.class);
         assertThat(StrictClient.read(format, true, relay.fail(Trip.BROKEN, Trip.RECEIPT))
                         .succeeded())
                 .isFalse();

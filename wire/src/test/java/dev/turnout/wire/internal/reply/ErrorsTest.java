@@ -8,12 +8,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.turnout.wire.Format;
+import dev.turnout.wire.Formats;
 import dev.turnout.wire.internal.Json;
-import dev.turnout.wire.internal.reply.ProviderError.Kind;
+import dev.turnout.wire.internal.error.ClientError;
+import dev.turnout.wire.internal.error.ProviderError;
+import dev.turnout.wire.internal.error.ProviderError.Kind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -42,9 +45,9 @@ class ErrorsTest {
             PLAN_LIMIT    | 429 | insufficient_quota      | Your project has hit its monthly spend limit
             PLAN_LIMIT    | 429 | usage_limit_reached     | No
             PLAN_LIMIT    | 402 | usage_window_and_credits_exhausted | No
-            BAD_SEAL      | 400 |                         | messages.1.content.0: Invalid `signature` in `thinking` block
-            BAD_SEAL      | 400 | invalid_encrypted_content | No
-            BAD_SEAL      | 400 |                         | Corrupted thought signature
+            BAD_SIGNATURE      | 400 |                         | messages.1.content.0: Invalid `signature` in `thinking` block
+            BAD_SIGNATURE      | 400 | invalid_encrypted_content | No
+            BAD_SIGNATURE      | 400 |                         | Corrupted thought signature
             UNAUTHORIZED  | 401 |                         | The request signature is invalid
             FORBIDDEN     | 403 |                         | No
             NOT_FOUND     | 404 |                         | No
@@ -58,7 +61,7 @@ class ErrorsTest {
         assertThat(http.kind()).isEqualTo(kind);
         assertThat(http.message()).isEqualTo(message);
         String event = "data: " + Json.object().set("error", error.put("status_code", status)) + "\n\n";
-        for (Format format : Format.values()) {
+        for (Format format : Formats.ALL) {
             assertThat(new Upstream(format, true, event).toStreaming(format).error())
                     .isEqualTo(http);
         }
@@ -97,35 +100,37 @@ class ErrorsTest {
             This model's maximum prompt length is 8000 but the request contains 9000 tokens.
             """)
     void anOverflowKeepsItsNumbersInEachClientsWording(String message) {
-        assertThat(ClientError.overflow(ANTHROPIC_MESSAGES, message).message())
+        assertThat(ReplyWriter.overflow(ANTHROPIC_MESSAGES, message).message())
                 .startsWith("prompt is too long: 9000 tokens > 8000 maximum");
-        assertThat(ClientError.overflow(OPENAI_CHAT, message).message())
+        assertThat(ReplyWriter.overflow(OPENAI_CHAT, message).message())
                 .startsWith(
                         "This model's maximum context length is 8000 tokens. However, your messages resulted in 9000 tokens.");
     }
 
     @ParameterizedTest
-    @EnumSource(Format.class)
+    @FieldSource("dev.turnout.wire.Formats#ALL")
     void anOverflowWithoutNumbersInventsNone(Format client) {
-        ClientError error = ClientError.overflow(client, "Too much");
+        ClientError error = ReplyWriter.overflow(client, "Too much");
         assertThat(error)
                 .isEqualTo(new ClientError(400, "invalid_request_error", "context_length_exceeded", error.message()));
         assertThat(error.message()).doesNotContainPattern("\\d").contains("Too much");
-        assertThat(ProviderError.parse(400, error.body(client, null)).kind()).isEqualTo(Kind.OVERFLOW);
+        assertThat(ProviderError.parse(400, ReplyWriter.errorBody(client, error, null))
+                        .kind())
+                .isEqualTo(Kind.OVERFLOW);
     }
 
     @Test
     void eachFormatHasItsOwnShape() {
         ClientError error = new ClientError(429, "upstream_error", "slow", "M");
-        assertThat(error.body(OPENAI_CHAT, "{}"))
+        assertThat(ReplyWriter.errorBody(OPENAI_CHAT, error, "{}"))
                 .asString(UTF_8)
                 .isEqualTo(json("{'error':{'message':'M','type':'upstream_error','code':'slow'},'route':{}}"));
-        assertThat(error.event(ANTHROPIC_MESSAGES, "{\n}"))
+        assertThat(ReplyWriter.errorEvent(ANTHROPIC_MESSAGES, error, "{\n}"))
                 .asString(UTF_8)
                 .isEqualTo(
                         json(
                                 "event: error\ndata: {'type':'error','error':{'type':'rate_limit_error','message':'M'},'route':{ }}\n\n"));
-        JsonNode event = StrictClient.events(OPENAI_RESPONSES, error.event(OPENAI_RESPONSES, null))
+        JsonNode event = StrictClient.events(OPENAI_RESPONSES, ReplyWriter.errorEvent(OPENAI_RESPONSES, error, null))
                 .getFirst();
         assertThat(event.propertyNames())
                 .containsExactlyInAnyOrder("type", "code", "message", "param", "error", "sequence_number");

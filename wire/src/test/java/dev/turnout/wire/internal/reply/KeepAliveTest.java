@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.turnout.wire.Format;
+import dev.turnout.wire.Formats;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.Reply;
@@ -16,7 +17,7 @@ import java.io.ByteArrayOutputStream;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
 import tools.jackson.databind.JsonNode;
 
 class KeepAliveTest {
@@ -28,13 +29,13 @@ class KeepAliveTest {
             Usage.of(1, 1));
 
     @ParameterizedTest
-    @EnumSource(Format.class)
+    @FieldSource("dev.turnout.wire.Formats#ALL")
     void aKeepAliveAfterEveryEventChangesNothing(Format client) {
-        for (Format provider : Format.values()) {
+        for (Format provider : Formats.ALL) {
             Upstream upstream = Upstream.of(REPLY, Trip.streaming(provider));
             Relay relay = upstream.relay(Trip.streaming(client));
             ByteArrayOutputStream sent = new ByteArrayOutputStream();
-            sent.writeBytes(KeepAlive.beforeOutput(client));
+            sent.writeBytes(ReplyWriter.earlyKeepAlive(client, "codex"));
             for (String event : upstream.text().split("(?<=\n\n)", -1)) {
                 relay.feed(event.getBytes(UTF_8));
                 sent.writeBytes(relay.drain());
@@ -51,7 +52,7 @@ class KeepAliveTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Format.class)
+    @FieldSource("dev.turnout.wire.Formats#ALL")
     void aHeldReplyStaysHidden(Format client) {
         Relay relay = Relay.of(Reply.of("secret"), Trip.streaming(client), Trip.STAMP);
         int pending = relay.pendingBytes();
@@ -71,13 +72,13 @@ class KeepAliveTest {
 
     @Test
     void onlyCodexIsToldOfAResponseThatDoesNotExistYet() {
-        assertThat(KeepAlive.beforeOutput(OPENAI_RESPONSES, "codex_exec/0.177.3"))
+        assertThat(ReplyWriter.earlyKeepAlive(OPENAI_RESPONSES, "codex_exec/0.177.3"))
                 .asString(UTF_8)
                 .startsWith("event: response.created");
-        assertThat(KeepAlive.beforeOutput(OPENAI_RESPONSES, "OpenAI/Python 3.76.1"))
+        assertThat(ReplyWriter.earlyKeepAlive(OPENAI_RESPONSES, "OpenAI/Python 3.76.1"))
                 .asString(UTF_8)
                 .startsWith(":");
-        assertThat(KeepAlive.beforeOutput(ANTHROPIC_MESSAGES, null))
+        assertThat(ReplyWriter.earlyKeepAlive(ANTHROPIC_MESSAGES, null))
                 .asString(UTF_8)
                 .startsWith("event: ping");
     }

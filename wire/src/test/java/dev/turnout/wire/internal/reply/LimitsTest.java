@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
 
 class LimitsTest {
     private static final int MEBIBYTE = 1024 * 1024;
@@ -33,7 +33,7 @@ class LimitsTest {
             relay.feed(bytes);
             relay.drain();
         }
-        assertThat(relay.ending()).isEqualTo(new Ending.Malformed(problem, true));
+        assertThat(relay.ending()).isEqualTo(new ReplyEnding.Malformed(problem, true));
         return feeds;
     }
 
@@ -63,7 +63,7 @@ class LimitsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Format.class)
+    @FieldSource("dev.turnout.wire.Formats#ALL")
     void anExcerptShortensTheReplyButNotWhatTheClientGets(Format client) {
         List<String> pieces =
                 IntStream.range(0, 300).mapToObj(n -> (n + ",").repeat(250)).toList();
@@ -75,7 +75,7 @@ class LimitsTest {
         relay.keepExcerptOnly();
         Trip trip = Trip.of(relay, upstream.bytes(), Trip.streaming(client), () -> 4096);
         String excerpt = whole.substring(0, 64 * 1024) + whole.substring(whole.length() - 16 * 1024);
-        assertThat(trip.reply().text()).isEqualTo(client == OPENAI_RESPONSES ? whole : excerpt);
+        assertThat(trip.reply().text()).isEqualTo(OPENAI_RESPONSES.equals(client) ? whole : excerpt);
         assertThat(trip.seen().text()).isEqualTo(whole);
     }
 

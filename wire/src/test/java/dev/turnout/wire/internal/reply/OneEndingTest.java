@@ -52,7 +52,7 @@ class OneEndingTest {
         Trip trip = Trip.of(Upstream.of(reply, any(random, Trip.clients())), client, () -> 1 + random.nextInt(90));
         assertThat(trip.reply())
                 .usingRecursiveComparison()
-                .ignoringFieldsMatchingRegexes(".*seal")
+                .ignoringFieldsMatchingRegexes(".*signature")
                 .isEqualTo(reply);
         Seen seen = trip.seen();
         assertThat(seen.text()).isEqualTo(reply.text());
@@ -66,13 +66,13 @@ class OneEndingTest {
     void aResponseCutBeforeItsEndingNeverSucceeds(@ForAll long seed) {
         Random random = new Random(seed);
         Upstream whole = Upstream.of(anyReply(random), any(random, Trip.clients()));
-        int ending = whole.streams() && whole.format() == Format.OPENAI_CHAT
+        int ending = whole.streams() && whole.format().equals(Format.OPENAI_CHAT)
                 ? whole.text().indexOf("\"finish_reason\":\"")
                 : whole.text().lastIndexOf('}');
         Upstream cut =
                 new Upstream(whole.format(), whole.streams(), whole.text().substring(0, random.nextInt(ending)));
         Trip trip = cut.to(any(random, Trip.clients()));
-        assertThat(trip.relay().ending()).isEqualTo(new Ending.Cut());
+        assertThat(trip.relay().ending()).isEqualTo(new ReplyEnding.Cut());
         assertThat(trip.seen().succeeded()).isFalse();
     }
 

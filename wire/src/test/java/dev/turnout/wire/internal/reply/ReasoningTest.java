@@ -24,16 +24,17 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
-/** Reasoning, its seals, and what else only one format has. */
+/** Reasoning, its signatures, and what else only one format has. */
 class ReasoningTest {
-    private static void assertSealed(Upstream upstream, String text, String seal) {
+    private static void assertSealed(Upstream upstream, String text, String signature) {
         for (Trip trip : upstream.toEveryClient()) {
             Part.Reasoning reasoning =
                     trip.reply().message().parts(Part.Reasoning.class).getFirst();
             assertThat(reasoning.text()).isEqualTo(text);
-            assertThat(reasoning.seal().format()).isEqualTo(upstream.format());
-            assertThat(Json.MAPPER.readTree(reasoning.seal().json())).isEqualTo(Json.MAPPER.readTree(json(seal)));
-            boolean ownFormat = trip.client().format() == upstream.format();
+            assertThat(reasoning.signature().format()).isEqualTo(upstream.format());
+            assertThat(Json.MAPPER.readTree(reasoning.signature().json()))
+                    .isEqualTo(Json.MAPPER.readTree(json(signature)));
+            boolean ownFormat = upstream.format().equals(trip.client().format());
             assertThat(trip.text().contains("SEAL")).isEqualTo(ownFormat);
             assertThat(trip.relay().changes()).hasSize(ownFormat ? 0 : 1);
             assertThat(trip.seen().reasoning().replace("\n", "")).isEqualTo(text.replace("\n", ""));
@@ -98,8 +99,9 @@ class ReasoningTest {
                 .toEveryClient()) {
             assertThat(trip.reply().message().parts())
                     .containsExactly(new Part.ToolCall(
-                            "a", "f", "{}", null, new Part.Seal(OPENAI_CHAT, json("{" + extra + "}"))));
-            assertThat(trip.text().contains("SEAL")).isEqualTo(trip.client().format() == OPENAI_CHAT);
+                            "a", "f", "{}", null, new Part.Signature(OPENAI_CHAT, json("{" + extra + "}"))));
+            assertThat(trip.text().contains("SEAL"))
+                    .isEqualTo(trip.client().format().equals(OPENAI_CHAT));
         }
     }
 

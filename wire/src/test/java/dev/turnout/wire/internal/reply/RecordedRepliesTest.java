@@ -10,6 +10,8 @@ import dev.turnout.wire.StopReason;
 import dev.turnout.wire.Usage;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.ReplyShape;
+import dev.turnout.wire.internal.error.ClientError;
+import dev.turnout.wire.internal.error.ProviderError;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,7 +71,7 @@ class RecordedRepliesTest {
             openai-responses/openai-reasoning-tool-call.sse          | 53 0 0 469 448    | 1 | final_result{"result":6666}
             openai-responses/openai-tool-search.sse                  | 234 0 0 36 0      | 0 | tool_search{"queries":["exchangeratecurrencyconverterUSDEURcurrent","foreignexchangeUSDtoEURliverate"]}
             """)
-    void reachesEveryClient(String file, String tokens, int seals, String calls) throws IOException {
+    void reachesEveryClient(String file, String tokens, int signatures, String calls) throws IOException {
         Upstream upstream = recording(file);
         long[] n = Stream.of(tokens.split(" ")).mapToLong(Long::parseLong).toArray();
         Usage usage = new Usage(n[0], n[1], n[2], 0, n[3], n[4]);
@@ -111,8 +113,8 @@ class RecordedRepliesTest {
                             .toList());
             assertThat(reply.stopReason()).isEqualTo(calls == null ? StopReason.END_TURN : StopReason.TOOL_CALLS);
             assertThat(reply.usage()).isEqualTo(usage);
-            assertThat(sealsOf(reply)).hasSize(seals);
-            if (trip.client().format() != upstream.format()) {
+            assertThat(signaturesOf(reply)).hasSize(signatures);
+            if (!upstream.format().equals(trip.client().format())) {
                 assertThat(countsOf(seen.usage())).containsExactly(usage.prompt(), usage.cacheRead(), usage.output());
                 assertThat(trip.text())
                         .doesNotContain(
@@ -143,7 +145,7 @@ class RecordedRepliesTest {
         ObjectNode expected = ((ObjectNode) Json.MAPPER.readTree(upstream.text())).put("model", "served-model");
         expected.set("route", Json.MAPPER.readTree(Trip.RECEIPT));
         Seen seen = upstream.to(Trip.buffered(upstream.format())).seen();
-        if (upstream.format() == Format.OPENAI_CHAT) {
+        if (upstream.format().equals(Format.OPENAI_CHAT)) {
             ((ObjectNode) expected.at("/choices/0")).putNull("logprobs");
         }
         assertThat(seen.last()).isEqualTo(expected);
@@ -196,7 +198,9 @@ class RecordedRepliesTest {
         assertThat(error).isEqualTo(new ProviderError(kind, status, code, error.message()));
         ClientError shown = new ClientError(status, "upstream_error", error.code(), error.message());
         for (ReplyShape client : Trip.clients()) {
-            byte[] bytes = client.stream() ? shown.event(client.format(), null) : shown.body(client.format(), null);
+            byte[] bytes = client.stream()
+                    ? ReplyWriter.errorEvent(client.format(), shown, null)
+                    : ReplyWriter.errorBody(client.format(), shown, null);
             assertThat(StrictClient.read(client.format(), client.stream(), bytes)
                             .error()
                             .path("message")
@@ -235,10 +239,10 @@ class RecordedRepliesTest {
         return words.toString();
     }
 
-    private static List<Part.Seal> sealsOf(Reply reply) {
+    private static List<Part.Signature> signaturesOf(Reply reply) {
         return Stream.concat(
-                        reply.message().parts(Part.Reasoning.class).stream().map(Part.Reasoning::seal),
-                        reply.message().parts(Part.ToolCall.class).stream().map(Part.ToolCall::seal))
+                        reply.message().parts(Part.Reasoning.class).stream().map(Part.Reasoning::signature),
+                        reply.message().parts(Part.ToolCall.class).stream().map(Part.ToolCall::signature))
                 .filter(Objects::nonNull)
                 .toList();
     }

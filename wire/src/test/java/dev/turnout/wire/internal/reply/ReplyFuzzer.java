@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.turnout.wire.Format;
+import dev.turnout.wire.Formats;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.Reply;
@@ -13,6 +14,7 @@ import dev.turnout.wire.Usage;
 import dev.turnout.wire.internal.ClientTool;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.ReplyShape;
+import dev.turnout.wire.internal.error.ProviderError;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,7 +47,7 @@ public final class ReplyFuzzer {
         for (int provider = 0; provider < 7; provider++) {
             ReplyShape shape = new ReplyShape(FORMATS.get(provider % 3), provider < 3, true, Map.of());
             byte[] bytes = provider == 6
-                    ? Trip.BROKEN.body(shape.format(), null)
+                    ? ReplyWriter.errorBody(shape.format(), Trip.BROKEN, null)
                     : Upstream.of(reply, shape).bytes();
             for (int client = 0; client < 6; client++) {
                 ByteArrayOutputStream seed = new ByteArrayOutputStream();
@@ -75,8 +77,8 @@ public final class ReplyFuzzer {
     private static void checkError(int status, byte[] body) {
         ProviderError error = ProviderError.parse(status, body);
         assertThat(error.message()).hasSizeLessThanOrEqualTo(ProviderError.MAX_MESSAGE_CHARS);
-        for (Format format : Format.values()) {
-            byte[] event = ClientError.overflow(format, error.message()).event(format, null);
+        for (Format format : Formats.ALL) {
+            byte[] event = ReplyWriter.errorEvent(format, ReplyWriter.overflow(format, error.message()), null);
             assertThat(StrictClient.events(format, event)).hasSize(1);
         }
     }
@@ -87,7 +89,7 @@ public final class ReplyFuzzer {
         Trip split = Trip.of(Relay.of(format, streams, client, Trip.STAMP), bytes, client, () -> readSize);
         assertThat(split.text()).isEqualTo(whole.text());
         assertThat(split.relay().ending()).isNotNull().isEqualTo(whole.relay().ending());
-        if (format != client.format()) {
+        if (!format.equals(client.format())) {
             whole.seen();
             return;
         }
@@ -95,7 +97,7 @@ public final class ReplyFuzzer {
         byte[] sent = whole.text().getBytes(UTF_8);
         List<JsonNode> events =
                 client.stream() ? StrictClient.events(format, sent) : List.of(Json.MAPPER.readTree(sent));
-        boolean completed = whole.relay().ending() instanceof Ending.Completed;
+        boolean completed = whole.relay().ending() instanceof ReplyEnding.Completed;
         assertThat(events.stream().filter(event -> event.has("route"))).containsExactly(events.getLast());
         if (client.stream()) {
             assertThat(events.stream().filter(event -> event.hasNonNull("error")))
@@ -106,7 +108,7 @@ public final class ReplyFuzzer {
     }
 
     private static boolean tellsOfSuccess(Format format, JsonNode event) {
-        return switch (format) {
+        return switch (Formats.kind(format)) {
             case OPENAI_CHAT ->
                 event.path("choices").valueStream().anyMatch(choice -> choice.hasNonNull("finish_reason"));
             case OPENAI_RESPONSES -> event.get("type").stringValue().matches("response\\.(completed|incomplete)");

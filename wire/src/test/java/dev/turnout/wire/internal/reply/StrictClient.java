@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.turnout.wire.Format;
+import dev.turnout.wire.Formats;
 import dev.turnout.wire.internal.Json;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -33,7 +34,7 @@ final class StrictClient {
         }
         assertThat(reply).noneMatch(event -> event.hasNonNull("error"));
         assertThat(events.subList(0, events.size() - 1)).noneMatch(event -> event.has("route"));
-        switch (format) {
+        switch (Formats.kind(format)) {
             case OPENAI_CHAT -> reply.forEach(event -> client.chat(event, stream));
             case OPENAI_RESPONSES -> client.responses(reply, stream);
             case ANTHROPIC_MESSAGES -> client.messages(reply, stream);
@@ -57,14 +58,14 @@ final class StrictClient {
         List<JsonNode> events = new ArrayList<>();
         for (String frame : done ? frames.subList(0, frames.size() - 1) : frames) {
             JsonNode event = Json.MAPPER.readTree(frame.substring(frame.indexOf("data: ") + 6));
-            String name = format == Format.OPENAI_CHAT
+            String name = format.equals(Format.OPENAI_CHAT)
                     ? ""
                     : "event: " + event.path("type").asString() + "\n";
             assertThat(frame).startsWith(name + "data: ");
             events.add(event);
         }
         assertThat(done)
-                .isEqualTo(format == Format.OPENAI_CHAT
+                .isEqualTo(format.equals(Format.OPENAI_CHAT)
                         && events.getLast().has("route")
                         && !events.getLast().hasNonNull("error"));
         return events;

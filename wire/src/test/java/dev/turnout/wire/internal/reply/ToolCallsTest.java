@@ -174,7 +174,9 @@ class ToolCallsTest {
                         .containsExactly(new Part.ToolCall("a", "spawn_agent", "{}", "agents", null));
                 assertThat(trip.seen().calls())
                         .containsExactly(
-                                plain.format() == OPENAI_RESPONSES ? "a agents.spawn_agent {}" : "a spawn_agent {}");
+                                OPENAI_RESPONSES.equals(plain.format())
+                                        ? "a agents.spawn_agent {}"
+                                        : "a spawn_agent {}");
                 assertThat(trip.text()).doesNotContain("short_1");
             }
         }
@@ -208,7 +210,7 @@ class ToolCallsTest {
     void aMessagesClientIsNeverLeftToGuessAtBrokenArguments() {
         Upstream upstream = chat(call(0, "a", "rm", "{'path':'/tmp"), finish("tool_calls"));
         assertThat(upstream.toStreaming(ANTHROPIC_MESSAGES).relay().ending())
-                .isEqualTo(new Ending.Malformed("a tool call's arguments are not a JSON object", false));
+                .isEqualTo(new ReplyEnding.Malformed("a tool call's arguments are not a JSON object", false));
         assertThat(upstream.toStreaming(OPENAI_RESPONSES).seen().calls()).containsExactly("a rm {\"path\":\"/tmp");
     }
 
@@ -220,14 +222,14 @@ class ToolCallsTest {
                 messageDelta("tool_use", "{}"),
                 "{'type':'message_stop'}");
         assertThat(upstream.to(Trip.buffered(ANTHROPIC_MESSAGES)).relay().ending())
-                .isInstanceOf(Ending.Malformed.class);
+                .isInstanceOf(ReplyEnding.Malformed.class);
         assertThat(upstream.toStreaming(ANTHROPIC_MESSAGES).seen().calls()).containsExactly("a rm {oops");
     }
 
     @Test
     void aCallWithoutANameIsMalformed() {
         for (Trip trip : chat(call(0, "a", null, "{}"), DONE).toEveryClient()) {
-            assertThat(trip.relay().ending()).isEqualTo(new Ending.Malformed("a tool call has no name", false));
+            assertThat(trip.relay().ending()).isEqualTo(new ReplyEnding.Malformed("a tool call has no name", false));
         }
     }
 }

@@ -4,8 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.turnout.wire.Format;
+import dev.turnout.wire.Formats;
 import dev.turnout.wire.Reply;
 import dev.turnout.wire.internal.ReplyShape;
+import dev.turnout.wire.internal.error.ClientError;
+import dev.turnout.wire.internal.error.ProviderError;
+import dev.turnout.wire.internal.reply.codec.ReplyIdentity;
 import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.List;
@@ -15,13 +19,13 @@ import java.util.stream.Stream;
 
 /** One response carried from its first byte to the client's ending, as the engine would carry it. */
 record Trip(Relay relay, ReplyShape client, String text) {
-    static final Stamp STAMP = new Stamp("served-model", "attempt-1", 1_700_000_000);
+    static final ReplyIdentity STAMP = new ReplyIdentity("served-model", "attempt-1", 1_700_000_000);
     static final String RECEIPT = "{\"id\":\"rcpt_1\"}";
     static final ClientError BROKEN = new ClientError(502, "upstream_error", "upstream_error", "It broke");
 
     /** Every format, streamed and buffered. */
     static List<ReplyShape> clients() {
-        return Stream.of(Format.values())
+        return Formats.ALL.stream()
                 .flatMap(format -> Stream.of(streaming(format), buffered(format)))
                 .toList();
     }
@@ -53,24 +57,24 @@ record Trip(Relay relay, ReplyShape client, String text) {
         }
         relay.end();
         sent.writeBytes(
-                relay.ending() instanceof Ending.Completed ? relay.finish(RECEIPT) : relay.fail(BROKEN, RECEIPT));
+                relay.ending() instanceof ReplyEnding.Completed ? relay.finish(RECEIPT) : relay.fail(BROKEN, RECEIPT));
         return new Trip(relay, client, sent.toString(UTF_8));
     }
 
     Seen seen() {
         Seen seen = StrictClient.read(client.format(), client.stream(), text.getBytes(UTF_8));
         assertThat(seen.last().path("route").toString()).isEqualTo(RECEIPT);
-        assertThat(seen.succeeded()).isEqualTo(relay.ending() instanceof Ending.Completed);
+        assertThat(seen.succeeded()).isEqualTo(relay.ending() instanceof ReplyEnding.Completed);
         return seen;
     }
 
     Reply reply() {
-        assertThat(relay.ending()).isInstanceOf(Ending.Completed.class);
-        return ((Ending.Completed) relay.ending()).reply();
+        assertThat(relay.ending()).isInstanceOf(ReplyEnding.Completed.class);
+        return ((ReplyEnding.Completed) relay.ending()).reply();
     }
 
     ProviderError error() {
-        assertThat(relay.ending()).isInstanceOf(Ending.Failed.class);
-        return ((Ending.Failed) relay.ending()).error();
+        assertThat(relay.ending()).isInstanceOf(ReplyEnding.Failed.class);
+        return ((ReplyEnding.Failed) relay.ending()).error();
     }
 }

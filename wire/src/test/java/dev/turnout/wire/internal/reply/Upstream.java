@@ -6,6 +6,7 @@ import dev.turnout.wire.Format;
 import dev.turnout.wire.Reply;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.ReplyShape;
+import dev.turnout.wire.internal.reply.codec.ReplyIdentity;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -82,7 +83,7 @@ record Upstream(Format format, boolean streams, String text) {
 
     /** A reply as this codec itself would stream or buffer it. */
     static Upstream of(Reply reply, ReplyShape shape) {
-        byte[] bytes = Relay.of(reply, shape, new Stamp("provider-model", "provider", 1))
+        byte[] bytes = Relay.of(reply, shape, new ReplyIdentity("provider-model", "provider", 1))
                 .finish(json("{'id':'theirs'}"));
         return new Upstream(shape.format(), shape.stream(), new String(bytes, UTF_8));
     }

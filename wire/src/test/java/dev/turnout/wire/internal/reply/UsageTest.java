@@ -95,7 +95,7 @@ class UsageTest {
             for (Trip trip : upstream.toEveryClient()) {
                 assertThat(trip.relay().usage()).isNull();
                 assertThat(trip.seen().usage().has("output_tokens"))
-                        .isEqualTo(trip.client().format() != OPENAI_CHAT);
+                        .isEqualTo(!OPENAI_CHAT.equals(trip.client().format()));
             }
         }
     }

@@ -14,7 +14,7 @@ import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.Role;
 import dev.turnout.wire.internal.WireException;
-import dev.turnout.wire.internal.request.json.Outline;
+import dev.turnout.wire.internal.json.JsonIndex;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -48,7 +48,7 @@ class ClientRequestTest {
     void refusesWhatIsPastALimit() {
         assertThatThrownBy(() -> Trip.hello(CHAT, "'x':" + "[".repeat(200) + "]".repeat(200)))
                 .hasMessageContaining("deeper than 200 levels at x[0]");
-        assertThatThrownBy(() -> Trip.hello(CHAT, "'x':[" + "0,".repeat(Outline.MAX_TOKENS) + "0]"))
+        assertThatThrownBy(() -> Trip.hello(CHAT, "'x':[" + "0,".repeat(JsonIndex.MAX_TOKENS) + "0]"))
                 .hasMessageContaining("more than 4000000");
         assertThatThrownBy(
                         () -> Trip.hello(RESPONSES, "'tools':[{'type':'namespace','name':'" + "n".repeat(257) + "'}]")

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
 
 class ContinuationTest {
     private static final ClientRequest FIRST =
@@ -37,7 +37,7 @@ class ContinuationTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Format.class)
+    @FieldSource("dev.turnout.wire.Formats#ALL")
     void anotherTargetIsSentTheWholeChain(Format to) {
         String remembered = Continuation.remember(resumed("resp_1", "elsewhere"), Reply.of("Done."), "elsewhere");
         ClientRequest third = Continuation.resume(
@@ -49,7 +49,7 @@ class ContinuationTest {
                 .containsExactly("told Hi", json("call c {'input':'x'}"), "result c ok", "said Done.", "told More")
                 .isEqualTo(Gist.of(third.conversation()));
         assertThat(sent.raw()).doesNotContain("previous_response_id");
-        assertThat(sent.raw().contains(json("'custom_tool_call'"))).isEqualTo(to == RESPONSES);
+        assertThat(sent.raw().contains(json("'custom_tool_call'"))).isEqualTo(to.equals(RESPONSES));
     }
 
     @Test

@@ -10,7 +10,7 @@ import dev.turnout.wire.Format;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
 
 /** Instructions keep their rank and their place, and prompts stay cacheable. */
 class InstructionsTest {
@@ -58,7 +58,7 @@ class InstructionsTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Format.class)
+    @FieldSource("dev.turnout.wire.Formats#ALL")
     void theBillingHeaderReachesOnlyAnthropic(Format to) {
         assertThat(Trip.hello(MESSAGES, BILLED.formatted("1")).to(to).raw())
                 .isEqualTo(Trip.hello(MESSAGES, BILLED.formatted("2")).to(to).raw())

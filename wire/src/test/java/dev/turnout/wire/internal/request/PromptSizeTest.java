@@ -89,7 +89,7 @@ class PromptSizeTest {
     void whatAReportMayHaveLeftOutIsCountedAgain() {
         String deferred = "'tools':[{'name':'t','defer_loading':true,'description':'" + "d".repeat(9000)
                 + "','input_schema':{}}]," + says("'" + LONG + "'");
-        String cleared = "'truncation':'auto'," + says("'" + LONG + "'");
+        String cleared = "'context_management':{'edits':[{'type':'clear_tool_uses'}]}," + says("'" + LONG + "'");
         report(deferred, 40_000);
         report(cleared, 100);
 

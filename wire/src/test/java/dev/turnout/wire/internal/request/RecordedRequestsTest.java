@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.turnout.wire.Conversation;
 import dev.turnout.wire.Format;
+import dev.turnout.wire.Formats;
 import dev.turnout.wire.Request;
 import dev.turnout.wire.Tool;
 import dev.turnout.wire.internal.ClientTool;
@@ -16,7 +17,6 @@ import dev.turnout.wire.internal.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,7 +31,7 @@ class RecordedRequestsTest {
     static Stream<Arguments> trips() {
         return Stream.of("claude-code", "codex", "opencode", "deepagents")
                 .flatMap(client -> Stream.of("first-turn", "failed-tool", "subagent")
-                        .flatMap(moment -> Arrays.stream(Format.values()).map(to -> Arguments.of(client, moment, to))));
+                        .flatMap(moment -> Formats.ALL.stream().map(to -> Arguments.of(client, moment, to))));
     }
 
     @ParameterizedTest

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.turnout.wire.Edit;
 import dev.turnout.wire.Format;
+import dev.turnout.wire.Formats;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.Reply;
@@ -13,8 +14,10 @@ import dev.turnout.wire.Role;
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.WireException;
-import dev.turnout.wire.internal.request.json.Node;
-import dev.turnout.wire.internal.request.json.Outline;
+import dev.turnout.wire.internal.json.JsonIndex;
+import dev.turnout.wire.internal.json.Node;
+import dev.turnout.wire.internal.request.codec.Destination;
+import dev.turnout.wire.internal.request.codec.Quirk;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -54,7 +57,7 @@ public final class RequestFuzzTarget {
     public static void fuzzerTestOneInput(byte[] body) {
         Node root;
         try {
-            root = Outline.of(body).root();
+            root = JsonIndex.of(body).root();
         } catch (WireException refused) {
             return;
         }
@@ -62,7 +65,7 @@ public final class RequestFuzzTarget {
         if (tree != null) {
             unlessRefused(() -> compare(root, tree));
         }
-        for (Format from : Format.values()) {
+        for (Format from : Formats.ALL) {
             unlessRefused(() -> exercise(ClientRequest.parse(from, body), body.length, tree != null));
         }
     }
@@ -89,25 +92,25 @@ public final class RequestFuzzTarget {
     private static void exercise(ClientRequest client, int choice, boolean decodable) {
         client.features();
         unlessRefused(() -> TokenEstimate.of(client.conversation()));
-        for (Format to : Format.values()) {
-            Part.Seal seal = new Part.Seal(to, "{\"signature\":\"S\",\"reasoning_details\":[{}]}");
+        for (Format to : Formats.ALL) {
+            Part.Signature signature = new Part.Signature(to, "{\"signature\":\"S\",\"reasoning_details\":[{}]}");
             Reply reply = new Reply(
-                    new Message(Role.ASSISTANT, List.of(new Part.Reasoning("r", seal), CALL)),
+                    new Message(Role.ASSISTANT, List.of(new Part.Reasoning("r", signature), CALL)),
                     StopReason.END_TURN,
                     null);
-            Map<String, String> memory = Handover.remember(reply, "here");
+            Map<String, String> cache = ReasoningCache.remember(reply, "here");
             Request plain = Request.from(client);
             for (Request request : List.of(plain, plain.with(EDITS.get(choice % EDITS.size())))) {
                 unlessRefused(() -> {
-                    byte[] sent = build(request, to, choice, memory);
+                    byte[] sent = build(request, to, choice, cache);
                     if (decodable && tree(sent) == null && !holdsHugeNumber(sent)) {
                         throw new AssertionError("Not JSON: " + new String(sent, UTF_8));
                     }
                 });
             }
-            if (to == Format.OPENAI_RESPONSES && client.format() == to) {
+            if (to.equals(Format.OPENAI_RESPONSES) && client.format().equals(to)) {
                 String remembered = Continuation.remember(client, reply, "here");
-                build(Request.from(Continuation.resume(client, remembered)), to, choice, memory);
+                build(Request.from(Continuation.resume(client, remembered)), to, choice, cache);
             }
         }
     }
@@ -119,11 +122,11 @@ public final class RequestFuzzTarget {
                 .find();
     }
 
-    private static byte[] build(Request request, Format to, int choice, Map<String, String> memory) {
+    private static byte[] build(Request request, Format to, int choice, Map<String, String> cache) {
         Destination destination = new Destination(
                 to,
                 MODELS.get(choice % MODELS.size()),
-                "127.0.0.1",
+                Quirk.of("127.0.0.1", MODELS.get(choice % MODELS.size())),
                 "here",
                 choice % 5 == 0 ? 4000 : null,
                 choice % 11 == 0 ? "Be brief." : null,
@@ -131,11 +134,12 @@ public final class RequestFuzzTarget {
                 Json.object(),
                 List.of(),
                 choice % 17 == 0);
-        Plan plan = new Plan(
-                choice % 9 < 4 ? Mode.STREAMED : Mode.BUFFERED,
-                List.of(Seals.values()).get(choice % 3),
+        CallOptions options = new CallOptions(
+                choice % 9 < 4 ? CallOptions.Mode.STREAMED : CallOptions.Mode.BUFFERED,
+                List.of(CallOptions.Signatures.values()).get(choice % 3),
                 null);
-        return UpstreamRequest.build(request, destination, plan, keys -> memory).body();
+        return UpstreamRequest.build(request, destination, options, keys -> cache)
+                .body();
     }
 
     private static void unlessRefused(Runnable work) {

@@ -88,7 +88,8 @@ class SettingsTest {
                 'context_management':{'edits':[]}""");
 
         Trip.Sent haiku = trip.to(MESSAGES, "claude-haiku-4-5");
-        assertThat(haiku.body().propertyNames()).containsExactly("model", "messages", "max_tokens", "thinking");
+        assertThat(haiku.body().propertyNames())
+                .containsExactly("model", "messages", "max_tokens", "thinking", "context_management");
         assertThat(haiku.at("/thinking")).isEqualTo("{'type':'enabled','budget_tokens':28672}");
         assertThat(trip.to(RESPONSES, "gpt-5.5").text("/reasoning/effort")).isEqualTo("xhigh");
         assertThat(trip.to(RESPONSES, "gpt-5.5").at("/temperature")).isEmpty();

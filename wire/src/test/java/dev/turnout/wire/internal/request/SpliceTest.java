@@ -11,25 +11,25 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.turnout.wire.Conversation;
 import dev.turnout.wire.Edit;
 import dev.turnout.wire.Format;
+import dev.turnout.wire.Formats;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.Request;
 import dev.turnout.wire.Role;
-import dev.turnout.wire.internal.request.json.Outline;
-import dev.turnout.wire.internal.request.translate.OutputFormat;
-import java.util.Arrays;
+import dev.turnout.wire.internal.json.JsonIndex;
+import dev.turnout.wire.internal.protocol.Protocols;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A request that stays in its format keeps its bytes, but for what the target needs changed. */
 class SpliceTest {
     @ParameterizedTest
-    @EnumSource(Format.class)
+    @FieldSource("dev.turnout.wire.Formats#ALL")
     void changesOnlyTheModel(Format format) {
         String body = json("""
                 {
@@ -72,7 +72,7 @@ class SpliceTest {
 
         assertThat(trip.to(CHAT).at("/stream")).isEqualTo("false");
         assertThat(trip.to(CHAT).at("/stream_options")).isEmpty();
-        trip.mode = Mode.STREAMED;
+        trip.mode = CallOptions.Mode.STREAMED;
         assertThat(trip.to(CHAT).at("/stream_options")).isEqualTo("{'include_usage':true}");
         trip.omit = List.of("stream_options");
         assertThat(trip.to(CHAT).at("/stream_options")).isEmpty();
@@ -80,7 +80,9 @@ class SpliceTest {
 
     @Test
     void countingChangesOnlyTheModelAndTheHistory() {
-        Trip trip = Trip.hello(MESSAGES, "").where(t -> t.mode = Mode.COUNT).where(t -> t.systemPrompt = "Be brief.");
+        Trip trip = Trip.hello(MESSAGES, "")
+                .where(t -> t.mode = CallOptions.Mode.COUNT)
+                .where(t -> t.systemPrompt = "Be brief.");
 
         assertThat(trip.to(MESSAGES).at(""))
                 .isEqualTo("{'model':'some-model','messages':[{'role':'user','content':'Hi'}]}");
@@ -88,8 +90,7 @@ class SpliceTest {
     }
 
     static Stream<Arguments> pairs() {
-        return Arrays.stream(Format.values())
-                .flatMap(from -> Arrays.stream(Format.values()).map(to -> Arguments.of(from, to)));
+        return Formats.ALL.stream().flatMap(from -> Formats.ALL.stream().map(to -> Arguments.of(from, to)));
     }
 
     @ParameterizedTest
@@ -118,12 +119,15 @@ class SpliceTest {
                 .isEqualTo("told First.|told Second.|told Hi|told Note.|said Hmm.|call c {}|result c ok|told Go on.");
         assertThat(sent.request().output().limit()).isEqualTo(77);
         assertThat(sent.at("/temperature")).isEqualTo("0.25");
-        assertThat(OutputFormat.of(to, Outline.of(sent.request().body()).root()).schema())
+        assertThat(Protocols.of(to)
+                        .requestView(JsonIndex.of(sent.request().body()).root())
+                        .outputFormat()
+                        .schema())
                 .isEqualTo(json("{'type':'object','title':'V'}"));
     }
 
     @ParameterizedTest
-    @EnumSource(Format.class)
+    @FieldSource("dev.turnout.wire.Formats#ALL")
     void jsonModeMentionsJsonForAConversationMadeInCode(Format to) {
         Trip.Sent sent = new Trip(Request.of(Conversation.of(Message.of(Role.USER, "Judge."))))
                 .with(new Edit.JsonObjectOutput())
@@ -131,6 +135,6 @@ class SpliceTest {
 
         assertThat(Gist.of(ClientRequest.parse(to, sent.request().body()).conversation()))
                 .containsExactly("told Reply with one JSON object and nothing else.", "told Judge.");
-        assertThat(sent.raw().contains("json_object")).isEqualTo(to != MESSAGES);
+        assertThat(sent.raw().contains("json_object")).isEqualTo(!to.equals(MESSAGES));
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.turnout.wire.Conversation;
 import dev.turnout.wire.Format;
+import dev.turnout.wire.Formats;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.Request;
@@ -25,9 +26,9 @@ class SurvivalPropertiesTest {
     @Property(tries = 60, seed = "20261225")
     void aConversationSurvivesEveryFormatPair(@ForAll long seed) {
         Conversation original = conversation(new Random(seed));
-        for (Format from : Format.values()) {
+        for (Format from : Formats.ALL) {
             ClientRequest client = sentAs(from, Request.of(original));
-            for (Format to : Format.values()) {
+            for (Format to : Formats.ALL) {
                 Conversation arrived = sentAs(to, Request.from(client)).conversation();
 
                 assertThat(Gist.of(arrived)).as("%s to %s", from, to).isEqualTo(Gist.of(original));

@@ -17,7 +17,8 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Calls, results and definitions mean the same to every provider. */
 class ToolHistoryTest {
@@ -91,7 +92,7 @@ class ToolHistoryTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OPENAI_CHAT", "ANTHROPIC_MESSAGES"})
+    @ValueSource(strings = {"OPENAI_CHAT", "ANTHROPIC_MESSAGES"})
     void resultsFollowTheirCallsWhateverCameBetween(Format to) {
         Trip.Sent sent = Trip.from(RESPONSES, """
                 'input':[{'type':'function_call_output','call_id':'cut','output':'orphan'},
@@ -114,7 +115,7 @@ class ToolHistoryTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Format.class)
+    @FieldSource("dev.turnout.wire.Formats#ALL")
     void inventedNamesAndCutArgumentsAreMadeReadable(Format to) {
         Trip.Sent sent = chat(
                         "{'role':'assistant','tool_calls':[{'id':'a','function':{'name':'fn.x','arguments':'{cut'}}]}",
@@ -164,7 +165,7 @@ class ToolHistoryTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"OPENAI_CHAT", "OPENAI_RESPONSES"})
+    @ValueSource(strings = {"OPENAI_CHAT", "OPENAI_RESPONSES"})
     void longNamesAreShortenedAlikeEverywhere(Format to) {
         String one = "n".repeat(70) + "1".repeat(10);
         String two = "n".repeat(70) + "2".repeat(10);
@@ -215,7 +216,7 @@ class ToolHistoryTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Format.class)
+    @FieldSource("dev.turnout.wire.Formats#ALL")
     void deferredToolsAreOfferedAtOnceToAllButClaude(Format to) {
         Trip trip = Trip.from(MESSAGES, """
                 'tools':[{'name':'DeferredToolPlaceholder','input_schema':{},'defer_loading':true},

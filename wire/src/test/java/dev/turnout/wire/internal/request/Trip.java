@@ -11,6 +11,8 @@ import dev.turnout.wire.Request;
 import dev.turnout.wire.Role;
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.request.codec.Destination;
+import dev.turnout.wire.internal.request.codec.Quirk;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +28,7 @@ final class Trip {
     static final Format MESSAGES = Format.ANTHROPIC_MESSAGES;
     static final String ISSUER = "here";
 
-    final Map<String, String> memory = new HashMap<>();
+    final Map<String, String> cache = new HashMap<>();
     int recalls;
     String host = "127.0.0.1";
     Integer maxOutputTokens;
@@ -35,8 +37,8 @@ final class Trip {
     String extraBody = "{}";
     List<String> omit = List.of();
     boolean dropReasoning;
-    Mode mode = Mode.BUFFERED;
-    Seals seals = Seals.KNOWN_ONLY;
+    CallOptions.Mode mode = CallOptions.Mode.BUFFERED;
+    CallOptions.Signatures signatures = CallOptions.Signatures.KNOWN_ONLY;
     Integer defaultLimit;
     private Request request;
 
@@ -80,7 +82,7 @@ final class Trip {
 
     /** A request that says hello, with further fields. */
     static Trip hello(Format format, String fields) {
-        String history = format == RESPONSES ? "'input':'Hi'" : "'messages':[{'role':'user','content':'Hi'}]";
+        String history = format.equals(RESPONSES) ? "'input':'Hi'" : "'messages':[{'role':'user','content':'Hi'}]";
         return from(format, history + (fields.isEmpty() ? "" : "," + fields));
     }
 
@@ -97,7 +99,7 @@ final class Trip {
     /** Remembers that an issuer gave an answer. */
     Trip after(String issuer, Part... answer) {
         Reply reply = new Reply(new Message(Role.ASSISTANT, List.of(answer)), StopReason.END_TURN, null);
-        memory.putAll(Handover.remember(reply, issuer));
+        cache.putAll(ReasoningCache.remember(reply, issuer));
         return this;
     }
 
@@ -108,11 +110,20 @@ final class Trip {
     Sent to(Format format, String model) {
         ObjectNode extra = (ObjectNode) Json.MAPPER.readTree(json(extraBody));
         Destination destination = new Destination(
-                format, model, host, ISSUER, maxOutputTokens, systemPrompt, effort, extra, omit, dropReasoning);
+                format,
+                model,
+                Quirk.of(host, model),
+                ISSUER,
+                maxOutputTokens,
+                systemPrompt,
+                effort,
+                extra,
+                omit,
+                dropReasoning);
         UpstreamRequest built =
-                UpstreamRequest.build(request, destination, new Plan(mode, seals, defaultLimit), keys -> {
+                UpstreamRequest.build(request, destination, new CallOptions(mode, signatures, defaultLimit), keys -> {
                     recalls++;
-                    return keys.stream().filter(memory::containsKey).collect(Collectors.toMap(key -> key, memory::get));
+                    return keys.stream().filter(cache::containsKey).collect(Collectors.toMap(key -> key, cache::get));
                 });
         return new Sent(built, Json.MAPPER.readTree(built.body()));
     }

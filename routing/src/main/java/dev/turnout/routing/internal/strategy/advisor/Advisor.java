@@ -5,7 +5,7 @@ import dev.turnout.routing.Target;
 import dev.turnout.routing.Turn;
 import dev.turnout.routing.internal.judge.Excerpt;
 import dev.turnout.routing.internal.judge.Judge;
-import dev.turnout.routing.internal.judge.NoVerdict;
+import dev.turnout.routing.internal.judge.JudgeException;
 import dev.turnout.routing.internal.judge.Prompts;
 import dev.turnout.wire.Conversation;
 import dev.turnout.wire.Edit;
@@ -46,7 +46,7 @@ record Advisor(Target target, String prompt, List<Edit> edits, int transcriptCha
                 route.get("transcript_max_chars").integerOr(200_000, 256));
     }
 
-    Review review(Turn turn, Reply reply) throws NoVerdict {
+    Review review(Turn turn, Reply reply) throws JudgeException {
         ArrayNode transcript = Json.MAPPER.createArrayNode();
         turn.conversation().messages().forEach(message -> transcript.add(json(message)));
         ObjectNode latest = json(reply.message()).put("text", words(reply));
@@ -56,7 +56,7 @@ record Advisor(Target target, String prompt, List<Edit> edits, int transcriptCha
         String answer = Judge.await(turn, target, request.with(edits)).text();
         Matcher verdict = VERDICT.matcher(answer);
         if (!verdict.lookingAt()) {
-            throw NoVerdict.unusable("starts with neither APPROVE nor REDO");
+            throw JudgeException.unusable("starts with neither APPROVE nor REDO");
         }
         return new Review(
                 verdict.group(1).equalsIgnoreCase("approve"),

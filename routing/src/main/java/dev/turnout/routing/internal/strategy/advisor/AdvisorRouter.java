@@ -8,7 +8,7 @@ import dev.turnout.routing.Router;
 import dev.turnout.routing.State;
 import dev.turnout.routing.Turn;
 import dev.turnout.routing.internal.judge.Excerpt;
-import dev.turnout.routing.internal.judge.NoVerdict;
+import dev.turnout.routing.internal.judge.JudgeException;
 import dev.turnout.wire.Edit;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Reply;
@@ -23,7 +23,7 @@ record AdvisorRouter(AdvisorConfig config) implements Router {
         if (turn.maintenance()) {
             return Outcome.send(config.executor(), "not reviewed: a maintenance call");
         }
-        Budget budget = turn.state(Budget.KEY).get();
+        AdvisorUsage budget = turn.state(AdvisorUsage.KEY).get();
         if (budget.spent(config.maxReviews())) {
             return Outcome.send(config.executor(), spent(budget));
         }
@@ -39,16 +39,17 @@ record AdvisorRouter(AdvisorConfig config) implements Router {
         } catch (CallException failure) {
             return Outcome.serve(call, "not reviewed: the executor failed (" + failure.summary() + ")");
         }
-        Optional<String> trigger =
-                config.gate().trigger(history, reply).or(() -> stalled ? Optional.of(Gate.STALL) : Optional.empty());
+        Optional<String> trigger = config.gate()
+                .trigger(history, reply)
+                .or(() -> stalled ? Optional.of(ReviewGate.STALL) : Optional.empty());
         return trigger.isPresent()
                 ? review(turn, call, reply, trigger.get())
                 : Outcome.serve(call, "not reviewed: the turn set off no trigger");
     }
 
     private Outcome review(Turn turn, Call call, Reply reply, String trigger) throws CallException {
-        boolean stall = trigger.equals(Gate.STALL);
-        State<Budget> state = turn.state(Budget.KEY);
+        boolean stall = trigger.equals(ReviewGate.STALL);
+        State<AdvisorUsage> state = turn.state(AdvisorUsage.KEY);
         // Reserved first, so that turns that run at once cannot overdraw it.
         if (state.update(budget -> budget.reserved(stall)).reviews() > config.maxReviews()) {
             return Outcome.serve(call, spent(state.update(budget -> budget.refunded(stall, false))));
@@ -56,7 +57,7 @@ record AdvisorRouter(AdvisorConfig config) implements Router {
         try {
             Advisor.Review review = config.advisor().review(turn, reply);
             return review.approved() ? approve(call, trigger) : redo(reply, review.remarks(), trigger);
-        } catch (NoVerdict none) {
+        } catch (JudgeException none) {
             state.update(budget -> budget.refunded(stall, !none.stopped()));
             if (!none.stopped()) {
                 none.rethrowUnless(config.failOpen());
@@ -85,8 +86,8 @@ record AdvisorRouter(AdvisorConfig config) implements Router {
                 Decision.of(config.executor(), reason).from("redo:" + trigger));
     }
 
-    private static String spent(Budget budget) {
-        return budget.failures() >= Budget.MAX_FAILURES
+    private static String spent(AdvisorUsage budget) {
+        return budget.failures() >= AdvisorUsage.MAX_FAILURES
                 ? "not reviewed: the advisor has failed " + budget.failures() + " times in this session"
                 : "not reviewed: the session's reviews are used up";
     }

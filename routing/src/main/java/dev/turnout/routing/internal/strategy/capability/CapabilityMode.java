@@ -9,7 +9,7 @@ import dev.turnout.routing.internal.judge.CapabilityJudge;
 import dev.turnout.routing.internal.judge.Tier;
 import dev.turnout.routing.internal.judge.Trigger;
 import dev.turnout.routing.internal.strategy.choice.ChoiceRouter;
-import dev.turnout.routing.internal.strategy.choice.Kept;
+import dev.turnout.routing.internal.strategy.choice.LastChoice;
 import dev.turnout.routing.internal.strategy.stepdown.StepDown;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +30,7 @@ public final class CapabilityMode {
                         Tier.CAPABLE.id(),
                         Tier.EFFICIENT.id()),
                 route.get("fail_open").flagOr(true),
-                Kept.KEY);
+                LastChoice.KEY);
         StepDown stepDown = StepDown.read(route.get(StepDown.KEY), strong, weak);
         return turn -> {
             Outcome outcome = router.route(turn);

@@ -8,7 +8,7 @@ import dev.turnout.routing.State;
 import dev.turnout.routing.Target;
 import dev.turnout.routing.Turn;
 import dev.turnout.routing.internal.judge.Classifier;
-import dev.turnout.routing.internal.judge.NoVerdict;
+import dev.turnout.routing.internal.judge.JudgeException;
 import dev.turnout.routing.internal.judge.Trigger;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +20,7 @@ import java.util.Objects;
  * @param failOpen whether a judge that is down gives the default group, and not an error
  */
 public record ChoiceRouter(
-        Classifier classifier, Trigger trigger, Groups groups, boolean failOpen, State.Key<Kept> memory)
+        Classifier classifier, Trigger trigger, Groups groups, boolean failOpen, State.Key<LastChoice> memory)
         implements Router {
 
     /**
@@ -61,17 +61,17 @@ public record ChoiceRouter(
         }
         try {
             Classifier.Choice choice = classifier.classify(turn);
-            keep(turn, new Kept(choice.id()));
+            keep(turn, new LastChoice(choice.id()));
             return send(choice.id(), choice.decision(groups.first(choice.id())));
-        } catch (NoVerdict none) {
+        } catch (JudgeException none) {
             none.rethrowUnless(failOpen);
             // A passing outage must not settle a whole session.
-            keep(turn, none.getCause() == null ? new Kept(groups.fallback()) : Kept.NONE);
+            keep(turn, none.getCause() == null ? new LastChoice(groups.fallback()) : LastChoice.NONE);
             return send(groups.fallback(), none.survived(groups.first(groups.fallback()), "the default answers"));
         }
     }
 
-    private void keep(Turn turn, Kept choice) {
+    private void keep(Turn turn, LastChoice choice) {
         if (trigger != Trigger.EVERY_REQUEST) {
             turn.state(memory).update(earlier -> choice);
         }

@@ -8,14 +8,14 @@ import dev.turnout.routing.Turn;
 import dev.turnout.routing.internal.judge.CapabilityJudge;
 import dev.turnout.routing.internal.judge.Classifier;
 import dev.turnout.routing.internal.judge.CustomJudge;
-import dev.turnout.routing.internal.judge.Evidence;
-import dev.turnout.routing.internal.judge.NoVerdict;
+import dev.turnout.routing.internal.judge.JudgeException;
+import dev.turnout.routing.internal.judge.JudgeInput;
 import dev.turnout.routing.internal.judge.Tier;
 import dev.turnout.routing.internal.judge.Trigger;
 import dev.turnout.routing.internal.signals.Compaction;
-import dev.turnout.routing.internal.strategy.choice.Kept;
+import dev.turnout.routing.internal.strategy.choice.LastChoice;
 import dev.turnout.routing.internal.strategy.stage.StageRouter;
-import dev.turnout.routing.internal.strategy.stage.Stages;
+import dev.turnout.routing.internal.strategy.stage.StageRouters;
 import dev.turnout.wire.Message;
 import java.util.List;
 import java.util.Set;
@@ -44,9 +44,9 @@ record CompositeRouter(
                 classifier(table),
                 trigger,
                 table.get("fail_open").flagOr(true),
-                trigger == Trigger.USER_TURN && Stages.profiled(route),
-                Stages.profile(route, Tier.CAPABLE),
-                Stages.profile(route, Tier.EFFICIENT));
+                trigger == Trigger.USER_TURN && StageRouters.profiled(route),
+                StageRouters.profile(route, Tier.CAPABLE),
+                StageRouters.profile(route, Tier.EFFICIENT));
     }
 
     private static Classifier classifier(Settings table) {
@@ -57,14 +57,14 @@ record CompositeRouter(
         return new CustomJudge(
                 table,
                 table.get("target").judge(),
-                Evidence.read(table),
+                JudgeInput.read(table),
                 Set.of(Tier.CAPABLE.id(), Tier.EFFICIENT.id()));
     }
 
     @Override
     public Outcome route(Turn turn) throws CallException {
         List<Message> messages = turn.conversation().messages();
-        String kept = turn.state(Kept.KEY).get().id();
+        String kept = turn.state(LastChoice.KEY).get().id();
         Tier tier = Tier.CAPABLE.id().equals(kept) ? Tier.CAPABLE : Tier.EFFICIENT;
         boolean due = trigger == Trigger.NEW_SESSION
                 ? kept == null
@@ -82,10 +82,10 @@ record CompositeRouter(
         try {
             Classifier.Choice choice = classifier.classify(turn);
             Tier tier = Tier.of(choice.id());
-            turn.state(Kept.KEY).update(earlier -> new Kept(tier.id()));
+            turn.state(LastChoice.KEY).update(earlier -> new LastChoice(tier.id()));
             turn.note(choice.decision(stage(tier).target(tier)).from("profile"));
             return tier;
-        } catch (NoVerdict none) {
+        } catch (JudgeException none) {
             none.rethrowUnless(failOpen);
             turn.note(none.survived(stage(previous).target(previous), "the default tier stays " + previous.id()));
             return previous;
@@ -98,7 +98,7 @@ record CompositeRouter(
 
     private static List<Message> sinceUserTurn(List<Message> messages) {
         int start = messages.size();
-        while (start > 0 && !Evidence.fromUser(messages.get(start - 1))) {
+        while (start > 0 && !JudgeInput.fromUser(messages.get(start - 1))) {
             start--;
         }
         return messages.subList(start, messages.size());

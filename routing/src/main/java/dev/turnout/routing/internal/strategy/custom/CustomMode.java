@@ -5,10 +5,10 @@ import dev.turnout.routing.Settings;
 import dev.turnout.routing.State;
 import dev.turnout.routing.Target;
 import dev.turnout.routing.internal.judge.CustomJudge;
-import dev.turnout.routing.internal.judge.Evidence;
+import dev.turnout.routing.internal.judge.JudgeInput;
 import dev.turnout.routing.internal.judge.Trigger;
 import dev.turnout.routing.internal.strategy.choice.ChoiceRouter;
-import dev.turnout.routing.internal.strategy.choice.Kept;
+import dev.turnout.routing.internal.strategy.choice.LastChoice;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +23,7 @@ public final class CustomMode {
     private CustomMode() {}
 
     public static Router read(Settings route) {
-        return read(route, Trigger.read(route), Evidence.read(route), Kept.KEY);
+        return read(route, Trigger.read(route), JudgeInput.read(route), LastChoice.KEY);
     }
 
     /** The same keys as a policy for sub-agents, whose judge sees only their assignment. */
@@ -38,10 +38,10 @@ public final class CustomMode {
         if (table.get("recent_turn_window").present()) {
             table.warn("recent_turn_window", "has no effect: the judge sees only a sub-agent's assignment");
         }
-        return read(table, trigger, Evidence::assignment, Kept.DELEGATED_KEY);
+        return read(table, trigger, JudgeInput::assignment, LastChoice.DELEGATED_KEY);
     }
 
-    private static Router read(Settings settings, Trigger trigger, Evidence evidence, State.Key<Kept> memory) {
+    private static Router read(Settings settings, Trigger trigger, JudgeInput evidence, State.Key<LastChoice> memory) {
         boolean grouped =
                 settings.get("models").present() || !settings.get("targets").present();
         Target judge = grouped

@@ -11,7 +11,7 @@ record EscalationConfig(
         Target strong,
         ProgressJudge judge,
         int confirmations,
-        Skipping skipping,
+        JudgeSkipping skipping,
         @Nullable Deescalation deescalation) {
 
     /** When a session that was moved to the strong model goes back. */
@@ -38,7 +38,7 @@ record EscalationConfig(
                 strong,
                 ProgressJudge.read(route, table, down.present()),
                 table.get("confirmations").integerOr(2, 1),
-                Skipping.read(table),
+                JudgeSkipping.read(table),
                 down.present() ? Deescalation.read(down.table(), strong, weak) : null);
     }
 }

@@ -8,7 +8,7 @@ import dev.turnout.routing.Router;
 import dev.turnout.routing.Settings;
 import dev.turnout.routing.State;
 import dev.turnout.routing.Turn;
-import dev.turnout.routing.internal.judge.NoVerdict;
+import dev.turnout.routing.internal.judge.JudgeException;
 import dev.turnout.wire.Reply;
 import java.util.List;
 
@@ -35,7 +35,7 @@ public final class EscalationRouter implements Router {
     public Outcome route(Turn turn) throws CallException {
         State<Streak> streak = turn.state(Streak.KEY);
         Call early = streak.peek().at(turn.fingerprint()).latched() ? null : callWeak(turn);
-        Standing standing = streak.get().at(turn.fingerprint());
+        EscalationState standing = streak.get().at(turn.fingerprint());
         if (standing.latched()) {
             return strong.stay(turn, standing);
         }
@@ -54,13 +54,13 @@ public final class EscalationRouter implements Router {
         return turn.call(config.weak(), turn.request(), Call.Purpose.ANSWER);
     }
 
-    private Outcome weakTurn(Turn turn, Standing standing, Call call) throws CallException {
+    private Outcome weakTurn(Turn turn, EscalationState standing, Call call) throws CallException {
         call.awaitOutput();
         if (turn.maintenance()) {
             return serve(call, unjudged("a maintenance call"));
         }
         if (standing.cooldown() > 0) {
-            turn.later(() -> Streak.advance(turn, Standing::passed));
+            turn.later(() -> Streak.advance(turn, EscalationState::passed));
             return serve(call, unjudged("cooling down after the strong model's limit"));
         }
         if (standing.strikes() + 1 < config.confirmations()) {
@@ -70,7 +70,7 @@ public final class EscalationRouter implements Router {
         Decision decision;
         try {
             decision = judge(turn, standing, call.await());
-        } catch (NoVerdict none) {
+        } catch (JudgeException none) {
             // This verdict might have escalated, so a spent allowance must not settle the matter for the weak model.
             none.rethrowUnless(true);
             decision = held(none);
@@ -80,27 +80,28 @@ public final class EscalationRouter implements Router {
                 : strong.enter(turn, decision);
     }
 
-    private void judgeServed(Turn turn, Standing standing, Call call) {
+    private void judgeServed(Turn turn, EscalationState standing, Call call) {
         try {
             turn.note(judge(turn, standing, call.await()));
-        } catch (NoVerdict none) {
+        } catch (JudgeException none) {
             turn.note(held(none));
         } catch (CallException failure) {
             turn.note(unjudged("the weak reply did not finish (" + failure.summary() + ")"));
         }
     }
 
-    private Decision held(NoVerdict none) {
+    private Decision held(JudgeException none) {
         return none.survived(config.weak(), "the weak answer stands and the streak is held");
     }
 
-    private Decision judge(Turn turn, Standing before, Reply reply) throws NoVerdict {
+    private Decision judge(Turn turn, EscalationState before, Reply reply) throws JudgeException {
         if (config.skipping().skips(before, turn, reply)) {
-            Streak.advance(turn, Standing::passed);
+            Streak.advance(turn, EscalationState::passed);
             return unjudged("the latest tool results are clean and the reply moves on");
         }
         ProgressJudge.Verdict verdict = config.judge().assess(turn, reply, ProgressJudge.Phase.EFFICIENT_EVALUATION);
-        Standing now = Streak.advance(turn, standing -> standing.judged(verdict.escalate(), config.confirmations()));
+        EscalationState now =
+                Streak.advance(turn, standing -> standing.judged(verdict.escalate(), config.confirmations()));
         if (!verdict.escalate()) {
             return Decision.of(config.weak(), "no strike: " + verdict.reason()).from("cleared");
         }
@@ -123,7 +124,7 @@ public final class EscalationRouter implements Router {
         return Decision.of(config.weak(), "not judged: " + why).from("skipped");
     }
 
-    private String strikes(Standing standing) {
+    private String strikes(EscalationState standing) {
         return standing.strikes() + " of " + config.confirmations() + " strikes";
     }
 

@@ -4,7 +4,7 @@ import dev.turnout.routing.Settings;
 import dev.turnout.routing.Turn;
 import dev.turnout.routing.internal.judge.Excerpt;
 import dev.turnout.routing.internal.judge.Judge;
-import dev.turnout.routing.internal.judge.NoVerdict;
+import dev.turnout.routing.internal.judge.JudgeException;
 import dev.turnout.routing.internal.judge.Prompts;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Reply;
@@ -17,7 +17,7 @@ import tools.jackson.databind.JsonNode;
  *
  * @param phased whether the judge is told which model wrote the latest reply, as de-escalation needs
  */
-record ProgressJudge(Judge judge, Transcript transcript, boolean phased) {
+record ProgressJudge(Judge judge, JudgeTranscript transcript, boolean phased) {
     enum Phase {
         EFFICIENT_EVALUATION,
         STRONG_EVALUATION
@@ -35,18 +35,18 @@ record ProgressJudge(Judge judge, Transcript transcript, boolean phased) {
                         route,
                         route.get("classifier_target").judge(),
                         phased ? brief.plus(Prompts.load(ProgressJudge.class, "phases.md")) : brief),
-                new Transcript(
+                new JudgeTranscript(
                         table.get("recent_turn_window").integerOr(28, 1),
                         table.get("window_message_chars").integerOr(500, 50)),
                 phased);
     }
 
-    Verdict assess(Turn turn, Reply reply, Phase phase) throws NoVerdict {
+    Verdict assess(Turn turn, Reply reply, Phase phase) throws JudgeException {
         String shown = transcript.of(turn.conversation().messages(), reply.message());
         JsonNode verdict =
                 judge.consult(turn, List.of(Message.of(Role.USER, phased ? shown + "\nPhase: " + phase : shown)));
         if (!verdict.path("escalate").isBoolean()) {
-            throw NoVerdict.unusable("has no true or false under \"escalate\"");
+            throw JudgeException.unusable("has no true or false under \"escalate\"");
         }
         String reason = Excerpt.reason(verdict.path("reason").stringValue(""));
         return new Verdict(verdict.path("escalate").booleanValue(), reason.isBlank() ? "no reason given" : reason);

@@ -8,12 +8,12 @@ import java.util.function.UnaryOperator;
  * A session's standing before and after the last history that changed it, so that a client's retry of that history
  * replaces the change and does not add to it.
  */
-record Streak(Standing before, String fingerprint, Standing after) {
-    static final State.Key<Streak> KEY =
-            new State.Key<>("escalation", 1, Streak.class, new Streak(Standing.FRESH, "", Standing.FRESH));
+record Streak(EscalationState before, String fingerprint, EscalationState after) {
+    static final State.Key<Streak> KEY = new State.Key<>(
+            "escalation", 1, Streak.class, new Streak(EscalationState.FRESH, "", EscalationState.FRESH));
 
     /** The standing from which a turn with this history starts. */
-    Standing at(String history) {
+    EscalationState at(String history) {
         return history.equals(fingerprint) && !latchedAt(history) ? before : after;
     }
 
@@ -23,14 +23,14 @@ record Streak(Standing before, String fingerprint, Standing after) {
     }
 
     /** Applies a turn's change and returns the new standing. */
-    static Standing advance(Turn turn, UnaryOperator<Standing> change) {
+    static EscalationState advance(Turn turn, UnaryOperator<EscalationState> change) {
         String history = turn.fingerprint();
         return turn.state(KEY)
                 .update(streak -> streak.advanced(history, change))
                 .after();
     }
 
-    private Streak advanced(String history, UnaryOperator<Standing> change) {
+    private Streak advanced(String history, UnaryOperator<EscalationState> change) {
         return latchedAt(history) ? this : new Streak(at(history), history, change.apply(at(history)));
     }
 }

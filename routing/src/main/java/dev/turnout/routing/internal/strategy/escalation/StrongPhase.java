@@ -5,7 +5,7 @@ import dev.turnout.routing.CallException;
 import dev.turnout.routing.Decision;
 import dev.turnout.routing.Outcome;
 import dev.turnout.routing.Turn;
-import dev.turnout.routing.internal.judge.NoVerdict;
+import dev.turnout.routing.internal.judge.JudgeException;
 import dev.turnout.routing.internal.strategy.escalation.EscalationConfig.Deescalation;
 import java.time.Duration;
 import java.util.List;
@@ -18,7 +18,7 @@ record StrongPhase(EscalationConfig config) {
         Deescalation down = config.deescalation();
         if (down != null && down.strongMaxCalls() == 1) {
             turn.later(() -> {
-                Standing next = Standing.released(down.weakCooldownCalls());
+                EscalationState next = EscalationState.released(down.weakCooldownCalls());
                 turn.state(Streak.KEY).update(streak -> new Streak(next, "", next));
                 turn.note(limitReached(down));
             });
@@ -34,7 +34,7 @@ record StrongPhase(EscalationConfig config) {
         return new Outcome.Send(List.of(config.strong(), config.weak()), List.of(), decision);
     }
 
-    Outcome stay(Turn turn, Standing standing) {
+    Outcome stay(Turn turn, EscalationState standing) {
         Decision latched = latched("escalated earlier in this session");
         Deescalation down = config.deescalation();
         if (down == null || turn.maintenance()) {
@@ -47,7 +47,7 @@ record StrongPhase(EscalationConfig config) {
 
     private void review(Turn turn, Call call, int number, Deescalation down) {
         if (number >= down.strongMaxCalls()) {
-            Streak.advance(turn, standing -> Standing.released(down.weakCooldownCalls()));
+            Streak.advance(turn, standing -> EscalationState.released(down.weakCooldownCalls()));
             turn.note(limitReached(down));
             return;
         }
@@ -55,9 +55,9 @@ record StrongPhase(EscalationConfig config) {
                 number < down.strongMinCalls() ? Optional.empty() : assess(turn, call);
         boolean settled = verdict.isPresent() && !verdict.get().escalate();
         Optional<Decision> objection = settled ? objection(call, down) : Optional.empty();
-        Standing now = Streak.advance(turn, standing -> {
-            Standing next = standing.strongCall(settled);
-            return next.calm() >= down.confirmations() && objection.isEmpty() ? Standing.FRESH : next;
+        EscalationState now = Streak.advance(turn, standing -> {
+            EscalationState next = standing.strongCall(settled);
+            return next.calm() >= down.confirmations() && objection.isEmpty() ? EscalationState.FRESH : next;
         });
         if (now.calm() >= down.confirmations() && objection.isPresent()) {
             turn.note(objection.get());
@@ -83,7 +83,7 @@ record StrongPhase(EscalationConfig config) {
             return Optional.of(config.judge().assess(turn, call.await(), ProgressJudge.Phase.STRONG_EVALUATION));
         } catch (CallException failure) {
             turn.note(latched("a fallback answered, so the count towards release restarts"));
-        } catch (NoVerdict none) {
+        } catch (JudgeException none) {
             turn.note(none.survived(config.strong(), "the count towards release restarts"));
         }
         return Optional.empty();

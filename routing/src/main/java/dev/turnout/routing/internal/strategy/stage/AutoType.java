@@ -14,6 +14,6 @@ public final class AutoType implements RouteType {
 
     @Override
     public Router create(Settings settings) {
-        return Subagents.around(Stages.auto(settings), settings);
+        return Subagents.around(StageRouters.auto(settings), settings);
     }
 }

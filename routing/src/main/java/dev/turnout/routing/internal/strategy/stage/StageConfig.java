@@ -57,13 +57,13 @@ record StageConfig(
             boolean profiled,
             @Nullable Tiebreak tiebreak) {}
 
-    static StageConfig read(Layers keys, Stance stance) {
+    static StageConfig read(LayeredSettings keys, Stance stance) {
         Optional<Settings> notes = keys.get("handoff_notes").optional().map(Settings.Value::table);
         Side capable = side(keys, Tier.CAPABLE, 2, notes.map(table -> table.get("escalation_note")));
         Side efficient = side(
                 keys,
                 Tier.EFFICIENT,
-                stance.profiled() && stance.picker() == Tier.CAPABLE ? Hold.PERMANENT : 0,
+                stance.profiled() && stance.picker() == Tier.CAPABLE ? TierHold.PERMANENT : 0,
                 notes.flatMap(table -> table.get("deescalation_note").optional()));
         Settings.Value above = keys.get("capable_above_tokens");
         return new StageConfig(
@@ -72,7 +72,7 @@ record StageConfig(
                 stance.picker(),
                 stance.threshold(),
                 keys.get("recent_turn_window").integerOr(3, 0),
-                stance.profiled() || efficient.holdTurns() != 0 || capable.holdTurns() == Hold.PERMANENT,
+                stance.profiled() || efficient.holdTurns() != 0 || capable.holdTurns() == TierHold.PERMANENT,
                 notes.isPresent()
                         && !notes.get().get("only_on_wrong_signal_escalation").flagOr(true),
                 keys.get("compaction_override").flagOr(true),
@@ -82,10 +82,10 @@ record StageConfig(
                 stance.tiebreak());
     }
 
-    private static Side side(Layers keys, Tier tier, int holdTurns, Optional<Settings.Value> note) {
+    private static Side side(LayeredSettings keys, Tier tier, int holdTurns, Optional<Settings.Value> note) {
         return new Side(
                 keys.get(tier.id() + "_target").target(),
-                keys.get(tier.id() + "_hold_turns").integerOr(holdTurns, Hold.PERMANENT),
+                keys.get(tier.id() + "_hold_turns").integerOr(holdTurns, TierHold.PERMANENT),
                 keys.get(tier.id() + "_system_prompt")
                         .optional()
                         .map(Settings.Value::text)

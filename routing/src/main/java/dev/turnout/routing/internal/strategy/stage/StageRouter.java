@@ -8,7 +8,7 @@ import dev.turnout.routing.State;
 import dev.turnout.routing.Target;
 import dev.turnout.routing.Turn;
 import dev.turnout.routing.internal.judge.Classifier;
-import dev.turnout.routing.internal.judge.NoVerdict;
+import dev.turnout.routing.internal.judge.JudgeException;
 import dev.turnout.routing.internal.judge.Tier;
 import dev.turnout.routing.internal.signals.Compaction;
 import dev.turnout.routing.internal.signals.Signals;
@@ -65,8 +65,8 @@ public final class StageRouter implements Router {
     /** Routes by the signals in these messages, which end the conversation. */
     public Outcome route(Turn turn, List<Message> recent) throws CallException {
         Signals signals = Signals.of(recent, config.window(), config.tools());
-        State<Hold> state = turn.state(Hold.KEY);
-        Hold hold = state.get();
+        State<TierHold> state = turn.state(TierHold.KEY);
+        TierHold hold = state.get();
         Pick pick = weighCache(turn, pick(turn, signals, hold));
         if (!after(hold, pick).equals(hold)) {
             state.update(now -> after(now, pick));
@@ -79,14 +79,14 @@ public final class StageRouter implements Router {
 
     /** Ends the session's hold, and forgets which tier it was on. */
     public static void restart(Turn turn) {
-        turn.state(Hold.KEY).update(hold -> Hold.NONE);
+        turn.state(TierHold.KEY).update(hold -> TierHold.NONE);
     }
 
     public Target target(Tier tier) {
         return config.side(tier).target();
     }
 
-    private Pick pick(Turn turn, Signals signals, Hold hold) throws CallException {
+    private Pick pick(Turn turn, Signals signals, TierHold hold) throws CallException {
         Optional<Pick> decided = bySize(turn)
                 .or(() -> byHold(hold, signals))
                 .or(() -> byOverride(turn, signals))
@@ -110,7 +110,7 @@ public final class StageRouter implements Router {
                 : Optional.empty();
     }
 
-    private Optional<Pick> byHold(Hold hold, Signals signals) {
+    private Optional<Pick> byHold(TierHold hold, Signals signals) {
         Tier tier = hold.tier();
         if (tier == null || hold.turns() == 0 || (!config.holdsOnChange() && signals.testsPassed())) {
             return Optional.empty();
@@ -119,7 +119,7 @@ public final class StageRouter implements Router {
                 tier,
                 tier == Tier.CAPABLE ? Rule.CAPABLE_HOLD : Rule.EFFICIENT_HOLD,
                 "held on the " + tier.id() + " tier"
-                        + (hold.turns() == Hold.PERMANENT ? "" : ", " + (hold.turns() - 1) + " more after this")));
+                        + (hold.turns() == TierHold.PERMANENT ? "" : ", " + (hold.turns() - 1) + " more after this")));
     }
 
     private Optional<Pick> byOverride(Turn turn, Signals signals) {
@@ -150,7 +150,7 @@ public final class StageRouter implements Router {
         try {
             Classifier.Choice choice = tiebreak.classifier().classify(turn);
             return Optional.of(new Pick(Tier.of(choice.id()), Rule.CLASSIFIER, choice.reason()));
-        } catch (NoVerdict none) {
+        } catch (JudgeException none) {
             none.rethrowUnless(tiebreak.failOpen());
             turn.note(none.survived(target(config.picker()), "the default tier answers"));
             return Optional.empty();
@@ -169,17 +169,17 @@ public final class StageRouter implements Router {
         return new Pick(Tier.CAPABLE, Rule.CACHE_KEPT, objection.get().reasoning());
     }
 
-    private Hold after(Hold hold, Pick pick) {
+    private TierHold after(TierHold hold, Pick pick) {
         if (pick.rule().held()) {
             return hold.used();
         }
         int turns = config.side(pick.tier()).holdTurns();
         boolean changed = pick.tier() != Objects.requireNonNullElse(hold.tier(), config.picker());
-        boolean trouble = pick.tier() == Tier.CAPABLE && pick.rule().signalled() && turns != Hold.PERMANENT;
+        boolean trouble = pick.tier() == Tier.CAPABLE && pick.rule().signalled() && turns != TierHold.PERMANENT;
         if (trouble || (changed && config.holdsOnChange())) {
-            return new Hold(pick.tier(), turns);
+            return new TierHold(pick.tier(), turns);
         }
-        return changed || hold.turns() != 0 ? new Hold(pick.tier(), 0) : hold;
+        return changed || hold.turns() != 0 ? new TierHold(pick.tier(), 0) : hold;
     }
 
     private List<Edit> edits(Pick pick) {

@@ -14,6 +14,6 @@ public final class StageType implements RouteType {
 
     @Override
     public Router create(Settings settings) {
-        return Subagents.around(Stages.explicit(settings), settings);
+        return Subagents.around(StageRouters.explicit(settings), settings);
     }
 }

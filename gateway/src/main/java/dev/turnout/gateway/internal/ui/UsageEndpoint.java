@@ -1,0 +1,53 @@
+package dev.turnout.gateway.internal.ui;
+
+import dev.turnout.engine.internal.Engine;
+import dev.turnout.engine.internal.allowance.UsageReport;
+import dev.turnout.engine.internal.config.PricedTarget;
+import dev.turnout.engine.internal.config.RouteConfig;
+import dev.turnout.engine.internal.config.RoutesConfig;
+import dev.turnout.engine.internal.config.UsageLevel;
+import dev.turnout.gateway.internal.http.Caller;
+import dev.turnout.ledger.internal.Key;
+import dev.turnout.wire.internal.Json;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What {@code turnout usage} shows, and each model's level. A key that is no admin's sees its own alone. */
+record UsageEndpoint(Engine engine) implements PageEndpoint {
+    @Override
+    public JsonNode answer(RequestParameters query) {
+        Caller caller = query.caller();
+        RoutesConfig config = engine.config();
+        List<Key> keys = config.accounting().allKeys(engine.ledger()).stream()
+                .filter(key -> caller.admin() || key.name().equals(caller.name()))
+                .toList();
+        ObjectNode answer = UsageReport.of(
+                        keys,
+                        null,
+                        engine.ledger().accounts(),
+                        caller.admin() ? engine.providers().plans().all(config) : List.of())
+                .json()
+                .put("now_ms", engine.providers().clock().millis());
+        Map<PricedTarget, List<String>> routes = new LinkedHashMap<>();
+        for (RouteConfig routeConfig : config.routes().all()) {
+            if (caller.admin() || caller.mayUse(routeConfig.id())) {
+                routeConfig
+                        .everyTarget()
+                        .forEach(target -> routes.computeIfAbsent(target, unused -> new ArrayList<>())
+                                .add(routeConfig.id()));
+            }
+        }
+        ArrayNode models = answer.putArray("models");
+        routes.forEach((target, ids) -> models.addObject()
+                .put("target", target.name())
+                .put("model", target.model())
+                .put("usage_level", UsageLevel.of(target).map(UsageLevel::word).orElse(null))
+                .set("routes", Json.MAPPER.valueToTree(ids)));
+        return answer;
+    }
+}

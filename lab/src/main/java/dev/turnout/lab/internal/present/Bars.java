@@ -1,9 +1,0 @@
-package dev.turnout.lab.internal.present;
-
-import java.util.List;
-
-/** A group of bars for each category, with one bar from each series. */
-public record Bars(String title, Unit unit, List<String> categories, List<Series> series) implements Block {
-    /** One value for each category, none of them negative. */
-    public record Series(String name, List<Double> values) {}
-}

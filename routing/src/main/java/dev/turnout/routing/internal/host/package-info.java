@@ -1,5 +1,0 @@
-/** Runs turns over chat models that the user already has, for the integrations. Not public API. */
-@NullMarked
-package dev.turnout.routing.internal.host;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,27 @@
+package dev.turnout.routing.internal.integration;
+
+import dev.turnout.routing.Price;
+import dev.turnout.routing.Target;
+import dev.turnout.routing.internal.price.Tariff;
+import java.time.InstantSource;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** One of the user's chat models, as a router sees it. */
+record ChatModelTarget(String name, String model, String provider, Tariff tariff, InstantSource clock)
+        implements Target {
+    @Override
+    public Optional<Price> price() {
+        return tariff.at(clock.instant());
+    }
+
+    @Override
+    public OptionalInt contextWindow() {
+        return tariff.contextWindow().map(OptionalInt::of).orElseGet(OptionalInt::empty);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,5 @@
+/** Reading and writing files. */
+@NullMarked
+package dev.turnout.routing.internal.io;
+
+import org.jspecify.annotations.NullMarked;

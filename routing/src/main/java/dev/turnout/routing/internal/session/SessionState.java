@@ -1,0 +1,66 @@
+package dev.turnout.routing.internal.session;
+
+import dev.turnout.routing.State;
+import dev.turnout.routing.Turn;
+import dev.turnout.wire.internal.Json;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * All that is stored for one caller, route, session and agent.
+ *
+ * @param leases for each turn whose later work is running, when that work counts as lost, in epoch milliseconds
+ */
+record SessionState(
+        int version,
+        Map<String, Versioned> states,
+        Map<String, Long> leases,
+        Turn.@Nullable Previous previous,
+        boolean sentTools) {
+
+    private static final int VERSION = 1;
+    static final SessionState EMPTY = new SessionState(VERSION, Map.of(), Map.of(), null, false);
+
+    record Versioned(int version, JsonNode value) {}
+
+    static SessionState read(@Nullable String stored) {
+        return stored == null ? EMPTY : Json.MAPPER.readValue(stored, SessionState.class);
+    }
+
+    String write() {
+        return Json.MAPPER.writeValueAsString(this);
+    }
+
+    <T> T state(State.Key<T> key) {
+        Versioned stored = states.get(key.name());
+        return stored == null || stored.version() != key.version()
+                ? key.initial()
+                : Json.MAPPER.treeToValue(stored.value(), key.type());
+    }
+
+    <T> SessionState withState(State.Key<T> key, T value) {
+        Map<String, Versioned> changed = new HashMap<>(states);
+        changed.put(key.name(), new Versioned(key.version(), Json.MAPPER.valueToTree(value)));
+        return new SessionState(VERSION, changed, leases, previous, sentTools);
+    }
+
+    SessionState withAnswer(Turn.Previous answer, boolean tools) {
+        return new SessionState(VERSION, states, leases, answer, sentTools || tools);
+    }
+
+    /** Changes the leases, dropping those that have lapsed. */
+    SessionState withLeases(Instant now, Consumer<Map<String, Long>> change) {
+        Map<String, Long> changed = new HashMap<>(leases);
+        changed.values().removeIf(expiry -> expiry <= now.toEpochMilli());
+        change.accept(changed);
+        return new SessionState(VERSION, states, changed, previous, sentTools);
+    }
+
+    boolean leased(String turn, Instant now) {
+        return leases.getOrDefault(turn, 0L) > now.toEpochMilli();
+    }
+}

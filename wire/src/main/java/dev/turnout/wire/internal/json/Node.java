@@ -1,0 +1,365 @@
+package dev.turnout.wire.internal.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.WireException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * A JSON value that is written as the bytes it came from until something inside it is edited. Only what is looked at
+ * becomes an object, and only what is asked for is decoded. Reading never fails: what is absent or of another type
+ * reads as empty. {@link Expect} is the strict way to read. Not thread-safe.
+ */
+public final class Node extends Span {
+    private static final byte[] NULL = "null".getBytes(UTF_8);
+    private static final byte[] OBJECT = "{}".getBytes(UTF_8);
+    private static final byte[] ARRAY = "[]".getBytes(UTF_8);
+    private static final byte[] COMMA = {','};
+    private static final byte[] COLON = {':'};
+
+    /** Room for the levels of the body around an embedded document. */
+    private static final int EMBEDDED_NESTING = Json.MAX_NESTING - 10;
+
+    private @Nullable JsonIndex index;
+    private int row;
+
+    private @Nullable Node parent;
+    private @Nullable String key;
+    // The blanks and key before this value in its parent's bytes; empty for a value that was added.
+    private int leadStart;
+    private int leadEnd;
+
+    private @Nullable List<Node> children;
+    private boolean edited;
+    // Removals and insertions wait for the parent's next reading, so that a pass over a long array stays linear.
+    private boolean unsettled;
+    private boolean removed;
+    private @Nullable List<Node> inserted;
+
+    private Node(byte[] bytes, int start, int end) {
+        super(bytes, start, end);
+    }
+
+    Node(JsonIndex index, int row) {
+        this(index.bytes(), index.start(row), index.end(row));
+        this.index = index;
+        this.row = row;
+        this.key = index.key(row);
+        this.leadStart = index.lead(row);
+        this.leadEnd = start;
+    }
+
+    private static Node spelled(byte[] bytes) {
+        return new Node(bytes, 0, bytes.length);
+    }
+
+    public static Node object() {
+        return spelled(OBJECT);
+    }
+
+    public static Node object(Map<String, Node> members) {
+        Node object = object();
+        members.forEach((field, value) -> object.children().add(object.adopt(value, field)));
+        return object;
+    }
+
+    /** An object whose {@code type} is given. */
+    public static Node typed(String type) {
+        return object().put("type", type);
+    }
+
+    public static Node array() {
+        return spelled(ARRAY);
+    }
+
+    public static Node array(List<Node> elements) {
+        Node array = array();
+        elements.forEach(array::add);
+        return array;
+    }
+
+    public static Node string(String text) {
+        return spelled(JsonStrings.quote(text));
+    }
+
+    public static Node nothing() {
+        return spelled(NULL);
+    }
+
+    public static Node of(JsonNode tree) {
+        byte[] json = Json.MAPPER.writeValueAsBytes(tree);
+        return tree.isContainer() ? JsonIndex.of(json, 0, json.length).root() : spelled(json);
+    }
+
+    /** The object that a text holds; absent if it holds anything else, or nests too deep to go inside a body. */
+    public static Node embedded(String json) {
+        byte[] bytes = json.getBytes(UTF_8);
+        try {
+            Node root = JsonIndex.of(bytes, 0, bytes.length).root();
+            boolean shallow = bytes.length < 2 * EMBEDDED_NESTING || JsonStrings.depth(bytes) <= EMBEDDED_NESTING;
+            return root.isObject() && shallow ? root : nothing();
+        } catch (WireException notJson) {
+            return nothing();
+        }
+    }
+
+    public String text(String field) {
+        return get(field).text();
+    }
+
+    public @Nullable String textOrNull(String field) {
+        return get(field).hasText() ? text(field) : null;
+    }
+
+    public String type() {
+        return text("type");
+    }
+
+    public String key() {
+        return key == null ? "" : key;
+    }
+
+    /** A field's value. Of repeated keys the last counts, as it does for providers. */
+    public Node get(String field) {
+        Node found = find(field);
+        if (found != null) {
+            return found;
+        }
+        Node missing = nothing();
+        missing.parent = this;
+        missing.key = field;
+        missing.removed = true;
+        return missing;
+    }
+
+    public boolean has(String field) {
+        Node found = find(field);
+        return found != null && found.present();
+    }
+
+    private @Nullable Node find(String field) {
+        if (!isObject()) {
+            return null;
+        }
+        List<Node> members = children();
+        for (int i = members.size() - 1; i >= 0; i--) {
+            if (field.equals(members.get(i).key)) {
+                return members.get(i);
+            }
+        }
+        return null;
+    }
+
+    public List<Node> members() {
+        return isObject() ? children() : List.of();
+    }
+
+    public List<Node> elements() {
+        return isArray() ? children() : List.of();
+    }
+
+    /** Where this lies, such as {@code messages[2].content}. */
+    public String path() {
+        if (parent == null) {
+            return "";
+        }
+        String above = parent.path();
+        return key == null
+                ? above + "[" + parent.elements().indexOf(this) + "]"
+                : above + (above.isEmpty() ? "" : ".") + SafeNames.shown(key);
+    }
+
+    /** Sets a field of this object, in its place if it has one. */
+    public Node put(String field, Node value) {
+        Node old = get(field);
+        Node member = adopt(value, field);
+        if (old.removed) {
+            children().add(member);
+            return this;
+        }
+        member.leadStart = old.leadStart;
+        member.leadEnd = old.leadEnd;
+        remove(field);
+        old.inserted = new ArrayList<>(List.of(member));
+        return this;
+    }
+
+    /** Sets a field, unless the text is null. */
+    public Node put(String field, @Nullable String text) {
+        return text == null ? this : put(field, string(text));
+    }
+
+    public Node put(String field, long number) {
+        return put(field, spelled(Long.toString(number).getBytes(UTF_8)));
+    }
+
+    public Node put(String field, boolean value) {
+        return put(field, spelled(Boolean.toString(value).getBytes(UTF_8)));
+    }
+
+    /** The object in a field, put there if the field holds none. */
+    public Node objectAt(String field) {
+        return get(field).isObject() ? get(field) : put(field, object()).get(field);
+    }
+
+    public Node add(Node element) {
+        children().add(adopt(element, null));
+        return this;
+    }
+
+    public Node addFirst(Node element) {
+        children().addFirst(adopt(element, null));
+        return this;
+    }
+
+    /** Puts an element before this one, after any that were put there earlier. */
+    public void insertBefore(Node element) {
+        Node array = Objects.requireNonNull(parent);
+        if (inserted == null) {
+            inserted = new ArrayList<>();
+        }
+        inserted.add(array.adopt(element, null));
+        array.unsettled = true;
+    }
+
+    /** Removes a field, and tells whether it had a value. */
+    public boolean remove(String field) {
+        boolean had = has(field);
+        for (Node member : members()) {
+            if (field.equals(member.key)) {
+                member.remove();
+            }
+        }
+        return had;
+    }
+
+    /** Takes this out of its object or array. */
+    public void remove() {
+        if (!removed && parent != null) {
+            removed = true;
+            parent.unsettled = true;
+            parent.markEdited();
+        }
+    }
+
+    /** Compact JSON, with keys, strings and numbers spelled as they came. */
+    public String json() {
+        return JsonStrings.compact(toBytes());
+    }
+
+    public byte[] toBytes() {
+        if (!edited) {
+            return Arrays.copyOfRange(bytes, start, end);
+        }
+        // Measured first, because a buffer that grows would hold a large body three times over.
+        int[] size = {0};
+        write((source, from, length) -> size[0] += length);
+        ByteBuffer out = ByteBuffer.allocate(size[0]);
+        write(out::put);
+        return out.array();
+    }
+
+    private interface Sink {
+        void write(byte[] source, int from, int length);
+    }
+
+    private void write(Sink out) {
+        if (!edited) {
+            out.write(bytes, start, length());
+            return;
+        }
+        out.write(bytes, start, 1);
+        List<Node> all = children();
+        for (int i = 0; i < all.size(); i++) {
+            Node child = all.get(i);
+            if (i > 0) {
+                out.write(COMMA, 0, 1);
+            }
+            if (child.leadEnd > child.leadStart) {
+                out.write(bytes, child.leadStart, child.leadEnd - child.leadStart);
+            } else if (child.key != null) {
+                byte[] name = JsonStrings.quote(child.key);
+                out.write(name, 0, name.length);
+                out.write(COLON, 0, 1);
+            }
+            child.write(out);
+        }
+        int tail = index == null ? end - 1 : index.blanksBefore(end - 1);
+        out.write(bytes, tail, end - tail);
+    }
+
+    private List<Node> children() {
+        if (children == null) {
+            children = index == null ? new ArrayList<>() : index.children(row);
+            children.forEach(child -> child.parent = this);
+        }
+        if (unsettled) {
+            List<Node> settled = new ArrayList<>(children.size() + 1);
+            for (Node child : children) {
+                if (child.inserted != null) {
+                    settled.addAll(child.inserted);
+                    child.inserted = null;
+                }
+                if (!child.removed) {
+                    settled.add(child);
+                }
+            }
+            children = settled;
+            unsettled = false;
+        }
+        return children;
+    }
+
+    private Node adopt(Node value, @Nullable String field) {
+        if (field == null ? !isArray() : !isObject()) {
+            throw Expect.wrong(this, field == null ? "an array" : "an object");
+        }
+        Node child = value.parent == null ? value : value.copy();
+        child.parent = this;
+        child.key = field;
+        child.leadStart = child.leadEnd;
+        markEdited();
+        return child;
+    }
+
+    private Node copy() {
+        if (edited) {
+            byte[] json = toBytes();
+            return JsonIndex.of(json, 0, json.length).root();
+        }
+        return index == null ? new Node(bytes, start, end) : new Node(index, row);
+    }
+
+    private void markEdited() {
+        for (Node node = this; node != null && !node.edited; node = node.parent) {
+            node.edited = true;
+        }
+    }
+
+    /** The {@code text} of each block in this array. */
+    public String joinTexts(String separator) {
+        return elements().stream()
+                .map(block -> block.text("text"))
+                .filter(text -> !text.isEmpty())
+                .collect(Collectors.joining(separator));
+    }
+
+    /** The strings under these keys, at any depth. */
+    public List<String> findTexts(Set<String> keys) {
+        List<String> found = new ArrayList<>();
+        for (Node inner : isArray() ? elements() : members()) {
+            found.addAll(inner.hasText() && keys.contains(inner.key()) ? List.of(inner.text()) : inner.findTexts(keys));
+        }
+        return found;
+    }
+}

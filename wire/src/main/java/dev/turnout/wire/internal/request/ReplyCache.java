@@ -1,0 +1,14 @@
+package dev.turnout.wire.internal.request;
+
+import java.util.Collection;
+import java.util.Map;
+
+/** What {@link ReasoningCache} and {@link PromptSize} left after earlier replies to the same caller. */
+@FunctionalInterface
+public interface ReplyCache {
+    /** The entries that are still held, by key. */
+    Map<String, String> recall(Collection<String> keys);
+
+    /** Keeps entries for later turns, if this memory keeps anything. */
+    default void remember(Map<String, String> entries) {}
+}

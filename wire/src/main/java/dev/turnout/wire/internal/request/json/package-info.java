@@ -1,5 +1,0 @@
-/** JSON that can be edited while everything untouched keeps its bytes. */
-@NullMarked
-package dev.turnout.wire.internal.request.json;
-
-import org.jspecify.annotations.NullMarked;
