@@ -29,15 +29,14 @@
       <artifactId>flyway-core</artifactId>
       <version>13.13.0</version>
     </dependency>
-    <!-- PostgreSQL needs these three. The command line has them; a program that embeds Turnout adds them. -->
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-      <optional>true</optional>
-    </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
+    </dependency>
+    <!-- PostgreSQL needs these two. The command line has them; a program that embeds Turnout adds them. -->
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
       <optional>true</optional>
     </dependency>
     <dependency>

@@ -25,7 +25,7 @@ interface Database extends AutoCloseable {
                 return PostgresDatabase.open(PostgresUrl.parse(place));
             } catch (NoClassDefFoundError e) {
                 throw new StoreException(
-                        "A PostgreSQL store needs org.postgresql:postgresql, com.zaxxer:HikariCP and"
+                        "A PostgreSQL store needs org.postgresql:postgresql and"
                                 + " org.flywaydb:flyway-database-postgresql on the class path.",
                         e);
             }
