@@ -273,7 +273,7 @@ class RecordingTest {
     }
 
     private Receipt say(Format format, String route, List<String> texts, String... headers) {
-        ObjectNode body = TestClient.body(format, route, format != OPENAI_CHAT, texts.toArray(String[]::new));
+        ObjectNode body = TestClient.body(format, route, !format.equals(OPENAI_CHAT), texts.toArray(String[]::new));
         return gateway.client.post(TestClient.path(format), body, headers).receipt();
     }
 
