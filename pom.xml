@@ -41,6 +41,7 @@
     <langchain4j.version>1.24.0</langchain4j.version>
     <spring-ai.version>2.0.2</spring-ai.version>
     <spring-boot.version>4.1.2</spring-boot.version>
+    <aws.version>2.59.7</aws.version>
   </properties>
 
   <dependencyManagement>

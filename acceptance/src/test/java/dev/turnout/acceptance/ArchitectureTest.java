@@ -45,7 +45,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"chat", "responses", "messages"})
+    @ValueSource(strings = {"chat", "responses", "messages", "gemini"})
     void aProtocolsClassesAreUsedOnlyInItsOwnPackage(String protocol) {
         String own = PROTOCOLS + "." + protocol;
         noClasses()
@@ -66,7 +66,7 @@ class ArchitectureTest {
                         PROTOCOLS + ".*",
                         "dev.turnout.wire",
                         "..routing.internal.recording",
-                        "..delegation.internal.route",
+                       
                         "..examples..",
                         "..bench..")
                 .should()

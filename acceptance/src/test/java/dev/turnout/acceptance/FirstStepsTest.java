@@ -146,13 +146,16 @@ class FirstStepsTest {
                     TestGateway.routes(OPENAI_CHAT, "max_retries = 0", "").replace("BASE_URL", provider.baseUrl());
             Files.writeString(home.resolve("routes.toml"), routes);
             provider.otherwise(
-                    request -> request.toolNames().isEmpty() ? TestGateway.STRIKE : FakeReply.call("ping", "{}"));
+                    request -> request.toolNames().isEmpty() ? FakeReply.text("{\"escalate\":" + request.body().matches("(?s).*Assistant turn [5-9].*") + ",\"reason\":\"so\"}") : FakeReply.call("ping", "{}"));
 
             Command healthy = Command.run(home, KEYS, "doctor");
             assertThat(healthy.out())
-                    .contains("returned a verdict", "All is well")
+                    .contains("3 of 3 stuck runs, and to 0 of 3", "All is well")
                     .doesNotContain("FAIL", "WARN");
-            assertThat(provider.requestCount()).isEqualTo(4);
+            assertThat(provider.requestCount()).isEqualTo(9);
+
+provider.always("judge-model", FakeReply.text("{\"escalate\":false,\"reason\":\"fine\"}"));
+assertThat(Command.run(home, KEYS, "doctor").out()).contains("FAIL", "cannot tell them apart");
 
             Files.writeString(home.resolve("routes.toml"), routes.replace(", price = { input = 0.5, output = 1 }", ""));
             provider.always("weak-model", FakeReply.text("pong"))

@@ -158,8 +158,7 @@ public final class Turnout implements AutoCloseable {
                                     payer.name(),
                                     null,
                                     payer.spending(routeConfig),
-                                    Map.of()),
-                            onText);
+                                    Map.of()), onText, bytes -> {});
         }
     }
 

@@ -16,7 +16,9 @@ public final class CallException extends Exception {
         BAD_REPLY(true),
         /** The conversation does not fit the model. */
         OVERFLOW(true),
-        /** The call's deadline passed. */
+        /** This target cannot answer the request as it was meant, and was not sent it. */
+UNSUPPORTED(true),
+/** The call's deadline passed. */
         TIMEOUT(false),
         /** The request itself was refused. */
         REJECTED(false),

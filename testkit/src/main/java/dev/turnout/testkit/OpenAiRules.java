@@ -19,15 +19,14 @@ final class OpenAiRules {
             throw new RuleViolation(401, "Missing bearer or basic authentication in header", null);
         }
         RuleViolation.unless(!request.model().isEmpty(), "you must provide a model parameter");
-        onlyKnown(request.json(), request.endpoint.name(), "");
+        onlyKnown(request.json(), "", request.endpoint.name(), ModelRules.vendorFields(request.model()));
         JsonNode body = request.json();
         maxLength(string(body, "prompt_cache_key"), 64, "prompt_cache_key");
         maxLength(string(body, "safety_identifier"), 64, "safety_identifier");
         body.path("metadata").forEachEntry((key, value) -> maxLength(value.asString(""), 512, "metadata." + key));
     }
 
-    static void onlyKnown(JsonNode object, String kind, String prefix) {
-        Fields.unknown(object, kind).ifPresent(name -> {
+    static void onlyKnown(JsonNode object, String prefix, String... kinds) { Fields.unknown(object, kinds).ifPresent(name -> {
             throw new RuleViolation(400, "Unknown parameter: '" + prefix + name + "'.", "unknown_parameter");
         });
     }

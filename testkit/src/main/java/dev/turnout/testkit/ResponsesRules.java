@@ -86,7 +86,7 @@ final class ResponsesRules {
     private void item(JsonNode item, String prefix) {
         String type = item.has("type") ? type(item) : "message";
         if (Fields.lists("item." + type)) {
-            OpenAiRules.onlyKnown(item, "item." + type, prefix);
+            OpenAiRules.onlyKnown(item, prefix, "item." + type);
         }
         id(item, type, prefix);
         switch (type) {

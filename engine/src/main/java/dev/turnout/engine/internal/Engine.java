@@ -1,4 +1,5 @@
 package dev.turnout.engine.internal;
+import java.util.function.LongConsumer;
 
 import dev.turnout.engine.internal.call.AuxiliaryCall;
 import dev.turnout.engine.internal.call.HttpModelCaller;
@@ -142,7 +143,9 @@ public final class Engine {
      * @param client is given the reply when its output has begun
      */
     public RealTurn<HostCall> newTurn(
-            RoutesConfig under, EngineRequest asked, Context context, Consumer<LiveReply> client) {
+            RoutesConfig under, EngineRequest asked, Context context, Consumer<LiveReply> client) { return newTurn(under, asked, context, client, bytes -> {}); }
+
+private RealTurn<HostCall> newTurn(RoutesConfig under, EngineRequest asked, Context context, Consumer<LiveReply> client, LongConsumer progress) {
         ledger.receipts().awaitRoom();
         Request request = replies(under, asked).resume(asked.request(), context);
         TurnRequest turn = new TurnRequest(
@@ -154,11 +157,11 @@ public final class Engine {
                 Admission.forced(asked),
                 asked.kind() == EngineRequest.Kind.DECISION);
         return open.add(
-                turns.newTurn(turn, session -> new EngineHost(this, under, asked, request, session, context, client)));
+                turns.newTurn(turn, session -> new EngineHost(this, under, asked, request, session, context, client, progress)));
     }
 
-    /** The same for an agent in this process. The listener hears the answer's text as it arrives, on an event loop. */
-    public RealTurn<HostCall> newTurn(EngineRequest asked, @Nullable Consumer<String> onText) throws CallException {
+    /** The same for an agent in this process. On an event loop, the listeners hear the answer's text, and how many bytes of output a call has had. */
+    public RealTurn<HostCall> newTurn(EngineRequest asked, @Nullable Consumer<String> onText, LongConsumer progress) throws CallException {
         Context context = vertx.getOrCreateContext();
         try {
             return newTurn(config, asked, context, reply -> {
@@ -166,9 +169,7 @@ public final class Engine {
                     CompletableFuture.runAsync(
                                     () -> reply.relay().onText(onText),
                                     task -> context.runOnContext(unused -> task.run()))
-                            .join();
-                }
-            });
+                            .join(); } }, progress);
         } catch (StoreException e) {
             throw new CallException(
                     CallException.Kind.UNAVAILABLE, 503, "store_unavailable", String.valueOf(e.getMessage()));
@@ -189,7 +190,7 @@ public final class Engine {
                         target.get(),
                         Protocol.Operation.COUNT_TOKENS,
                         request,
-                        caller(under, asked, context, () -> "", replies));
+                        caller(under, asked, context, () -> "", replies, bytes -> {}));
                 onDisconnect.accept(call::cancel);
                 return call.body();
             }
@@ -205,7 +206,7 @@ public final class Engine {
     }
 
     HttpModelCaller caller(
-            RoutesConfig under, EngineRequest asked, Context context, Supplier<String> session, ReplyCache cache) {
+            RoutesConfig under, EngineRequest asked, Context context, Supplier<String> session, ReplyCache cache, LongConsumer progress) {
         ClientRequest client = asked.client();
         Secrets secrets = client == null ? under.secrets().andThoseOf(asked.route()) : under.secrets();
         return new HttpModelCaller(
@@ -213,7 +214,7 @@ public final class Engine {
                 context,
                 new HttpModelCaller.Client(
                         client == null ? null : client.format(),
-                        asked.kind() == EngineRequest.Kind.STREAMED,
+                        asked.kind() == EngineRequest.Kind.STREAMED || asked.kind() == EngineRequest.Kind.GATHERED,
                         client != null && client.includeUsage(),
                         asked.headers()),
                 asked.route().forwardingClients().isEmpty()
@@ -225,8 +226,7 @@ public final class Engine {
                 asked.route().answerers().size() == 1
                         ? CallOptions.Signatures.TRUST_UNKNOWN
                         : CallOptions.Signatures.KNOWN_ONLY,
-                client == null);
-    }
+                client == null, asked.kind() == EngineRequest.Kind.STREAMED, progress); }
 
     /** Without its history a continuation is refused or passed on whole, so an outage here is never silent. */
     private ReplyStore replies(RoutesConfig under, EngineRequest asked) {

@@ -1,4 +1,5 @@
 package dev.turnout.engine.internal;
+import java.util.function.LongConsumer;
 
 import dev.turnout.engine.internal.call.AuxiliaryCall;
 import dev.turnout.engine.internal.call.HttpModelCaller;
@@ -51,15 +52,14 @@ final class EngineHost implements TurnHost<HostCall> {
             EngineRequest asked,
             Request request,
             Session session,
-            Context context,
-            Consumer<LiveReply> client) {
+            Context context, Consumer<LiveReply> client, LongConsumer progress) {
         this.engine = engine;
         this.asked = asked;
         this.request = request;
         this.session = session;
         this.client = client;
         this.replies = new ReplyStore(session.store(), asked.key(), config.responseHistory());
-        this.models = engine.caller(config, asked, context, session::id, replies);
+        this.models = engine.caller(config, asked, context, session::id, replies, progress);
     }
 
     @Override
@@ -86,23 +86,23 @@ final class EngineHost implements TurnHost<HostCall> {
     public Reply deliver(HostCall answer) throws CallException {
         String issuer = ((ModelTarget) answer.target()).answering().issuer();
         if (!(answer instanceof ProviderCall call)) {
-            replies.keepSignatures(answer.await(), issuer);
+            replies.keepSignatures(answer.await(), issuer, "");
             return answer.await();
         }
         client.accept(call.reply());
-        return keep(call.awaitEnding(), issuer);
+        return keep(call.awaitEnding(), issuer, call.edits());
     }
 
     @Override
     public void deliver(Reply reply, String model) {
-        Relay relay = Relay.of(reply, models.shape(Map.of()), engine.providers().newReplyIdentity(model));
+        Relay relay = Relay.of(reply, models.shape(Map.of(), request), engine.providers().newReplyIdentity(model));
         client.accept(new LiveReply.Whole(model, relay));
-        keep((ReplyEnding.Completed) Objects.requireNonNull(relay.ending()), "");
+        keep((ReplyEnding.Completed) Objects.requireNonNull(relay.ending()), "", "");
     }
 
     /** Stores what later turns need, before the client is told of the end. */
-    private Reply keep(ReplyEnding.Completed ending, String issuer) {
-        replies.keep(request.source(), ending, issuer);
+    private Reply keep(ReplyEnding.Completed ending, String issuer, String edits) {
+        replies.keep(request.source(), ending, issuer, edits);
         toRecord = engine.recorder() != null && recordable() ? ending.reply() : null;
         return ending.reply();
     }

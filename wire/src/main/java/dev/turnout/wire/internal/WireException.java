@@ -1,7 +1,7 @@
 package dev.turnout.wire.internal;
 
 /** A request or reply that is malformed, or that a format cannot express. The message names the place and remedy. */
-public final class WireException extends RuntimeException {
+public sealed class WireException extends RuntimeException permits UnsupportedRequestException {
     private static final long serialVersionUID = 1L;
 
     /** The top-level or nested field at fault, such as {@code messages[2].content}; empty if there is none. */

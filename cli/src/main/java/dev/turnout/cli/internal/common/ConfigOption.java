@@ -43,8 +43,7 @@ public final class ConfigOption {
     public RoutesFile file(ProcessEnvironment processEnvironment) {
         return new RoutesFile(
                 path(processEnvironment),
-                processEnvironment.environment(),
-                processEnvironment.plugins(),
+                processEnvironment.variables(), processEnvironment.plugins(),
                 InstantSource.system());
     }
 }

@@ -1,4 +1,5 @@
 package dev.turnout.cli.internal.common;
+import dev.turnout.delegation.internal.settings.DotEnv;
 
 import dev.turnout.delegation.internal.settings.Home;
 import dev.turnout.delegation.internal.settings.Plugins;
@@ -12,7 +13,10 @@ public record ProcessEnvironment(Map<String, String> environment) {
         return Home.folderIn(environment);
     }
 
-    public Path defaultRoutes() {
+    /** Where keys are looked up: the home's {@code .env}, over the environment. No child process is given these. */
+public Map<String, String> variables() { return DotEnv.over(environment, home()); }
+
+public Path defaultRoutes() {
         return home().resolve("routes.toml");
     }
 

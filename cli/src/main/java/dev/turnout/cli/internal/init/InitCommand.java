@@ -1,4 +1,6 @@
 package dev.turnout.cli.internal.init;
+import dev.turnout.cli.internal.common.TerminalText;
+import org.jspecify.annotations.Nullable;
 
 import dev.turnout.cli.internal.common.ConfigOption;
 import dev.turnout.cli.internal.common.ProcessEnvironment;
@@ -15,7 +17,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** Writes a first routes file. */
-@Command(name = "init", description = "Write a routes file for the provider keys in the environment.")
+@Command(name = "init", description = "Write a routes file for your provider keys, local server or subscription.")
 @SuppressWarnings("NullAway.Init") // picocli fills the annotated fields.
 public final class InitCommand implements Callable<Integer> {
     private final ProcessEnvironment processEnvironment;
@@ -32,7 +34,13 @@ public final class InitCommand implements Callable<Integer> {
             description = "Suit the route to claude, codex, opencode or deepagents.")
     private Preset preset = Preset.ANY;
 
-    @Option(names = "--shadow", description = "Only observe: record each decision, but always serve the strong model.")
+    @Option(names = "--local", arity = "0..1", fallbackValue = "", paramLabel = "URL", description = "Use the models of Ollama, llama.cpp, vLLM or LM Studio. Default: their usual ports here.")
+private @Nullable String local;
+
+@Option(names = "--subscription", description = "Keep hard turns on your Claude plan or, with --for codex, your ChatGPT plan.")
+private boolean subscription;
+
+@Option(names = "--shadow", description = "Only observe: record each decision, but always serve the strong model.")
     private boolean shadow;
 
     @Option(names = "--force", description = "Replace an existing file, keeping it as a numbered .bak beside it.")
@@ -45,14 +53,13 @@ public final class InitCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Path file = routes.path(processEnvironment);
-        StarterRoutes starter = new StarterRoutes(processEnvironment.environment(), preset, shadow);
+        Preset client = subscription && preset == Preset.ANY ? Preset.CLAUDE : preset;
+StarterRoutes starter = new StarterRoutes(processEnvironment.variables(), client, shadow, local == null ? null : LocalServer.find(local), subscription);
         write(file, starter.text());
         String flag = file.equals(processEnvironment.defaultRoutes()) ? "" : " --config " + quoted(file);
         PrintWriter out = spec.commandLine().getOut();
-        out.printf("Wrote %s%n  %s%n%n", file, starter.summary());
-        out.printf("Try it, and start the gateway:%n  turnout doctor%s%n  turnout serve%s%n%n", flag, flag);
-        out.println("Then point a client at it:");
-        preset.howToConnect(flag).forEach(line -> out.println("  " + line));
+        out.printf("Wrote %s%n  %s%n%n", file, TerminalText.inert(starter.summary()));
+        out.printf("Try it:%n  turnout doctor%s%n%n", flag); out.println("Then start a client on it:"); client.howToConnect(flag).forEach(line -> out.println("  " + line));
         return 0;
     }
 

@@ -27,9 +27,8 @@ record ClientProcess(ClientLauncher client, List<String> command, Map<String, St
             ClientLauncher client,
             GatewayConnection gateway,
             List<String> arguments,
-            RoutesFile routes,
-            Consumer<String> warn) {
-        Map<String, String> environment = new HashMap<>(routes.environment());
+            RoutesFile routes, Map<String, String> inherited, Consumer<String> warn) {
+        Map<String, String> environment = new HashMap<>(inherited);
         Path home = Logins.folder(environment, "HOME", Path.of(System.getProperty("user.home")));
         if (client.hasSubscription(home, environment)) {
             warn.accept(client.program() + " is logged in to a subscription, which this run will not use. Its calls go"

@@ -153,8 +153,7 @@ public final class ReplayCommand implements Callable<Integer> {
                 ? null
                 : new RoutesFile(
                         config == null ? processEnvironment.defaultRoutes() : config,
-                        processEnvironment.environment(),
-                        processEnvironment.plugins(),
+                        processEnvironment.variables(), processEnvironment.plugins(),
                         clock);
         return new Replay.Order(
                 recording,

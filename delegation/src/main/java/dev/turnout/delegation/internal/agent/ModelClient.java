@@ -1,4 +1,5 @@
 package dev.turnout.delegation.internal.agent;
+import java.util.function.LongConsumer;
 
 import dev.turnout.engine.internal.Engine;
 import dev.turnout.engine.internal.EngineRequest;
@@ -29,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  * @param key the name of the key that pays
  * @param parentId the receipt of the task that the turns belong to
  * @param spending gives each turn its own
- * @param onText hears answers as they stream; null has them buffered
+ * @param onText hears answers as they stream; with null, a reply that breaks halfway can be tried again
+ * @param onProgress hears how many bytes of a reply have arrived
  * @param onTurn is given each turn's receipt when its answer has ended or failed, and what completes after its judges
  */
 public record ModelClient(
@@ -40,7 +42,7 @@ public record ModelClient(
         @Nullable String key,
         @Nullable String parentId,
         Supplier<SpendingLimit> spending,
-        @Nullable Consumer<String> onText,
+        @Nullable Consumer<String> onText, LongConsumer onProgress,
         BiConsumer<Receipt, CompletableFuture<FinishedTurn>> onTurn) {
 
     /** One turn. */
@@ -57,15 +59,14 @@ public record ModelClient(
         Consumer<String> listener = aside ? null : onText;
         RealTurn<HostCall> turn = engine.newTurn(
                 new EngineRequest(
-                        listener == null ? EngineRequest.Kind.BUFFERED : EngineRequest.Kind.STREAMED,
+                        listener == null ? EngineRequest.Kind.GATHERED : EngineRequest.Kind.STREAMED,
                         routeConfig,
                         Request.of(conversation),
                         ClientIdentity.of(session, agent, agent != null, aside),
                         key,
                         parentId,
                         spending.get(),
-                        Map.of()),
-                listener);
+                        Map.of()), listener, onProgress);
         CancellationToken.Hook hook = cancellation.onCancel(turn::cancel);
         // A judge may outlive the answer, and has to stop with the agent too.
         var unused = turn.finished().thenRun(hook::close);

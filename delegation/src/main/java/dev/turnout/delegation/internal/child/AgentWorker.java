@@ -173,7 +173,7 @@ final class AgentWorker implements Worker {
                 host.payer().name(),
                 child.receiptId(),
                 child::spending,
-                null,
+                null, child.status::writing,
                 child.receiptBuilder::add);
     }
 }

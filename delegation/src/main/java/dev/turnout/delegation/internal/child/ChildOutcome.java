@@ -1,4 +1,5 @@
 package dev.turnout.delegation.internal.child;
+import java.util.regex.Pattern;
 
 import dev.turnout.delegation.internal.agent.Agent;
 import dev.turnout.delegation.internal.settings.KnownSecrets;
@@ -49,10 +50,14 @@ record ChildOutcome(
         }
     }
 
-    static final ChildOutcome STOPPED = new ChildOutcome(Row.STOPPED, null, null, null);
+    /** Servers that do not separate a model's reasoning leave it at the start, and some leave out the opening tag. */
+private static final Pattern INLINE_THINKING = Pattern.compile("(?s)\\A\\s*+(?:<think(?:ing)?>.*?(?:</think(?:ing)?>|\\z)|[^`<]*+</think>)");
+
+static final ChildOutcome STOPPED = new ChildOutcome(Row.STOPPED, null, null, null);
 
     static ChildOutcome of(Agent.Ending ending) {
-        String text = ending.text().isBlank() ? null : ending.text().strip();
+        String said = INLINE_THINKING.matcher(ending.text()).replaceFirst("").strip();
+String text = said.isEmpty() ? null : said;
         return switch (ending) {
             case Agent.Ending.Answered answered ->
                 text == null

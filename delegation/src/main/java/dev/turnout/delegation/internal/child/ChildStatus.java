@@ -49,7 +49,10 @@ final class ChildStatus {
         }
     }
 
-    /** Tells of a step of a checked task. */
+    /** Shows how much of a reply has arrived. */
+void writing(long bytes) { if (ended == null && bytes > 0) { activity = "writing (" + (bytes < 1000 ? bytes + " characters" : bytes / 1000 + "k characters") + ")"; } }
+
+/** Tells of a step of a checked task. */
     void progress(String text) {
         doing(Watchdog.Phase.WAITING, Texts.line(child.withoutSecrets(text), 100));
         log("check", text);

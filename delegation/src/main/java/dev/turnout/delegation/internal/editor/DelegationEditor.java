@@ -131,7 +131,7 @@ public record DelegationEditor(Home home, ConfigFile file) {
             if (placement.has(Field.PROFILE)) {
                 home.profile(name);
             } else {
-                Routing.check(placement);
+                Routing.draft(home, file).check(placement);
             }
         } catch (RefusedException e) {
             throw new ConfigException("`" + name + "` could not run: " + e.getMessage(), e);

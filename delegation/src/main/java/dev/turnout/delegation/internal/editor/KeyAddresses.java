@@ -1,4 +1,6 @@
 package dev.turnout.delegation.internal.editor;
+import dev.turnout.delegation.internal.route.NamedProviders;
+import java.util.stream.Stream;
 
 import dev.turnout.delegation.backend.Placement;
 import dev.turnout.delegation.backend.Placement.Field;
@@ -29,13 +31,13 @@ final class KeyAddresses {
         }
     }
 
-    private final Placement model;
+    private final NamedProviders named; private final Placement model;
     private final List<SavedKey> keys = new ArrayList<>();
 
     private KeyAddresses(ConfigFile file) {
         JsonNode root = file.get(List.of());
-        this.model = placement(root.path("model"));
-        for (String section : List.of("model", "agent", "delegation", "fallback_providers", "mcp_servers")) {
+        this.named = new NamedProviders(file, Map.of()); this.model = placement(root.path("model"));
+        for (String section : List.of("model", "agent", "delegation", "fallback_providers", "providers", "custom_providers", "mcp_servers")) {
             collect(List.of(section), root.path(section), KeyOrigin.of(model));
         }
     }
@@ -94,11 +96,9 @@ final class KeyAddresses {
         return path.contains("request_overrides") ? around : KeyOrigin.ofKeysIn(placement(table), model);
     }
 
-    private static Placement placement(JsonNode table) {
-        return Placement.PARENT
-                .with(Field.PROVIDER, text(table, "provider"))
-                .with(Field.BASE_URL, text(table, "base_url"));
-    }
+    private Placement placement(JsonNode table) {
+ String address = Stream.of("base_url", "api", "url").map(key -> text(table, key)).filter(text -> !text.isEmpty()).findFirst().orElse("");
+ return named.expand(Placement.PARENT.with(Field.PROVIDER, text(table, "provider")).with(Field.API_MODE, text(table, "api_mode")).with(Field.BASE_URL, address)); }
 
     private static String text(JsonNode table, String key) {
         return table.path(key).isString() ? table.path(key).stringValue() : "";

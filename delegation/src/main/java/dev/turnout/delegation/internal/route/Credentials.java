@@ -31,7 +31,7 @@ record Credentials(Profile owner, @Nullable Routes routes) {
         for (AgentContext above = agent; keys.isEmpty() && above != null; above = above.parent()) {
             keys = keysUsedAt(address, above.placement());
         }
-        Optional<Vendor> vendor = address.vendor();
+        Optional<Vendor> vendor = ModelEndpoint.vendorNamedBy(placement).filter(named -> addressOf(named).equals(address)).or(address::vendor);
         if (!keys.isEmpty() || vendor.isEmpty()) {
             return keys;
         }
@@ -67,7 +67,7 @@ record Credentials(Profile owner, @Nullable Routes routes) {
         }
         // A base_url beside a provider is its proxy, unless it was left behind by a switch from another vendor.
         Vendor host = Vendor.at(URI.create(address.origin())).orElse(named);
-        if (!host.equals(named)) {
+        if (!addressOf(host).equals(addressOf(named))) {
             throw new RefusedException("the provider is `" + named.id() + "`, but base_url belongs to `" + host.id()
                     + "`, which must not get its key; remove one of them, or name a key with key_env");
         }

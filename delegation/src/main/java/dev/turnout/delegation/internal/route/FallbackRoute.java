@@ -1,4 +1,13 @@
 package dev.turnout.delegation.internal.route;
+import java.util.stream.Stream;
+import dev.turnout.wire.Conversation;
+import dev.turnout.wire.internal.request.CallOptions;
+import dev.turnout.wire.internal.request.UpstreamRequest;
+import dev.turnout.wire.Role;
+import dev.turnout.wire.internal.request.codec.Quirk;
+import dev.turnout.engine.internal.platform.Platform;
+import dev.turnout.wire.Request;
+import dev.turnout.wire.Message;
 
 import dev.turnout.delegation.backend.Placement;
 import dev.turnout.delegation.backend.Placement.Field;
@@ -89,21 +98,14 @@ final class FallbackRoute {
         ModelEndpoint endpoint = ModelEndpoint.of(placement);
         ObjectNode body = Json.object();
         Map<String, String> headers = new LinkedHashMap<>();
-        Effort sent = wanted.effort == null ? null : wanted.effort.write(endpoint, body);
         override(placement, endpoint, body, headers);
-        if (wanted.tier != null) {
-            (wanted.tier.offeredBy(endpoint) ? wanted.tier : ServiceTier.NORMAL).write(endpoint, body);
-        }
-        ServiceTier.unlock(endpoint, body, headers);
-        ModelTarget target = new ModelTarget(
-                name,
-                endpoint.model(),
-                provider(placement, endpoint, headers),
-                facts(placement, endpoint),
-                new ModelTarget.Shaping(null, null, body, List.of()),
-                tariffs());
-        legs.add(new ChildRoute.Leg(
-                target, sent == null ? null : sent.word(), ServiceTier.in(body).word()));
+if (wanted.tier != null) { (wanted.tier.offeredBy(endpoint) ? wanted.tier : ServiceTier.NORMAL).write(endpoint, body, headers); } else if (body.has("speed")) { ServiceTier.in(body).write(endpoint, body, headers); }
+boolean overridden = Stream.of("reasoning", "reasoning_effort", "thinking").anyMatch(body::has);
+String effort = wanted.effort == null || overridden || endpoint.has(Quirk.NO_DELEGATED_EFFORT) ? null : wanted.effort.sent();
+ModelTarget target = new ModelTarget(name, endpoint.model(), provider(placement, endpoint, headers), facts(placement, endpoint), new ModelTarget.Shaping(null, effort, body, List.of()), tariffs());
+// The result reports the effort that the model is really sent.
+UpstreamRequest sample = UpstreamRequest.build(Request.of(Conversation.of(Message.of(Role.USER, "Hi"))), target.answering(), new CallOptions(CallOptions.Mode.STREAMED, CallOptions.Signatures.NONE, null), keys -> Map.of());
+legs.add(new ChildRoute.Leg(target, sample.reasoningEffort(), ServiceTier.in(body).word()));
     }
 
     private Provider provider(Placement placement, ModelEndpoint endpoint, Map<String, String> headers)
@@ -124,13 +126,10 @@ final class FallbackRoute {
         return new Provider(
                 endpoint.provider() + (nameTaken ? "-" + (legs.size() + 1) : ""),
                 endpoint.format(),
-                endpoint.baseUrl(),
-                routes == null ? ConnectionSettings.DIRECT : routes.config().connection(),
+                endpoint.baseUrl(), Platform.DIRECT, routes == null ? ConnectionSettings.DIRECT : routes.config().connection(),
                 keys,
                 strategy.present() ? strategy.oneOf(Provider.PoolStrategy.class) : Provider.PoolStrategy.FILL_FIRST,
-                false,
-                headers,
-                Provider.Timeouts.withRetries(Math.clamp(attempts - 1L, 0, 10)),
+                false, headers, List.of(), Provider.Timeouts.withRetries(Math.clamp(attempts - 1L, 0, 10)),
                 false,
                 false,
                 null);

@@ -46,7 +46,7 @@ final class Inheritance {
                 .withFallbacks(own.fallbacks().or(shared::fallbacks).orElse(List.of()));
     }
 
-    private static Placement fill(Placement placement, Placement from, List<Field> keys) {
+    static Placement fill(Placement placement, Placement from, List<Field> keys) {
         Placement filled = placement;
         for (Field key : keys) {
             filled = filled.has(key) ? filled : filled.with(key, from.get(key).orElse(null));

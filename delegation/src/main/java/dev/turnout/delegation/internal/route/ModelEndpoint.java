@@ -22,9 +22,9 @@ import java.util.TreeMap;
  */
 record ModelEndpoint(String provider, URI baseUrl, Format format, String model) {
     private static final Map<String, Format> MODES = new TreeMap<>(Map.of(
-            "chat_completions", Format.OPENAI_CHAT,
-            "codex_responses", Format.OPENAI_RESPONSES,
-            "anthropic_messages", Format.ANTHROPIC_MESSAGES));
+            "chat_completions", new Format("openai_chat"),
+            "codex_responses", new Format("openai_responses"),
+            "anthropic_messages", new Format("anthropic_messages")));
 
     /** The endpoint of a placement that has a provider or an address. */
     static ModelEndpoint of(Placement placement) throws RefusedException {
@@ -37,8 +37,8 @@ record ModelEndpoint(String provider, URI baseUrl, Format format, String model) 
         URI address = address(written);
         Optional<Vendor> known = vendor.or(() -> Vendor.at(address));
         Format format = address.getPath().matches(".*/anthropic/?")
-                ? Format.ANTHROPIC_MESSAGES
-                : known.map(Vendor::format).orElse(Format.OPENAI_CHAT);
+                ? mode("anthropic_messages")
+                : known.map(Vendor::format).orElse(mode("chat_completions"));
         return new ModelEndpoint(
                 known.map(Vendor::id).orElse(ProviderNames.CUSTOM),
                 address,
@@ -50,7 +50,7 @@ record ModelEndpoint(String provider, URI baseUrl, Format format, String model) 
 
     /** Empty if the placement names no provider, or {@code custom}. */
     static Optional<Vendor> vendorNamedBy(Placement placement) throws RefusedException {
-        return ProviderNames.vendor(placement.get(Field.PROVIDER).orElse(ProviderNames.CUSTOM));
+        String name = placement.get(Field.PROVIDER).orElse(ProviderNames.CUSTOM); return ProviderNames.vendor(name, placement.has(Field.BASE_URL) && (placement.has(Field.API_MODE) || name.startsWith("custom:")));
     }
 
     /** The {@code api_mode} that a placement has or implies. */

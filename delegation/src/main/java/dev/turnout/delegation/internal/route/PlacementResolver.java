@@ -24,7 +24,7 @@ final class PlacementResolver {
     private final Home home;
     private final @Nullable Routes routes;
     private final Placement shared;
-    private final Placement savedModel;
+    private final Placement savedModel; private final NamedProviders named;
     private final Cache<Question, ChildRoute> answered =
             Caffeine.newBuilder().maximumSize(256).build();
 
@@ -32,11 +32,10 @@ final class PlacementResolver {
      * @param shared the keys of {@code delegation} that hold under every backend, and the address written beside them
      * @param savedModel the launcher's section {@code model}, as its file has it
      */
-    PlacementResolver(Home home, @Nullable Routes routes, Placement shared, Placement savedModel) {
-        this.savedModel = savedModel;
+    PlacementResolver(Home home, @Nullable Routes routes, Placement shared, Placement savedModel, NamedProviders named) { this.named = named; this.savedModel = named.expand(savedModel);
         this.home = home;
         this.routes = routes;
-        this.shared = shared;
+        this.shared = named.expand(shared);
     }
 
     ChildRoute child(String backend, Placement placement, AgentContext parent) throws RefusedException {
@@ -49,7 +48,7 @@ final class PlacementResolver {
                     .orElse(null);
             try {
                 List<String> notes = new ArrayList<>();
-                route = route(backend, label, agentContext(placement, parent, notes), notes);
+                route = route(backend, label, agentContext(named.expand(placement), parent, notes), notes);
             } catch (RefusedException | ConfigException e) {
                 throw new RefusedException((label == null ? "" : "`" + label + "` cannot run: ") + e.getMessage());
             } catch (JacksonException e) {
@@ -86,7 +85,7 @@ final class PlacementResolver {
     }
 
     /** An agent's placement, with a provider that it leaves open found from its routes or its keys. */
-    Placement completed(Placement agent, Profile owner, boolean launcher) {
+    Placement completed(Placement written, Profile owner, boolean launcher) { Placement agent = NamedProviders.of(owner).expand(written);
         boolean auto = agent.get(Field.PROVIDER).orElse("auto").equalsIgnoreCase("auto");
         Placement open = auto ? agent.with(Field.PROVIDER, null) : agent;
         if (!auto || open.has(Field.BASE_URL) || open.has(Field.ROUTE)) {

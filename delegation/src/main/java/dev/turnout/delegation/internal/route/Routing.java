@@ -1,4 +1,5 @@
 package dev.turnout.delegation.internal.route;
+import java.util.ArrayList;
 
 import dev.turnout.delegation.backend.DelegationBackend;
 import dev.turnout.delegation.backend.Placement;
@@ -53,7 +54,7 @@ public final class Routing {
         this.backend = chosen == null ? settings.backend() : chosen;
         this.global = new GlobalPlacement(settings.global(), launcher.file().section(warnings::add, "delegation"));
         Placement savedModel = launcher.placement(warnings::add);
-        this.resolver = new PlacementResolver(home, routes, global.shared(), savedModel);
+        this.resolver = new PlacementResolver(home, routes, global.shared(), savedModel, NamedProviders.of(launcher));
         this.root = new AgentContext(resolver.completed(savedModel, launcher, true), launcher, false, null);
         warnings.addAll(backends.warnings());
         global.warnOfInactiveKeys(backend);
@@ -108,13 +109,24 @@ public final class Routing {
     }
 
     /** Refuses a provider, address, effort or tier that could never run, whatever keys there are. */
-    public static void check(Placement placement) throws RefusedException {
+    public void check(Placement placement) throws RefusedException {
         if (!placement.has(Field.ROUTE)) {
-            FallbackRoute.asked(placement);
+            FallbackRoute.asked(expand(placement));
         }
     }
 
-    public Home home() {
+    /** A placement with the details of any provider that it names and that the file describes. */
+public Placement expand(Placement placement) { return NamedProviders.of(launcher).expand(placement); }
+
+/** Why each of the backend's choices that cannot run is refused. */
+public List<String> refusals() {
+ List<String> reasons = new ArrayList<>();
+ List<JsonNode> tasks = choices().toList();
+ for (JsonNode task : tasks.isEmpty() ? List.<JsonNode>of(Json.object()) : tasks) {
+  try { route(0, task, root); } catch (RefusedException e) { reasons.add(String.valueOf(e.getMessage())); } }
+ return reasons.stream().distinct().toList(); }
+
+public Home home() {
         return home;
     }
 

@@ -1,7 +1,7 @@
 package dev.turnout.delegation.internal.route;
+import dev.turnout.wire.internal.protocol.Protocols;
 
 import dev.turnout.delegation.backend.RefusedException;
-import dev.turnout.wire.Format;
 import dev.turnout.wire.internal.request.codec.Quirk;
 import java.util.Arrays;
 import java.util.List;
@@ -15,7 +15,7 @@ public enum ServiceTier {
     FAST("fast", "priority", "on"),
     ULTRAFAST("ultrafast");
 
-    private static final String ANTHROPIC_BETA = "fast-mode-2026-02-01";
+    
 
     private final String spellings;
 
@@ -61,20 +61,9 @@ public enum ServiceTier {
         }
     }
 
-    /** Adds the beta flag without which Anthropic refuses a speed. */
-    static void unlock(ModelEndpoint endpoint, ObjectNode body, Map<String, String> headers) {
-        if (body.has("speed") && endpoint.format().equals(Format.ANTHROPIC_MESSAGES)) {
-            headers.merge("anthropic-beta", ANTHROPIC_BETA, (others, flag) -> others + "," + flag);
-        }
-    }
+    
 
     /** Replaces whatever tier the body asks for. */
-    void write(ModelEndpoint endpoint, ObjectNode body) {
-        body.remove(List.of("service_tier", "speed"));
-        if (this != NORMAL && endpoint.format().equals(Format.ANTHROPIC_MESSAGES)) {
-            body.put("speed", "fast");
-        } else if (this != NORMAL) {
-            body.put("service_tier", this == FAST ? "priority" : "ultrafast");
-        }
-    }
+    void write(ModelEndpoint endpoint, ObjectNode body, Map<String, String> headers) { body.remove(List.of("service_tier", "speed"));
+if (this != NORMAL) { Protocols.of(endpoint.format()).askForTier(word(), body, headers); } }
 }

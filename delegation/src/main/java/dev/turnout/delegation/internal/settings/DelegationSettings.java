@@ -20,6 +20,7 @@ import tools.jackson.databind.JsonNode;
  * @param oneshotMaxChildren 0 for no limit
  * @param compressionThresholdTokens 0 when off
  * @param maxCostUsd for a whole tree; null when there is no budget
+ * @param toolsets the sets of tools that children are limited to; empty for all
  * @param ladder the options or profiles that a checked task climbs, cheapest first
  */
 public record DelegationSettings(
@@ -40,7 +41,7 @@ public record DelegationSettings(
         boolean surfaceChildProcessNotifications,
         @Nullable BigDecimal maxCostUsd,
         List<String> ladder,
-        int checkRetries) {
+        int checkRetries, List<String> toolsets) {
 
     /** The backend that is always there. */
     public static final String DEFAULT_BACKEND = "default";
@@ -82,7 +83,8 @@ public record DelegationSettings(
                 backend.isEmpty() ? DEFAULT_BACKEND : backend,
                 Placements.read(table),
                 number(table, "max_iterations", 1),
-                number(table, "max_concurrent_children", 1),
+                // Older releases of Hermes Agent limit children in the background by a key of their own.
+ Math.min(number(table, "max_concurrent_children", 1), table.get("max_async_children").integerOr(Integer.MAX_VALUE, 1)),
                 number(table, "max_spawn_depth", 1),
                 flag(table, "orchestrator_enabled"),
                 timeout == 0 ? null : Duration.ofSeconds(timeout),
@@ -96,8 +98,9 @@ public record DelegationSettings(
                 flag(table, "surface_child_process_notifications"),
                 budget.present() ? budget.decimal(0, 1e9) : null,
                 ladder(table.get("ladder")),
-                number(table, "check_retries", 0));
-        table.rejectUnknownKeys();
+                number(table, "check_retries", 0), Placements.names(table.get("default_toolsets")));
+ List<String> unread = table.unreadKeys();
+ if (!unread.isEmpty()) { file.warn("delegation", "these keys have no effect in Turnout: " + String.join(", ", unread)); }
         return settings;
     }
 

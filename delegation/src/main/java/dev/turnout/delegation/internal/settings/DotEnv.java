@@ -1,4 +1,5 @@
 package dev.turnout.delegation.internal.settings;
+import java.util.HashMap;
 
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.io.TextFiles;
@@ -11,13 +12,19 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads a {@code .env} file. Nothing in it is expanded or run. */
-final class DotEnv {
+public final class DotEnv {
     private static final Pattern ASSIGNMENT = Pattern.compile("(?s)(?:export\\s++)?([A-Za-z_][\\w.]*+)\\s*+=(.*)");
     private static final Pattern COMMENT = Pattern.compile("\\s#");
 
     private DotEnv() {}
 
-    static Map<String, String> read(Path file) {
+    /** An environment with the variables of the {@code .env} in a folder laid over it. */
+public static Map<String, String> over(Map<String, String> environment, Path folder) {
+ Map<String, String> all = new HashMap<>(environment);
+ read(folder.resolve(".env")).forEach((variable, value) -> all.merge(variable, value, (outer, own) -> own.isBlank() ? outer : own));
+ return Map.copyOf(all); }
+
+static Map<String, String> read(Path file) {
         Map<String, String> variables = new LinkedHashMap<>();
         List<String> lines = TextFiles.read(file).lines().toList();
         for (int i = 0; i < lines.size(); i++) {

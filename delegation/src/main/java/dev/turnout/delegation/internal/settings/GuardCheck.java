@@ -23,8 +23,8 @@ final class GuardCheck {
         OWN_SECTION,
         /** Also without any indent, and deeper in its own section. */
         TOP_LEVEL,
-        /** Also directly under any section, and at any depth in the sections that Turnout reads. */
-        SECTIONS,
+        /** Also at any depth in the sections that Turnout reads. */ SECTIONS,
+ /** Also among the keys that a user chooses there, such as variables. */
         ANYWHERE
     }
 
@@ -201,14 +201,14 @@ final class GuardCheck {
         if (hasFreeKeys(path)) {
             return guard.reach() == Reach.ANYWHERE && key.equals(guard.key());
         }
-        boolean ours = path.isEmpty() || isRead(path);
-        boolean named = ours ? resembles(key, guard.key()) : same(key, guard.key());
-        return switch (guard.reach()) {
+        if (!path.isEmpty() && !isRead(path)) {
+ // The section is Hermes Agent's, which may use any name but those that Turnout has added.
+ return (guard.key().equals("max_cost_usd") && same(key, guard.key())) || (same(key, guard.key()) && isSandbox(guard, value)); }
+ return switch (guard.reach()) {
             case OWN_SECTION -> false;
             case TOP_LEVEL ->
                 same(key, guard.key()) && (path.isEmpty() || guard.isWithin(path) || isSandbox(guard, value));
-            case SECTIONS -> named && (ours || path.size() == 1);
-            case ANYWHERE -> named;
+            case SECTIONS, ANYWHERE -> resembles(key, guard.key());
         };
     }
 

@@ -1,4 +1,6 @@
 package dev.turnout.delegation.internal.settings;
+import java.util.regex.Pattern;
+import java.util.regex.MatchResult;
 
 import dev.turnout.delegation.backend.Placement;
 import dev.turnout.delegation.backend.Placement.Field;
@@ -17,7 +19,8 @@ public final class Placements {
             Field.PROVIDER, Field.MODEL, Field.BASE_URL, Field.API_KEY, Field.KEY_ENV, Field.API_MODE, Field.PRICE);
     private static final List<Field> TUNING =
             List.of(Field.REASONING_EFFORT, Field.SERVICE_TIER, Field.REQUEST_OVERRIDES);
-    private static final String FALLBACKS = "fallback_providers";
+    private static final Pattern NAME = Pattern.compile("[\\w*.:-]+");
+private static final String FALLBACKS = "fallback_providers";
 
     private Placements() {}
 
@@ -48,10 +51,7 @@ public final class Placements {
             placement = placement.with(Field.MODEL, text(file.get("model")));
         }
         Settings agent = section(file, "agent");
-        Settings.Value disabled = agent.get("disabled_toolsets");
-        if (disabled.present() && !disabled.json().equals("[]")) {
-            agent.warn("disabled_toolsets", "has no effect in Turnout; a task's `toolsets` narrows its tools");
-        }
+        
         return withChain(keys(agent, TUNING, placement), file);
     }
 
@@ -65,7 +65,11 @@ public final class Placements {
                         new ConfigSource("config.yaml: " + key, "YAML", Path.of(""), unused -> {}));
     }
 
-    /** Text that may be absent or blank, as Hermes Agent writes what is unset. */
+    /** A list of names that may be absent, or saved as one string, as Hermes Agent's {@code config set} does. */
+public static List<String> names(Settings.Value value) {
+ return !value.present() ? List.of() : NAME.matcher(value.json()).results().map(MatchResult::group).toList(); }
+
+/** Text that may be absent or blank, as Hermes Agent writes what is unset. */
     public static String text(Settings.Value value) {
         return value.present() ? value.string().strip() : "";
     }

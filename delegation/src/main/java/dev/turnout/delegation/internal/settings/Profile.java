@@ -8,7 +8,6 @@ import dev.turnout.routing.internal.io.TextFiles;
 import dev.turnout.wire.internal.Json;
 import java.nio.file.Path;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -29,9 +28,7 @@ public final class Profile {
         this.name = name;
         this.file = file;
         this.dotEnv = DotEnv.read(folder().resolve(".env"));
-        Map<String, String> all = new HashMap<>(environment);
-        dotEnv.forEach((variable, value) -> all.merge(variable, value, (outer, own) -> own.isBlank() ? outer : own));
-        this.variables = Map.copyOf(all);
+        this.variables = DotEnv.over(environment, folder());
     }
 
     public String name() {

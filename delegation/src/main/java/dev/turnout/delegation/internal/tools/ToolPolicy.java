@@ -7,10 +7,9 @@ import java.util.Map;
 /** One profile's terminal policy and skills. Immutable, and shared by all its children. */
 public final class ToolPolicy {
     private final TerminalPolicy terminal;
-    private final Skills skills;
+    private final Skills skills; private final Toolsets toolsets;
 
-    ToolPolicy(TerminalPolicy terminal, Skills skills) {
-        this.terminal = terminal;
+    ToolPolicy(TerminalPolicy terminal, Skills skills, Toolsets toolsets) { this.toolsets = toolsets; this.terminal = terminal;
         this.skills = skills;
     }
 
@@ -43,7 +42,7 @@ public final class ToolPolicy {
     /** This policy with more variables, and with more that a sandbox may read. */
     public ToolPolicy with(Map<String, String> variables, List<Path> readable) {
         return terminal instanceof TerminalPolicy.Rules rules
-                ? new ToolPolicy(rules.with(variables, readable), skills)
+                ? new ToolPolicy(rules.with(variables, readable), skills, toolsets)
                 : this;
     }
 
@@ -51,7 +50,9 @@ public final class ToolPolicy {
         return terminal;
     }
 
-    Skills skills() {
+    /** What {@code agent.disabled_toolsets} leaves. */ public Toolsets toolsets() { return toolsets; }
+
+Skills skills() {
         return skills;
     }
 }

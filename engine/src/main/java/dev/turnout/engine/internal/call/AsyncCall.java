@@ -133,7 +133,10 @@ abstract class AsyncCall<T> implements PaidCall {
         return reserved;
     }
 
-    /** What is known of an attempt when it ends. */
+    /** Ends the reservation of an attempt that will not be sent. */
+final void release(ReservedAttempt reserved) { unsettled = null; reserved.release(); }
+
+/** What is known of an attempt when it ends. */
     record Bill(
             @Nullable Integer status,
             @Nullable Usage usage,

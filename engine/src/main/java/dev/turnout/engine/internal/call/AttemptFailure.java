@@ -1,4 +1,5 @@
 package dev.turnout.engine.internal.call;
+import java.util.Optional;
 
 import dev.turnout.engine.internal.config.ModelTarget;
 import dev.turnout.engine.internal.config.Secrets;
@@ -20,7 +21,9 @@ import org.jspecify.annotations.Nullable;
  * @param retryAfter the wait that the provider asked for
  */
 record AttemptFailure(
-        CallException failure, Remedy remedy, @Nullable Duration retryAfter) {
+        CallException failure, Remedy remedy, @Nullable Duration retryAfter, @Nullable ProviderError reported) {
+AttemptFailure(CallException failure, Remedy remedy, @Nullable Duration retryAfter) { this(failure, remedy, retryAfter, null); }
+
     enum Remedy {
         /** The provider is unwell, and may be better in a moment. */
         RETRY,
@@ -32,7 +35,6 @@ record AttemptFailure(
         KEY_EMPTY,
         KEY_CAPPED,
         KEY_REFUSED,
-        DROP_SIGNATURES,
         NONE
     }
 
@@ -64,10 +66,9 @@ record AttemptFailure(
             case OUT_OF_CREDIT -> Remedy.KEY_EMPTY;
             case PLAN_LIMIT -> Remedy.KEY_CAPPED;
             case UNAUTHORIZED -> Remedy.KEY_REFUSED;
-            case BAD_SIGNATURE -> Remedy.DROP_SIGNATURES;
-            case OVERFLOW, FORBIDDEN, NOT_FOUND, REJECTED -> Remedy.NONE;
+            case BAD_SIGNATURE, OVERFLOW, FORBIDDEN, NOT_FOUND, REJECTED -> Remedy.NONE;
         };
-        Duration wait = RetryAfter.read(headers, now);
+        Duration wait = Optional.ofNullable(RetryAfter.read(headers, now)).or(error::retryAfter).orElse(null);
         Map<String, String> passed = new HashMap<>(ProxyHeaders.relayed(headers, secrets));
         if (wait != null) {
             passed.putAll(RetryAfter.header(wait));
@@ -77,7 +78,7 @@ record AttemptFailure(
         }
         String code = secrets.redact(error.code());
         return new AttemptFailure(
-                new CallException(kind, error.status(), code, secrets.redact(error.message()), passed), remedy, wait);
+                new CallException(kind, error.status(), code, secrets.redact(error.message()), passed), remedy, wait, error);
     }
 
     static AttemptFailure empty(ModelTarget target) {
@@ -93,10 +94,9 @@ record AttemptFailure(
         }
         CallException down = new CallException(
                 Kind.UNAVAILABLE, failure.status(), failure.code(), failure.getMessage(), failure.headers());
-        return new AttemptFailure(down, remedy, retryAfter);
-    }
+        return new AttemptFailure(down, remedy, retryAfter, reported); }
 
-    static String describe(ModelTarget target) {
+static String describe(ModelTarget target) {
         return "target " + target.name() + " (" + target.model() + " at " + target.vendor() + ")";
     }
 }

@@ -1,4 +1,5 @@
 package dev.turnout.engine.internal.call;
+import dev.turnout.engine.internal.http.OutgoingRequest;
 
 import dev.turnout.engine.internal.config.ModelTarget;
 import dev.turnout.engine.internal.config.Secret;
@@ -92,24 +93,16 @@ public final class AuxiliaryCall extends AsyncCall<ObjectNode> implements HostCa
     @Override
     ObjectNode run() throws CallException {
         int output = Objects.requireNonNullElse(target.judging().maxOutputTokens(), LONGEST_OUTPUT);
-        ReservedAttempt reservation = operation == Protocol.Operation.COUNT_TOKENS
+        Secret key = caller.providers().health(target.client()).keys().first(target.model(), caller.now());
+OutgoingRequest request = caller.request(target, operation, body.body(), key, target.client().timeouts().deadline(), SILENCE);
+ReservedAttempt reservation = operation == Protocol.Operation.COUNT_TOKENS
                 ? new ReservedAttempt(SpendingLimit.Reservation.NONE, null)
                 : reserve(
                         caller,
                         payer -> CostBound.of(
                                 target, body.billing(), body.prompt().get().atMost(caller.cache()), output, payer));
         long start = System.nanoTime();
-        Secret key = caller.providers().health(target.client()).keys().first(target.model(), caller.now());
-        Fetch fetch = new Fetch(
-                caller.providers().transport(),
-                caller.context(),
-                caller.request(
-                        target,
-                        operation,
-                        body.body(),
-                        key,
-                        target.client().timeouts().deadline(),
-                        SILENCE));
+Fetch fetch = new Fetch(caller.providers().transport(), caller.context(), request);
         onCancel(fetch::cancel);
         Fetch.Result result = fetch.await();
         if (result instanceof Fetch.Response response) {

@@ -1,4 +1,6 @@
 package dev.turnout.engine.internal.call;
+import java.util.function.UnaryOperator;
+import dev.turnout.engine.internal.config.Secrets;
 
 import dev.turnout.engine.internal.config.ModelTarget;
 import dev.turnout.engine.internal.http.HttpTransfer;
@@ -48,6 +50,7 @@ final class CallAttempt implements HttpTransfer.Listener, LiveReply {
 
     private final ModelTarget target;
     private final HttpModelCaller caller;
+private final Secrets secrets;
     private final ReplyShape shape;
     private final BillingOptions asked;
     private final ReservedAttempt reserved;
@@ -59,21 +62,21 @@ final class CallAttempt implements HttpTransfer.Listener, LiveReply {
     private @Nullable Buffer errorBody;
     private @Nullable Integer status;
     private Map<String, String> headers = Map.of();
-    private Runnable flush = () -> {};
+    private UnaryOperator<byte[]> framing = bytes -> bytes;
+private Runnable flush = () -> {};
     private boolean promptReported;
     private volatile boolean announced;
     private volatile boolean streamed;
 
     CallAttempt(
             ModelTarget target,
-            HttpModelCaller caller,
-            ReplyShape shape,
+            HttpModelCaller caller, Secrets secrets, ReplyShape shape,
             BillingOptions asked,
             ReservedAttempt reserved,
             Consumer<CallAttempt> onOutput) {
         this.reserved = reserved;
         this.target = target;
-        this.caller = caller;
+        this.caller = caller; this.secrets = secrets;
         this.shape = shape;
         this.asked = asked;
         this.onOutput = onOutput;
@@ -104,7 +107,8 @@ final class CallAttempt implements HttpTransfer.Listener, LiveReply {
         }
         // Some servers give no content type; then they are taken to have done as asked.
         String type = headers.getOrDefault("content-type", "").toLowerCase(Locale.ROOT);
-        streamed = type.contains("event-stream") || (shape.stream() && !type.contains("json"));
+        framing = target.client().platform().reframing(type);
+streamed = type.contains("event-stream") || (shape.stream() && !type.contains("json"));
         relay = Relay.of(
                 target.client().format(), streamed, shape, caller.providers().newReplyIdentity(target.model()));
     }
@@ -121,7 +125,8 @@ final class CallAttempt implements HttpTransfer.Listener, LiveReply {
             }
             return;
         }
-        relay().feed(bytes.getBytes());
+        relay().feed(framing.apply(bytes.getBytes()));
+caller.progress().accept(relay().outputTokensAtMost());
         progress();
         if (result.isDone()) {
             transfer().satisfied();
@@ -150,7 +155,7 @@ final class CallAttempt implements HttpTransfer.Listener, LiveReply {
         } else {
             conclude(
                     null,
-                    AttemptFailure.of(transportError, target, caller.secrets()),
+                    AttemptFailure.of(transportError, target, secrets),
                     transportError.sent() && errorBody == null);
         }
     }
@@ -176,7 +181,7 @@ final class CallAttempt implements HttpTransfer.Listener, LiveReply {
 
     @Override
     public Map<String, String> headers() {
-        return ProxyHeaders.relayed(headers, caller.secrets());
+        return ProxyHeaders.relayed(headers, secrets);
     }
 
     @Override
@@ -206,7 +211,7 @@ final class CallAttempt implements HttpTransfer.Listener, LiveReply {
                 ? reserved.failureAt(done.reply().stopReason())
                 : null;
         if (cutOff != null) {
-            announceIf(shape.stream() && relay().hasOutput());
+            announceIf(shape.stream() && caller.live() && relay().hasOutput());
             flush.run();
             conclude(null, new AttemptFailure(cutOff, AttemptFailure.Remedy.NONE, null), true);
             return;
@@ -218,7 +223,7 @@ final class CallAttempt implements HttpTransfer.Listener, LiveReply {
             conclude(null, AttemptFailure.empty(target), true);
             return;
         }
-        announceIf(ending instanceof ReplyEnding.Completed || (shape.stream() && relay().hasOutput()));
+        announceIf(ending instanceof ReplyEnding.Completed || (shape.stream() && caller.live() && relay().hasOutput()));
         flush.run();
         switch (ending) {
             case null -> {}
@@ -260,7 +265,7 @@ final class CallAttempt implements HttpTransfer.Listener, LiveReply {
     }
 
     private AttemptFailure attemptFailure(ProviderError error) {
-        return AttemptFailure.of(error, headers, target, caller.secrets(), caller.now());
+        return AttemptFailure.of(error, headers, target, secrets, caller.now());
     }
 
     /** The counts of an unfinished reply are only a start, so they are shown but not priced. */

@@ -1,4 +1,8 @@
 package dev.turnout.engine.internal.call;
+import dev.turnout.routing.CallException;
+import dev.turnout.engine.internal.platform.Platform;
+import dev.turnout.wire.internal.request.TokenEstimate;
+import java.util.function.LongConsumer;
 
 import dev.turnout.engine.internal.config.DecisionTarget;
 import dev.turnout.engine.internal.config.ModelTarget;
@@ -30,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param context the event loop of the client's connection, on which replies are read
  * @param signatures how far signed reasoning of unknown origin is trusted
+ * @param live whether output is passed on as it comes, after which no other attempt can take its place
+ * @param progress hears how many bytes of output an attempt has had
  * @param unattended whether the asker is an agent of our own, for which an empty reply is no answer
  */
 public record HttpModelCaller(
@@ -41,7 +47,7 @@ public record HttpModelCaller(
         Supplier<String> session,
         ReplyCache cache,
         CallOptions.Signatures signatures,
-        boolean unattended) {
+        boolean unattended, boolean live, LongConsumer progress) {
 
     /** Who the answer is for. The format is null in this process, and header names are in lower case. */
     public record Client(@Nullable Format format, boolean stream, boolean includeUsage, Map<String, String> headers) {
@@ -64,8 +70,8 @@ public record HttpModelCaller(
     }
 
     /** How the client wants an answer to a request that offered these tools. */
-    public ReplyShape shape(Map<String, ClientTool> tools) {
-        return new ReplyShape(client.format(), client.stream(), client.includeUsage(), tools);
+    public ReplyShape shape(Map<String, ClientTool> tools, Request request) {
+        return new ReplyShape(client.format(), client.stream(), client.includeUsage(), tools, () -> TokenEstimate.of(request.conversation()));
     }
 
     /** The HTTP request for an operation on a target. {@code silence} is the longest one if the provider sets none. */
@@ -75,17 +81,14 @@ public record HttpModelCaller(
             byte[] body,
             @Nullable Secret key,
             @Nullable Duration deadline,
-            Duration silence) {
-        Provider provider = target.client();
-        return new OutgoingRequest(
-                "POST",
-                provider.endpoint(operation, target.model()),
-                provider.connection(),
-                ProxyHeaders.upstream(provider, key, client),
-                body,
-                deadline,
-                Objects.requireNonNullElse(provider.timeouts().idleTimeout(), silence));
-    }
+            Duration silence) throws CallException {
+Provider provider = target.client();
+Platform.Call call = provider.platform().prepare(new Platform.Call(provider.endpoint(operation, target.model()), ProxyHeaders.upstream(provider, key, client), body), operation, target.model());
+return new OutgoingRequest("POST", call.address(), provider.connection(), call.headers(), call.body(), deadline, Objects.requireNonNullElse(provider.timeouts().idleTimeout(), silence));
+}
+
+/** What must be struck out of the response to a request. A cloud's tokens are not in the routes file, and neither are the keys of {@code config.yaml}. */
+Secrets secretsOf(ModelTarget target, OutgoingRequest request) { return target.client().platform().equals(Platform.DIRECT) && target.client().keys().stream().allMatch(key -> secrets.holds(key.value())) ? secrets : secrets.andHeaders(request.headers().entrySet()); }
 
     Instant now() {
         return providers.clock().instant();

@@ -7,7 +7,6 @@ import dev.turnout.routing.internal.turn.HostCall;
 import dev.turnout.wire.Reply;
 import dev.turnout.wire.Request;
 import dev.turnout.wire.internal.ReplyShape;
-import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.protocol.Protocol;
 import dev.turnout.wire.internal.reply.ReplyEnding;
 import dev.turnout.wire.internal.request.CallOptions;
@@ -15,7 +14,6 @@ import dev.turnout.wire.internal.request.PromptSize;
 import dev.turnout.wire.internal.request.UpstreamRequest;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -41,12 +39,14 @@ public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> impleme
     private final Request request;
     private final boolean judge;
     private final HttpModelCaller caller;
+private final RequestFitter fitter;
     private final CompletableFuture<Optional<LiveReply>> output = new CompletableFuture<>();
     private final List<String> changes = new CopyOnWriteArrayList<>();
     private volatile @Nullable String reasoningEffort;
     private volatile String serviceTier = "normal";
     private volatile @Nullable String fallbackModel;
     private volatile boolean awaitedWhole;
+private volatile String edits = "";
 
     /** Measured only under a spending limit. */
     private @Nullable PromptSize promptSize;
@@ -59,7 +59,7 @@ public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> impleme
         this.target = target;
         this.request = request;
         this.judge = purpose == Purpose.JUDGE;
-        this.caller = caller;
+        this.caller = caller; this.fitter = new RequestFitter(target, request, judge, streams(), caller);
     }
 
     @Override
@@ -86,7 +86,10 @@ public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> impleme
         return result();
     }
 
-    /** The reply, once {@link #awaitOutput} has returned. */
+    /** The router's edits to the history that was answered. */
+public String edits() { return edits; }
+
+/** The reply, once {@link #awaitOutput} has returned. */
     public LiveReply reply() {
         return output.join().orElseThrow();
     }
@@ -118,36 +121,31 @@ public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> impleme
 
     @Override
     ReplyEnding.Completed run() throws CallException {
-        CallOptions.Signatures signatures = caller.signatures();
-        pending = build(signatures, CallOptions.Caps.NONE);
+        pending = fitter.build(CallOptions.Caps.NONE);
         Duration timeout = target.client().timeouts().deadline();
         RetryPolicy retryPolicy =
                 new RetryPolicy(target, caller.providers(), timeout == null && judge ? JUDGE_DEADLINE : timeout);
         Duration wait = retryPolicy.beforeFirstAttempt();
         while (true) {
             pause(wait);
-            CallAttempt attempt = attempt(signatures, retryPolicy);
+            CallAttempt attempt = attempt(retryPolicy);
             CallAttempt.Result result = attempt.await();
             if (result.completed() != null) {
-                return result.completed();
+                fitter.succeeded(); return result.completed();
             }
             AttemptFailure attemptFailure = Objects.requireNonNull(result.attemptFailure());
             if (attempt.announced()) {
                 throw attemptFailure.failure();
             }
             UpstreamRequest body = Objects.requireNonNull(pending);
-            boolean dropsSignatures = attemptFailure.remedy() == AttemptFailure.Remedy.DROP_SIGNATURES;
-            signatures = dropsSignatures ? CallOptions.Signatures.NONE : signatures;
-            UpstreamRequest unsigned = dropsSignatures ? build(signatures, CallOptions.Caps.NONE) : body;
-            wait = Arrays.equals(unsigned.body(), body.body())
-                    ? retryPolicy.after(attemptFailure).orElseThrow(attemptFailure::failure)
-                    : Duration.ZERO;
-            pending = unsigned;
+            Optional<UpstreamRequest> fitted = attemptFailure.reported() == null ? Optional.empty() : fitter.avoiding(attemptFailure.reported(), body);
+wait = fitted.isPresent() ? Duration.ZERO : retryPolicy.after(attemptFailure).orElseThrow(attemptFailure::failure);
+pending = fitted.orElse(body);
         }
     }
 
     /** Reserves, sends and settles. */
-    private CallAttempt attempt(CallOptions.Signatures signatures, RetryPolicy retryPolicy) throws CallException {
+    private CallAttempt attempt(RetryPolicy retryPolicy) throws CallException {
         UpstreamRequest uncapped = Objects.requireNonNull(pending);
         Instant asked = caller.now();
         ReservedAttempt reserved = reserve(caller, payer -> {
@@ -156,17 +154,20 @@ public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> impleme
         });
         retryPolicy.excludeTimeSince(asked);
         UpstreamRequest body =
-                reserved.caps().equals(CallOptions.Caps.NONE) ? uncapped : build(signatures, reserved.caps());
+                reserved.caps().equals(CallOptions.Caps.NONE) ? uncapped : fitter.build(reserved.caps());
+reasoningEffort = body.reasoningEffort();
+edits = body.reasoning().edits();
         changes.addAll(body.changes());
         long start = System.nanoTime();
-        ReplyShape shape = judge ? new ReplyShape(null, false, false, body.tools()) : caller.shape(body.tools());
-        CallAttempt attempt = new CallAttempt(target, caller, shape, body.billing(), reserved, this::begun);
-        onCancel(caller.providers().transport().send(caller.context(), outgoing(body, retryPolicy), attempt)::cancel);
+        ReplyShape shape = judge ? new ReplyShape(null, false, false, body.tools()) : caller.shape(body.tools(), request);
+OutgoingRequest outgoing = outgoing(body, retryPolicy, reserved);
+        CallAttempt attempt = new CallAttempt(target, caller, caller.secretsOf(target, outgoing), shape, body.billing(), reserved, this::begun);
+        onCancel(caller.providers().transport().send(caller.context(), outgoing, attempt)::cancel);
         CallAttempt.Result result = attempt.await();
         serviceTier = result.serviceTier();
         fallbackModel = result.fallbackModel();
         changes.addAll(result.changes());
-        if (streams() && result.completed() != null && !attempt.streamed()) {
+        if (streams() && caller.live() && result.completed() != null && !attempt.streamed()) {
             changes.add(NOT_STREAMED);
         }
         CallException failure =
@@ -193,32 +194,12 @@ public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> impleme
         output.complete(Optional.of(reply));
     }
 
-    private UpstreamRequest build(CallOptions.Signatures signatures, CallOptions.Caps caps) throws CallException {
-        CallOptions plan = new CallOptions(
-                streams() ? CallOptions.Mode.STREAMED : CallOptions.Mode.BUFFERED,
-                signatures,
-                target.defaultOutputLimit(caller.spending().payer() != null),
-                caps);
-        try {
-            UpstreamRequest body =
-                    UpstreamRequest.build(request, judge ? target.judging() : target.answering(), plan, caller.cache());
-            reasoningEffort = body.reasoningEffort();
-            return body;
-        } catch (WireException e) {
-            throw new CallException(
-                    CallException.Kind.REJECTED, 400, "invalid_request_error", String.valueOf(e.getMessage()));
-        }
-    }
+    
 
-    private OutgoingRequest outgoing(UpstreamRequest body, RetryPolicy retryPolicy) {
-        return caller.request(
-                target,
-                streams() ? Protocol.Operation.STREAM : Protocol.Operation.GENERATE,
-                body.body(),
-                retryPolicy.key(),
-                retryPolicy.timeLeft(),
-                streams() ? STREAM_SILENCE : BUFFERED_SILENCE);
-    }
+    private OutgoingRequest outgoing(UpstreamRequest body, RetryPolicy retryPolicy, ReservedAttempt reserved) throws CallException {
+try {
+return caller.request(target, streams() ? Protocol.Operation.STREAM : Protocol.Operation.GENERATE, body.body(), retryPolicy.key(), retryPolicy.timeLeft(), streams() ? STREAM_SILENCE : BUFFERED_SILENCE);
+} catch (CallException noCredentials) { release(reserved); throw noCredentials; } }
 
     private boolean streams() {
         return !judge && caller.client().stream();

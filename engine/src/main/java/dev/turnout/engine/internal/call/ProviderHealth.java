@@ -1,4 +1,10 @@
 package dev.turnout.engine.internal.call;
+import java.time.Duration;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.turnout.wire.internal.request.OptionalSettings;
+import java.util.stream.Collectors;
+import com.github.benmanes.caffeine.cache.Cache;
+import java.util.Set;
 
 import dev.turnout.engine.internal.config.Provider;
 import java.time.Instant;
@@ -23,7 +29,10 @@ final class ProviderHealth {
      */
     record Cooldown(Instant until, boolean worthWaiting, String why) {}
 
-    private final KeyPool keys;
+    private record Refusal(String model, OptionalSettings.Setting setting) {}
+
+private final Cache<Refusal, Boolean> refusals = Caffeine.newBuilder().maximumSize(256).expireAfterWrite(Duration.ofDays(1)).build();
+private final KeyPool keys;
     private final Map<String, Cooldown> cooldowns = new ConcurrentHashMap<>();
     private final AtomicInteger budget = new AtomicInteger(FULL_BUDGET);
 
@@ -45,7 +54,14 @@ final class ProviderHealth {
         cooldowns.merge(model, cooldown, (old, added) -> old.until().isAfter(added.until()) ? old : added);
     }
 
-    void earnRetry() {
+    /** The settings that a model has refused, and answered without. */
+Set<OptionalSettings.Setting> refusedBy(String model) {
+return refusals.asMap().keySet().stream().filter(refusal -> refusal.model.equals(model)).map(Refusal::setting).collect(Collectors.toSet());
+}
+
+void rememberRefusal(String model, OptionalSettings.Setting setting) { refusals.put(new Refusal(model, setting), true); }
+
+void earnRetry() {
         budget.updateAndGet(left -> Math.min(FULL_BUDGET, left + 1));
     }
 

@@ -87,7 +87,7 @@ final class RetryPolicy {
             case KEY_EMPTY -> rotate(attemptFailure, null, KEY_REST);
             case KEY_CAPPED -> rotate(attemptFailure, target.model(), KEY_REST);
             case KEY_REFUSED -> rotate(attemptFailure, null, REFUSED_KEY_REST);
-            case COOL_DOWN, DROP_SIGNATURES, NONE -> Optional.empty();
+            case COOL_DOWN, NONE -> Optional.empty();
         };
         if (concernsOthers(attemptFailure.remedy())) {
             Duration asked = Objects.requireNonNullElse(attemptFailure.retryAfter(), Duration.ZERO);
@@ -146,7 +146,7 @@ final class RetryPolicy {
                     case THROTTLED ->
                         !provider.forwardAuth() && provider.timeouts().fallbackOnRateLimit();
                     case KEY_EMPTY -> !provider.forwardAuth();
-                    case ASK_AGAIN, KEY_CAPPED, KEY_REFUSED, DROP_SIGNATURES, NONE -> false;
+                    case ASK_AGAIN, KEY_CAPPED, KEY_REFUSED, NONE -> false;
                 };
     }
 

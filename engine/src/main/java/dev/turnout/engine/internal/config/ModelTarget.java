@@ -1,4 +1,5 @@
 package dev.turnout.engine.internal.config;
+import dev.turnout.wire.internal.request.codec.ModelTraits;
 
 import dev.turnout.routing.Settings;
 import dev.turnout.routing.internal.config.Suggestions;
@@ -7,10 +8,8 @@ import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.json.Node;
 import dev.turnout.wire.internal.protocol.Protocol;
 import dev.turnout.wire.internal.request.codec.Destination;
-import dev.turnout.wire.internal.request.codec.Quirk;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
@@ -18,8 +17,9 @@ import tools.jackson.databind.node.ObjectNode;
 /** One entry of {@code targets}. */
 public final class ModelTarget extends PricedTarget {
     private final Provider client;
-    private final Destination answering;
-    private final Destination judging;
+    private final Shaping shaping;
+private final ModelTraits traits;
+private final String issuer;
     private final ModelFacts facts;
     private volatile @Nullable Integer discoveredWindow;
 
@@ -56,8 +56,9 @@ public final class ModelTarget extends PricedTarget {
                 prices.clock());
         this.client = client;
         this.facts = facts;
-        this.judging = destination(shaping, null);
-        this.answering = destination(shaping, shaping.systemPrompt());
+        this.shaping = shaping;
+this.traits = prices.traits(model, client.baseUrl(), client.name());
+this.issuer = Digest.of(client.name(), client.endpoint(Protocol.Operation.GENERATE, model).toString(), model);
     }
 
     static ModelTarget read(String name, Settings table, Map<String, Provider> clients, Tariffs prices) {
@@ -86,12 +87,12 @@ public final class ModelTarget extends PricedTarget {
 
     /** How requests are shaped for this target's answers. */
     public Destination answering() {
-        return answering;
+        return destination(shaping.systemPrompt());
     }
 
     /** The same without the target's system prompt, which is never meant for a judge. */
     public Destination judging() {
-        return judging;
+        return destination(null);
     }
 
     /**
@@ -99,7 +100,7 @@ public final class ModelTarget extends PricedTarget {
      * from a limited amount is held to the target's own.
      */
     public @Nullable Integer defaultOutputLimit(boolean spendingLimited) {
-        Integer own = answering.maxOutputTokens();
+        Integer own = facts.maxOutputTokens();
         if (client.protocol().has(Protocol.Trait.NEEDS_OUTPUT_LIMIT)) {
             return own == null ? tariff().outputLimit().orElse(null) : own;
         }
@@ -123,26 +124,15 @@ public final class ModelTarget extends PricedTarget {
 
     @Override
     public OptionalInt contextWindow() {
-        Integer window = facts.contextWindow() == null ? discoveredWindow : facts.contextWindow();
+        Integer window = ownWindow();
         return window != null
                 ? OptionalInt.of(window)
                 : tariff().contextWindow().map(OptionalInt::of).orElse(OptionalInt.empty());
     }
 
-    private Destination destination(Shaping shaping, @Nullable String systemPrompt) {
-        return new Destination(
-                client.format(),
-                model(),
-                Quirk.of(
-                        Objects.requireNonNull(ConnectionSettings.server(client.baseUrl()))
-                                .host(),
-                        model()),
-                Digest.of(
-                        client.name(),
-                        client.endpoint(Protocol.Operation.GENERATE, model()).toString(),
-                        model()),
-                facts.maxOutputTokens(),
-                systemPrompt,
+    private @Nullable Integer ownWindow() { return facts.contextWindow() == null ? discoveredWindow : facts.contextWindow(); }
+
+private Destination destination(@Nullable String systemPrompt) { return new Destination(client.format(), model(), traits.within(ownWindow()), issuer, facts.maxOutputTokens(), systemPrompt,
                 shaping.reasoningEffort(),
                 shaping.extraBody(),
                 shaping.omitFields(),

@@ -1,4 +1,6 @@
 package dev.turnout.engine.internal.config;
+import dev.turnout.engine.internal.platform.Platform;
+import java.util.regex.Matcher;
 
 import dev.turnout.routing.Settings;
 import dev.turnout.wire.Format;
@@ -10,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -22,24 +23,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keys empty when calls carry no key of ours
  * @param extraHeaders by lower-case name
+ * @param headerSecrets the variables that those headers are made from
  */
 public record Provider(
         String name,
         Format format,
-        URI baseUrl,
-        ConnectionSettings connection,
+        URI baseUrl, Platform platform, ConnectionSettings connection,
         List<Secret> keys,
         PoolStrategy poolStrategy,
         boolean forwardAuth,
-        Map<String, String> extraHeaders,
-        Timeouts timeouts,
+        Map<String, String> extraHeaders, List<Secret> headerSecrets, Timeouts timeouts,
         boolean dropReasoning,
         boolean discoverContext,
         @Nullable URI accountUrl) {
 
     private static final Set<String> OWN_HEADERS = Set.of("host", "content-length", "transfer-encoding", "connection");
     private static final Pattern HEADER_NAME = Pattern.compile("[A-Za-z0-9!#$%&'*+.^_`|~-]+");
-    private static final Pattern HEADER_VALUE = Pattern.compile("[\\t -~]*");
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
+private static final Pattern HEADER_VALUE = Pattern.compile("[\\t -~]*");
 
     private static final Pattern ENDPOINT = Pattern.compile(Protocols.served().stream()
             .map(protocol -> String.valueOf(protocol.servedPath(Protocol.Operation.GENERATE))
@@ -87,7 +88,8 @@ public record Provider(
                 .oneOf(Protocols.all().stream()
                         .map(protocol -> protocol.format().key())
                         .toArray(String[]::new)));
-        URI baseUrl = ConnectionSettings.webAddress(table.get("base_url"));
+        Map<String, String> headers = extraHeaders(table.get("extra_headers"), format, environment);
+Hosting hosting = Hosting.read(table, format, headers, environment);
         boolean forwardAuth = table.get("forward_auth").flagOr(false);
         Settings.Value variables = table.get("api_key_env");
         if (forwardAuth && variables.present()) {
@@ -100,14 +102,10 @@ public record Provider(
         }
         Settings.Value strategy = table.get("pool_strategy");
         return new Provider(
-                name,
-                format,
-                baseUrl,
-                shared.overriddenBy(table),
+                name, format, hosting.baseUrl(), hosting.platform(), shared.overriddenBy(table),
                 keys,
                 strategy.present() ? strategy.oneOf(PoolStrategy.class) : PoolStrategy.FILL_FIRST,
-                forwardAuth,
-                extraHeaders(table.get("extra_headers"), format),
+                forwardAuth, headers, extraSecrets(table.get("extra_headers"), environment),
                 Timeouts.read(table),
                 reasoning.present()
                         && reasoning.oneOf("preserve_encrypted", "drop").equals("drop"),
@@ -127,7 +125,7 @@ public record Provider(
 
     /** The address of an operation that its protocol has. */
     public URI endpoint(Protocol.Operation operation, String model) {
-        return at(Objects.requireNonNull(protocol().path(operation, basePath(), model)), baseUrl.getRawQuery());
+        return at(platform.path(protocol(), operation, basePath(), model), baseUrl.getRawQuery());
     }
 
     /** An address on this provider's server, below whatever precedes {@code /v1} in its base. */
@@ -175,10 +173,17 @@ public record Provider(
     }
 
     private URI at(String path, @Nullable String query) {
-        return URI.create(baseUrl.getScheme() + "://" + vendor() + path + (query == null ? "" : "?" + query));
+        return URI.create(baseUrl.getScheme() + "://" + vendor() + path + (query == null ? "" : (path.contains("?") ? "&" : "?") + query));
     }
 
-    private static List<Secret> keys(Settings.Value variables, Map<String, String> environment) {
+    private static List<Secret> extraSecrets(Settings.Value headers, Map<String, String> environment) {
+return variablesIn(headers).stream().map(name -> Secret.named(name, headers, environment)).toList();
+}
+
+/** The variables that a table of headers names, as in {@code ${NAME}}. */
+static List<String> variablesIn(Settings.Value headers) { return headers.present() ? VARIABLE.matcher(headers.json()).results().map(found -> found.group(1)).toList() : List.of(); }
+
+private static List<Secret> keys(Settings.Value variables, Map<String, String> environment) {
         List<Secret> keys = variables.oneOrMore().stream()
                 .map(variable -> Secret.fromEnvironment(variable, environment))
                 .distinct()
@@ -189,15 +194,16 @@ public record Provider(
         return keys;
     }
 
-    private static Map<String, String> extraHeaders(Settings.Value value, Format format) {
+    private static Map<String, String> extraHeaders(Settings.Value value, Format format, Map<String, String> environment) {
 
         Map<String, String> headers = new LinkedHashMap<>();
         for (String name : value.present() ? value.table().keys() : List.<String>of()) {
             Settings.Value header = value.table().get(name);
-            headerFault(format, name, header.string()).ifPresent(fault -> {
+            String text = VARIABLE.matcher(header.string()).replaceAll(found -> Matcher.quoteReplacement(Secret.named(found.group(1), header, environment).value()));
+headerFault(format, name, text).ifPresent(fault -> {
                 throw header.error(fault);
             });
-            headers.put(name.toLowerCase(Locale.ROOT), header.string());
+            headers.put(name.toLowerCase(Locale.ROOT), text);
         }
         return headers;
     }

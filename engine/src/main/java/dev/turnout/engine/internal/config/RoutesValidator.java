@@ -25,11 +25,7 @@ final class RoutesValidator {
                 continue;
             }
             String same = "has the same id and client as target `" + twin.name() + "`";
-            if (!bodySettings(twin.judging()).equals(bodySettings(target.judging()))) {
-                throw table.error(
-                        target.name(), same + " but other request settings; give it an llm_clients entry of its own");
-            }
-            table.warn(target.name(), same + ", so statistics count them as one");
+            if (bodySettings(twin.answering()).equals(bodySettings(target.answering()))) { table.warn(target.name(), same + ", so statistics count them as one"); }
         }
     }
 

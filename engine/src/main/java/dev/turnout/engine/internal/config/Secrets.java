@@ -36,7 +36,7 @@ public final class Secrets {
     private static final Pattern ISSUED_KEY = Pattern.compile("tnk_[0-9a-f]{48}");
 
     private static final Pattern CREDENTIAL_VARIABLE = Pattern.compile(
-            "(?i)(.*_)?(API)?(KEYS?|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|PAT)(_?\\d+)?|.*_API_KEY_.*|PGPASSWORD");
+            "(?i)(.*_)?(API)?(KEYS?|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?|PAT)(_?\\d+)?|.*_API_KEY_.*|AWS_BEARER_TOKEN_.*|PGPASSWORD");
     private static final Pattern PASSWORD_IN_ADDRESS =
             Pattern.compile("://[^/:@\\s]*+:([^/@\\s]++)@|(?i)[?&;]password=([^&;\\s]++)");
 
@@ -60,7 +60,7 @@ public final class Secrets {
     static Secrets of(Collection<Provider> clients, Collection<DecisionTarget.Client> decisionClients) {
         List<Secret> found = new ArrayList<>();
         for (Provider client : clients) {
-            found.addAll(client.keys());
+            found.addAll(client.keys()); found.addAll(client.headerSecrets());
             client.extraHeaders().forEach((name, value) -> addIfCredential(found, name, value));
             addFromAddresses(found, client.baseUrl(), client.connection().proxy());
         }
@@ -110,7 +110,7 @@ public final class Secrets {
         return value.matches("~?/[\\w./-]*") && (value.startsWith("~") || new File(value).exists());
     }
 
-    boolean holds(String value) {
+    public boolean holds(String value) {
         return secrets.stream().anyMatch(secret -> secret.value().equals(value));
     }
 

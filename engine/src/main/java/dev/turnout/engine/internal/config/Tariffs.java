@@ -1,4 +1,11 @@
 package dev.turnout.engine.internal.config;
+import dev.turnout.wire.internal.request.codec.ModelTraits;
+import java.util.Objects;
+import dev.turnout.wire.internal.billing.ServiceTiers;
+import dev.turnout.routing.internal.price.Listing;
+import java.util.Optional;
+import java.util.Map;
+import java.util.HashMap;
 
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.Price;
@@ -67,7 +74,18 @@ public final class Tariffs {
         return tariff;
     }
 
-    private @Nullable Price listedPrice(URI address, String client, String model) {
+    /** What a model takes. That does not depend on who sells it, so an unknown address may go by the model's name. */
+ModelTraits traits(String model, URI address, String client) {
+Optional<Listing> sold = lookup.find(address.toString(), client, model).filter(listing -> !listing.id().isEmpty());
+// A tag, as in Ollama's names, marks a local build, which need not behave like the hosted model.
+Optional<Listing> named = model.matches(".*:\\D.*|.*:\\d+b.*") ? Optional.empty() : lookup.guess("", model.replaceFirst(".*/|^(\\w+\\.)?anthropic\\.", ""));
+Optional<Listing> described = sold.filter(listing -> !listing.settings().isEmpty()).or(() -> named).filter(listing -> !listing.id().isEmpty());
+Map<String, Boolean> settings = new HashMap<>(described.map(Listing::settings).orElse(Map.of()));
+described.ifPresent(listing -> settings.put(ServiceTiers.FAST, listing.tiers().contains(ServiceTiers.FAST)));
+return ModelTraits.of(Objects.requireNonNull(ConnectionSettings.server(address)).host(), model, settings, sold.or(() -> described).flatMap(Listing::outputLimit).orElse(null));
+}
+
+private @Nullable Price listedPrice(URI address, String client, String model) {
         try {
             return Stream.concat(
                             lookup.find(address.toString(), client, model).stream(),

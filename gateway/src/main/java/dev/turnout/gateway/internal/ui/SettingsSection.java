@@ -98,7 +98,7 @@ enum SettingsSection {
         Placement pinned = routing.settings().global();
         try {
             if (pinned.has(Field.MODEL) && (pinned.has(Field.PROVIDER) || pinned.has(Field.BASE_URL))) {
-                Routing.check(pinned);
+                routing.check(pinned);
             }
         } catch (RefusedException e) {
             throw new ConfigException("the default model could not run: " + e.getMessage(), e);

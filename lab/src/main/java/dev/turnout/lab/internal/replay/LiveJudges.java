@@ -163,7 +163,7 @@ final class LiveJudges implements Judges, AutoCloseable {
         }
         if (caller == null) {
             vertx = Vertx.vertx();
-            caller = ProviderClient.standalone(vertx, clock, secrets, false);
+            caller = ProviderClient.standalone(vertx, clock, secrets, new HttpModelCaller.Client(null, false, true, Map.of()));
         }
         return caller;
     }

@@ -65,9 +65,7 @@ final class ReceiptBuilder {
         fellBack = true;
         note(Decision.of(next, failed.name() + " failed with " + failure.summary())
                 .from(
-                        failure.kind() == CallException.Kind.OVERFLOW
-                                ? "fallback:context_window"
-                                : "fallback:unavailable"));
+                        switch (failure.kind()) { case OVERFLOW -> "fallback:context_window"; case UNSUPPORTED -> "fallback:unsupported"; default -> "fallback:unavailable"; }));
     }
 
     void change(String change) {
@@ -193,7 +191,7 @@ final class ReceiptBuilder {
                 : switch (failure.kind()) {
                     case CANCELLED -> Receipt.Result.CANCELLED;
                     case LIMIT -> Receipt.Result.REFUSED;
-                    case REJECTED ->
+                    case REJECTED, UNSUPPORTED ->
                         failure.status() < 500 && calls.isEmpty() ? Receipt.Result.REFUSED : Receipt.Result.FAILED;
                     default -> Receipt.Result.FAILED;
                 };

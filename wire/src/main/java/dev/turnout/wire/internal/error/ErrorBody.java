@@ -42,8 +42,14 @@ record ErrorBody(String code, List<String> labels, int status, String message) {
                 labels.add(label.toLowerCase(Locale.ROOT));
             }
         }
-        String code = JsonFields.text(error, "code");
-        return new ErrorBody(code.isEmpty() ? JsonFields.text(outer, "code") : code, labels, status, message(error));
+        String message = message(error);
+// Google names the cause, and the time to wait, among the details.
+for (JsonNode detail : JsonFields.objects(error, "details")) {
+labels.add(JsonFields.text(detail, "reason").toLowerCase(Locale.ROOT));
+message += detail.has("retryDelay") && !message.contains("retry in") ? " Try again in " + JsonFields.text(detail, "retryDelay") + "." : "";
+}
+String code = JsonFields.text(error, "code");
+        return new ErrorBody(code.isEmpty() ? JsonFields.text(outer, "code") : code, labels, status, message);
     }
 
     private static String message(JsonNode error) {

@@ -1,4 +1,5 @@
 package dev.turnout.wire.internal.protocol;
+import dev.turnout.wire.internal.billing.ServiceTiers;
 
 import dev.turnout.wire.Format;
 import dev.turnout.wire.internal.ReplyShape;
@@ -66,7 +67,10 @@ public interface Protocol {
     default void carryHeaders(
             Map<String, String> client, boolean ownBody, boolean ownCredentials, Map<String, String> call) {}
 
-    RequestEncoder requestEncoder(Recipient target, ToolNames names);
+    /** Adds the fields and headers that ask for a dearer service tier. */
+default void askForTier(String tier, ObjectNode fields, Map<String, String> headers) { fields.put("service_tier", tier.equals(ServiceTiers.FAST) ? "priority" : tier); }
+
+RequestEncoder requestEncoder(Recipient target, ToolNames names);
 
     RequestBody requestBody(Node root, Recipient target);
 

@@ -1,17 +1,18 @@
 package dev.turnout.wire.internal.request;
+import java.util.Set;
 
 import org.jspecify.annotations.Nullable;
 
 /**
  * How one attempt is made.
  *
+ * @param refused the settings to leave out
  * @param defaultOutputLimit written into a request that has no output limit
  */
 public record CallOptions(
-        Mode mode, Signatures signatures, @Nullable Integer defaultOutputLimit, Caps caps) {
+        Mode mode, Signatures signatures, @Nullable Integer defaultOutputLimit, Caps caps, Set<OptionalSettings.Setting> refused) {
     public CallOptions(Mode mode, Signatures signatures, @Nullable Integer defaultOutputLimit) {
-        this(mode, signatures, defaultOutputLimit, Caps.NONE);
-    }
+        this(mode, signatures, defaultOutputLimit, Caps.NONE, Set.of()); }
 
     /** How a provider is called. */
     public enum Mode {

@@ -1,4 +1,6 @@
 package dev.turnout.wire.internal.request;
+import java.util.stream.Stream;
+import dev.turnout.wire.Request;
 
 import dev.turnout.wire.internal.json.Expect;
 import dev.turnout.wire.internal.json.Node;
@@ -24,16 +26,18 @@ final class OutputLimit {
     }
 
     /** Fills in the limit, and clamps it to the target's own and to the spending cap. */
-    static UpstreamRequest.Output settle(RequestBody body, CallOptions options, Recipient target) {
+    static UpstreamRequest.Output settle(RequestBody body, Request request, CallOptions options, Recipient target) {
         Destination destination = target.destination();
         Node root = body.settings();
-        int most = Objects.requireNonNullElse(destination.maxOutputTokens(), Integer.MAX_VALUE);
+        
         int cap = Objects.requireNonNullElse(options.caps().outputTokens(), Integer.MAX_VALUE);
         Optional<String> writable = body.limitFields().stream()
                 .filter(name -> !destination.omits(name))
                 .findFirst();
         Integer fallback = options.defaultOutputLimit() != null ? options.defaultOutputLimit() : body.requiredLimit();
-        if (stated(body).isEmpty() && writable.isPresent() && (fallback != null || cap < Integer.MAX_VALUE)) {
+        int wanted = stated(body).stream().mapToInt(field -> Expect.count(root.get(field))).max().orElse(Objects.requireNonNullElse(fallback, 0));
+int most = Stream.of(destination.maxOutputTokens(), destination.traits().outputLimit()).filter(Objects::nonNull).reduce(ContextFit.room(request, destination.traits().window(), wanted), Math::min);
+if (stated(body).isEmpty() && writable.isPresent() && (fallback != null || cap < Integer.MAX_VALUE)) {
             int own = Math.min(Objects.requireNonNullElse(fallback, most), most);
             root.put(writable.get(), Math.min(own, cap));
             target.changes()

@@ -26,10 +26,17 @@ public final class ReasoningCache {
     /** A shorter answer, such as "Done.", does not tell one conversation from another. */
     private static final int DISTINCT_TEXT = 64;
 
-    private ReasoningCache() {}
+    /** Stands in the place of an issuer or of stored reasoning. */
+static final String REJECTED = "rejected";
+
+private ReasoningCache() {}
+
+/** The entries to store after a provider has rejected a request's signatures, so that they are never sent again. */
+public static Map<String, String> rejected(UpstreamRequest.Reasoning sent) { return sent.sentKeys().stream().distinct().collect(Collectors.toMap(key -> key, key -> REJECTED)); }
 
     /** The entries to store after a reply is served; none if it has no reasoning worth restoring. */
-    public static Map<String, String> remember(Reply reply, String issuer) {
+    public static Map<String, String> remember(Reply reply, String issuer, String edits) {
+String suffix = edits.isEmpty() ? "" : "\n" + edits;
         Message answer = reply.message();
         StoredReasoning original = StoredReasoning.of(answer);
         Map<String, String> entries = new LinkedHashMap<>();
@@ -43,7 +50,7 @@ public final class ReasoningCache {
             };
             if (signed != null) {
                 issuerKeys(Protocols.of(signed.format()), Node.embedded(signed.json()))
-                        .forEach(key -> entries.put(key, issuer));
+                        .forEach(key -> entries.put(key, issuer + suffix));
             }
         }
         List<Part.ToolCall> calls = answer.parts(Part.ToolCall.class);
@@ -60,7 +67,7 @@ public final class ReasoningCache {
             keys.addAll(textKeys(issuer, "", answer.text()));
         }
         if (!keys.isEmpty()) {
-            String json = original.json();
+            String json = original.json() + suffix;
             keys.forEach(key -> entries.put(key, json));
         }
         return entries;

@@ -1,4 +1,5 @@
 package dev.turnout.wire.internal.request;
+import java.util.Optional;
 
 import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.json.Node;
@@ -38,7 +39,8 @@ final class ReasoningRepair {
     private final CallOptions.Signatures policy;
     private final Changes changes;
     private final Set<String> restored = new HashSet<>();
-    private Map<String, String> recalled = Map.of();
+    private final List<String> sentKeys = new ArrayList<>();
+private Map<String, String> recalled = Map.of();
 
     ReasoningRepair(Protocol protocol, RequestBody body, CallOptions.Signatures policy, Recipient target) {
         this.protocol = protocol;
@@ -48,11 +50,13 @@ final class ReasoningRepair {
         this.changes = target.changes();
     }
 
-    void apply(ToolNames names, ReplyCache cache) {
+    /** Returns the keys of the signatures that the body then holds. */
+List<String> apply(ToolNames names, ReplyCache cache) {
         List<Signature> compactions =
                 body.compactions().stream().map(this::signature).toList();
         List<Question> questions = new ArrayList<>();
-        for (AssistantStep step : body.steps()) {
+        List<AssistantStep> steps = body.steps();
+for (AssistantStep step : steps) {
             if (destination.dropReasoning() || policy == CallOptions.Signatures.NONE) {
                 dropAll(step);
             } else {
@@ -62,8 +66,11 @@ final class ReasoningRepair {
         recall(questions, compactions, cache);
         compactions.forEach(this::checkCompaction);
 
-        // Steps can share a key, and what is stored under it is the latest one's.
-        questions.reversed().forEach(this::repair);
+        
+        for (Question question : questions) { repeatEdits(question, steps); }
+// Steps can share a key, and what is stored under it is the latest one's.
+questions.reversed().forEach(this::repair);
+return sentKeys;
     }
 
     private void dropAll(AssistantStep step) {
@@ -105,13 +112,15 @@ final class ReasoningRepair {
         }
     }
 
-    private @Nullable String first(List<String> keys) {
-        return keys.stream()
-                .map(recalled::get)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
-    }
+    private @Nullable String first(List<String> keys) { return entry(keys).map(entry -> entry.split("\n", 2)[0]).orElse(null); }
+
+/** An entry's first line is an issuer or stored reasoning, and a second holds the edits that came before it. */
+private Optional<String> entry(List<String> keys) { return keys.stream().map(recalled::get).filter(Objects::nonNull).findFirst(); }
+
+private void repeatEdits(Question question, List<AssistantStep> steps) {
+entry(question.originalKeys).or(() -> question.signatures.stream().flatMap(signature -> entry(signature.issuerKeys).stream()).filter(entry -> entry.startsWith(destination.issuer())).findFirst())
+.filter(entry -> entry.contains("\n")).ifPresent(entry -> HistoryEdits.repeat(entry.substring(entry.indexOf('\n') + 1), body, steps, question.step));
+}
 
     /** Leaving it out would lose the history that it stands for. */
     private void checkCompaction(Signature item) {
@@ -125,7 +134,7 @@ final class ReasoningRepair {
     private void repair(Question question) {
         AssistantStep step = question.step;
         String stored = first(question.originalKeys);
-        if (stored != null && restored.add(stored)) {
+        if (stored != null && !stored.equals(ReasoningCache.REJECTED) && restored.add(stored)) { sentKeys.addAll(question.originalKeys);
             question.signatures.forEach(signature -> step.drop(signature.node));
             StoredReasoning original = StoredReasoning.parse(stored);
             List<StoredReasoning.Placed> usable = original.signatures().stream()
@@ -139,13 +148,14 @@ final class ReasoningRepair {
             if (objection != null) {
                 step.drop(signature.node);
                 changes.add("dropped earlier reasoning: " + objection);
-            }
+            } else { sentKeys.addAll(signature.issuerKeys); }
         }
     }
 
     private @Nullable String objection(Signature signature) {
         String issuer = first(signature.issuerKeys);
-        if (!signature.genuine() || (issuer != null && !issuer.equals(destination.issuer()))) {
+        if (ReasoningCache.REJECTED.equals(issuer)) { return "the provider rejected a signature"; }
+if (!signature.genuine() || (issuer != null && !issuer.equals(destination.issuer()))) {
             return "another model wrote it";
         }
         if (body.lacksContent(signature.node)) {

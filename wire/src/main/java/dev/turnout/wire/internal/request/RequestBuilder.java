@@ -1,4 +1,5 @@
 package dev.turnout.wire.internal.request;
+import dev.turnout.wire.internal.request.codec.Quirk;
 
 import dev.turnout.wire.Edit;
 import dev.turnout.wire.Message;
@@ -35,6 +36,7 @@ final class RequestBuilder {
     private final CallOptions options;
     private final Protocol protocol;
     private final Recipient target;
+private final HistoryEdits edits = new HistoryEdits();
 
     RequestBuilder(Destination destination, CallOptions options) {
         this.destination = destination;
@@ -50,10 +52,11 @@ final class RequestBuilder {
         if (generates) {
             request.edits().forEach(edit -> apply(edit, draft));
         }
-        new ReasoningRepair(protocol, body, options.signatures(), target).apply(draft.names, cache);
+        if (target.has(Quirk.NO_IMAGES) && body.hasImage()) { throw target.cannotDo("an image", "Route it to a model that can see"); }
+List<String> signatureKeys = new ReasoningRepair(protocol, body, options.signatures(), target).apply(draft.names, cache);
         ToolCallRepair.apply(body, draft.names, target.changes());
         body.fitHistory();
-        UpstreamRequest.Output output = generates ? configure(body) : new UpstreamRequest.Output(null, 1, false, false);
+        UpstreamRequest.Output output = generates ? configure(body, request) : new UpstreamRequest.Output(null, 1, false, false);
         byte[] bytes = body.root().toBytes();
         ClientRequest resumed = body.refersToStoredPrompt()
                         && request.source() instanceof ClientRequest client
@@ -64,8 +67,7 @@ final class RequestBuilder {
                 bytes,
                 target.changes().list(),
                 draft.names.reshaped(),
-                body.effort(),
-                output,
+                body.effort(), new UpstreamRequest.Reasoning(signatureKeys, edits.json()), output,
                 body.billing(),
                 () -> PromptSize.of(
                         destination,
@@ -126,10 +128,10 @@ final class RequestBuilder {
         RequestBody body = draft.body;
         switch (edit) {
             case Edit.PrependInstructions(String text) -> body.prependInstructions(text);
-            case Edit.AppendNote(String text) -> body.appendNote(text);
+            case Edit.AppendNote(String text) -> { body.appendNote(text); edits.note(text); }
             case Edit.AppendMessages(List<Message> messages) ->
-                protocol.requestEncoder(target, draft.names).entries(messages).forEach(body.history()::add);
-            case Edit.ReasoningAsText() -> body.steps().forEach(AssistantStep::showReasoning);
+                protocol.requestEncoder(target, draft.names).entries(messages).forEach(entry -> { edits.entry(entry); body.history().add(entry); });
+            case Edit.ReasoningAsText() -> { body.steps().forEach(AssistantStep::showReasoning); edits.showReasoning(); }
             case Edit.MaxOutputTokens(int tokens) -> OutputLimit.set(body, tokens);
             case Edit.Temperature(double value) ->
                 body.settings().put("temperature", Node.of(Json.MAPPER.valueToTree(BigDecimal.valueOf(value))));
@@ -140,7 +142,7 @@ final class RequestBuilder {
     }
 
     /** Applies the target's configuration, and the caps. */
-    private UpstreamRequest.Output configure(RequestBody body) {
+    private UpstreamRequest.Output configure(RequestBody body, Request request) {
         Node root = body.root();
         if (destination.systemPrompt() != null && !destination.systemPrompt().isBlank()) {
             body.prependInstructions(destination.systemPrompt());
@@ -152,10 +154,9 @@ final class RequestBuilder {
             List<String> spellings = body.limitFields().contains(field) ? body.limitFields() : List.of(field);
             if (spellings.stream().noneMatch(root::has) && !field.equals("stream")) {
                 root.put(field, Node.of(value));
-            }
+            } else if (root.get(field).equals(body.settings())) { Node.of(value).members().stream().filter(inner -> !body.settings().has(inner.key())).forEach(inner -> body.settings().put(inner.key(), inner)); }
         });
-        if (destination.reasoningEffort() != null) {
-            body.setEffort(destination.reasoningEffort());
+        if (destination.reasoningEffort() != null && !target.has(Quirk.NO_REASONING)) { body.setEffort(destination.reasoningEffort());
         }
         Integer toolUses = options.caps().toolUses();
         if (toolUses != null) {
@@ -163,8 +164,13 @@ final class RequestBuilder {
                     .filter(field -> !destination.omits(field.name()))
                     .forEach(field -> field.cap(toolUses, target.changes()::add));
         }
-        UpstreamRequest.Output output = OutputLimit.settle(body, options, target);
+        UpstreamRequest.Output output = OutputLimit.settle(body, request, options, target);
         body.finish();
+if (OptionalSettings.drop(options.refused(), root, target.changes())) {
+// Other settings may depend on one that has gone, and may bring it back.
+body.finish();
+OptionalSettings.drop(options.refused(), root, target.changes());
+}
         return output;
     }
 }

@@ -165,7 +165,7 @@ class ReasoningCacheTest {
                         .to(MESSAGES)
                         .raw())
                 .doesNotContain("SEAL");
-        assertThat(ReasoningCache.remember(Reply.of("Done."), Trip.ISSUER)).isEmpty();
+        assertThat(ReasoningCache.remember(Reply.of("Done."), Trip.ISSUER, "")).isEmpty();
     }
 
     @Test

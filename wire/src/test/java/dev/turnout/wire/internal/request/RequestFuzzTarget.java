@@ -1,4 +1,5 @@
 package dev.turnout.wire.internal.request;
+import dev.turnout.wire.internal.request.codec.ModelTraits;
 
 import static dev.turnout.wire.internal.request.Trip.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -17,7 +18,6 @@ import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.json.JsonIndex;
 import dev.turnout.wire.internal.json.Node;
 import dev.turnout.wire.internal.request.codec.Destination;
-import dev.turnout.wire.internal.request.codec.Quirk;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -98,7 +98,7 @@ public final class RequestFuzzTarget {
                     new Message(Role.ASSISTANT, List.of(new Part.Reasoning("r", signature), CALL)),
                     StopReason.END_TURN,
                     null);
-            Map<String, String> cache = ReasoningCache.remember(reply, "here");
+            Map<String, String> cache = ReasoningCache.remember(reply, "here", "");
             Request plain = Request.from(client);
             for (Request request : List.of(plain, plain.with(EDITS.get(choice % EDITS.size())))) {
                 unlessRefused(() -> {
@@ -126,7 +126,7 @@ public final class RequestFuzzTarget {
         Destination destination = new Destination(
                 to,
                 MODELS.get(choice % MODELS.size()),
-                Quirk.of("127.0.0.1", MODELS.get(choice % MODELS.size())),
+                ModelTraits.of("127.0.0.1", MODELS.get(choice % MODELS.size())),
                 "here",
                 choice % 5 == 0 ? 4000 : null,
                 choice % 11 == 0 ? "Be brief." : null,

@@ -1,4 +1,5 @@
 package dev.turnout.wire.internal.request;
+import dev.turnout.wire.internal.request.codec.ModelTraits;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,7 +13,6 @@ import dev.turnout.wire.Role;
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.request.codec.Destination;
-import dev.turnout.wire.internal.request.codec.Quirk;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -99,7 +99,7 @@ final class Trip {
     /** Remembers that an issuer gave an answer. */
     Trip after(String issuer, Part... answer) {
         Reply reply = new Reply(new Message(Role.ASSISTANT, List.of(answer)), StopReason.END_TURN, null);
-        cache.putAll(ReasoningCache.remember(reply, issuer));
+        cache.putAll(ReasoningCache.remember(reply, issuer, ""));
         return this;
     }
 
@@ -112,7 +112,7 @@ final class Trip {
         Destination destination = new Destination(
                 format,
                 model,
-                Quirk.of(host, model),
+                ModelTraits.of(host, model),
                 ISSUER,
                 maxOutputTokens,
                 systemPrompt,

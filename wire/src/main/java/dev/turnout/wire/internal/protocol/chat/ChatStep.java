@@ -16,7 +16,10 @@ record ChatStep(Node message, Recipient target) implements AssistantStep {
     static final String REASONING_CONTENT = "reasoning_content";
 
     @Override
-    public String text() {
+    public Node first() { return message; }
+
+@Override
+public String text() {
         return message.text("content") + message.get("content").joinTexts("");
     }
 

@@ -16,14 +16,15 @@ import tools.jackson.databind.node.ObjectNode;
 /** Writes blocks as Messages events. */
 final class MessagesReplyEncoder implements ReplyCodec.Encoder {
     private final ReplyIdentity identity;
+private final long promptTokens;
     private final Consumer<ObjectNode> out;
     private final StringBuilder arguments = new StringBuilder();
     private List<ObjectNode> closing = List.of();
     private Block open = new Block.Text();
     private int index = -1;
 
-    MessagesReplyEncoder(ReplyIdentity identity, Consumer<ObjectNode> out) {
-        this.identity = identity;
+    MessagesReplyEncoder(ReplyIdentity identity, long promptTokens, Consumer<ObjectNode> out) {
+        this.identity = identity; this.promptTokens = promptTokens;
         this.out = out;
     }
 
@@ -81,7 +82,7 @@ final class MessagesReplyEncoder implements ReplyCodec.Encoder {
     private void ensureBegun() {
         if (index < 0) {
             ObjectNode message = MessagesProtocol.stamp(Json.object(), identity);
-            out.accept(MessagesProtocol.messageStart(message.set("usage", MessagesUsage.write(Usage.of(0, 0)))));
+            out.accept(MessagesProtocol.messageStart(message.set("usage", MessagesUsage.write(Usage.of(promptTokens, 0)))));
         }
     }
 

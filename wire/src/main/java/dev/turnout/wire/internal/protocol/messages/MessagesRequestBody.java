@@ -143,10 +143,19 @@ final class MessagesRequestBody extends RequestBody {
     }
 
     @Override
-    public Integer requiredLimit() {
+    protected String sureEffort(String asked) { return asked; }
+
+/** Clients send one message as a string or as a block, and thinking is bound to it either way. So the note is a block. */
+@Override
+protected void addText(Node entry, String text) {
+if (entry.get("content").hasText()) { entry.put("content", Node.array().add(Node.typed("text").put("text", entry.get("content")))); }
+super.addText(entry, text);
+}
+
+@Override
+public Integer requiredLimit() {
         return Objects.requireNonNullElse(
-                target.destination().maxOutputTokens(),
-                target.has(Quirk.SHORT_OUTPUT) ? SHORT_LIMIT : target.has(Quirk.CLAUDE) ? CLAUDE_LIMIT : USUAL_LIMIT);
+                target.destination().maxOutputTokens(), target.has(Quirk.SHORT_OUTPUT) ? SHORT_LIMIT : target.has(Quirk.CLAUDE) ? CLAUDE_LIMIT : USUAL_LIMIT);
     }
 
     @Override
@@ -154,7 +163,7 @@ final class MessagesRequestBody extends RequestBody {
         List<AssistantStep> steps = new ArrayList<>();
         for (Node message : history().elements()) {
             if (message.get("content").isArray() && message.text("role").equals("assistant")) {
-                steps.add(new MessagesStep(message.get("content")));
+                steps.add(new MessagesStep(message));
             }
         }
         return steps;
@@ -227,7 +236,7 @@ final class MessagesRequestBody extends RequestBody {
         List<Node> messages = history().elements();
         if (!messages.isEmpty() && messages.getLast().text("role").equals("assistant")) {
             trimPrefill(messages.getLast());
-        }
+        } answerPrefill();
     }
 
     private void placeSystemMessages() {
@@ -263,6 +272,7 @@ final class MessagesRequestBody extends RequestBody {
     }
 
     private void demoteWithoutSettings(Node message) {
+DeferredTools.applyChanges(root, message, target.changes());
         for (Node member : message.members()) {
             if (!member.key().equals("role") && !member.key().equals("content")) {
                 member.remove();
@@ -301,16 +311,15 @@ final class MessagesRequestBody extends RequestBody {
             target.changes().notInFormat("reasoning_effort");
         }
         if (target.has(Quirk.NO_FORCED_TOOL) && thinking.forcesTool()) {
-            root.get("tool_choice").put("type", "auto").remove("name");
-            target.changes().add("sent tool_choice as auto: this model cannot be forced to call a tool");
-        }
+            throw target.cannotDo("a tool_choice that forces a call", "Set it to auto, and ask for the call in words"); }
+if (target.has(Quirk.NO_FAST_TIER)) { target.changes().drop(root, "speed", REFUSED); }
         thinking.fitModel();
     }
 
     @Override
     public void finish() {
         thinking.fitRequest();
-        CacheMarkers.place(root, target, !target.destination().omits("cache_control"));
+        CacheMarkers.place(root, target, target.has(Quirk.CACHE_MARKERS) && !target.destination().omits("cache_control"));
     }
 
     @Override

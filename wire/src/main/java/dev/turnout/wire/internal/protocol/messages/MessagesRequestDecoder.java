@@ -78,7 +78,8 @@ final class MessagesRequestDecoder extends RequestDecoder {
             add(Role.SYSTEM, system);
         }
         for (Node message : Expect.objects(body.get("messages"))) {
-            Node content = message.get("content");
+            DeferredTools.applyChanges(body, message, losses);
+Node content = message.get("content");
             add(role(message), readContent(Expect.that(content, content.present(), "a string or an array")));
             for (Node member : message.members()) {
                 if (!member.key().equals("role") && !member.key().equals("content") && member.present()) {

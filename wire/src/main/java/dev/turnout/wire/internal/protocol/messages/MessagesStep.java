@@ -5,16 +5,17 @@ import dev.turnout.wire.internal.request.codec.BlockStep;
 
 /** An assistant message of the Messages format, whose content is blocks. */
 final class MessagesStep extends BlockStep {
-    private final Node content;
+    private final Node message;
+private final Node content;
 
-    MessagesStep(Node content) {
-        super(
-                content.elements(),
+    MessagesStep(Node message) { super(message.get("content").elements(),
                 MessagesStep::isThinking,
                 block -> block.type().equals("tool_use"),
                 "id");
-        this.content = content;
-    }
+        this.message = message; this.content = message.get("content"); }
+
+@Override
+public Node first() { return message; }
 
     static boolean isThinking(Node block) {
         String type = block.type();

@@ -1,4 +1,5 @@
 package dev.turnout.wire.internal.protocol.messages;
+import dev.turnout.wire.internal.request.codec.ModelTraits;
 
 import dev.turnout.wire.internal.json.Node;
 import dev.turnout.wire.internal.model.ModelTable;
@@ -24,7 +25,7 @@ record Thinking(Node root, Recipient target) {
         double budget = root.get(THINKING).get(BUDGET).number();
         return switch (root.get(THINKING).type()) {
             case "disabled" -> RequestView.NO_EFFORT;
-            case "enabled" -> stated != null ? stated : budget < 4096 ? "low" : budget < 16384 ? "medium" : "high";
+            case "enabled" -> stated != null ? stated : ModelTraits.EFFORTS.stream().filter(word -> budget == ModelTable.thinkingBudget(word) && !word.equals(RequestView.NO_EFFORT)).findFirst().filter(word -> target.has(Quirk.REASONS)).orElse(budget < 4096 ? "low" : budget < 16384 ? "medium" : "high");
             case "between_tools" -> "low";
             default -> stated;
         };
@@ -89,9 +90,12 @@ record Thinking(Node root, Recipient target) {
     void fitRequest() {
         String type = root.get(THINKING).type();
         if (type.equals("enabled")) {
-            fitBudget();
-        }
-        fitSampling();
+            fitBudget(); }
+if (!root.get(THINKING).type().matches("enabled|adaptive") && !target.has(Quirk.ALWAYS_THINKS)) {
+// This edit is refused without thinking, and would have nothing to clear.
+root.get("context_management").get("edits").elements().stream().filter(edit -> edit.type().startsWith("clear_thinking")).forEach(Node::remove);
+}
+fitSampling();
     }
 
     private void fitBudget() {

@@ -1,14 +1,12 @@
 package dev.turnout.wire.internal.protocol.openai;
 
 import dev.turnout.wire.internal.json.Node;
-import dev.turnout.wire.internal.json.SafeNames;
 import dev.turnout.wire.internal.request.codec.Quirk;
 import dev.turnout.wire.internal.request.codec.Recipient;
 import dev.turnout.wire.internal.request.codec.RequestBody;
 import dev.turnout.wire.internal.request.codec.SettingTable;
 import dev.turnout.wire.internal.request.codec.ToolChoice;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The settings that OpenAI's two formats spell alike. */
@@ -42,26 +40,11 @@ public abstract class OpenAiRequestBody extends RequestBody {
         }
     }
 
-    /** Sends the nearest effort that the model is sure to take. */
-    @Override
-    public void carryEffort(String asked) {
-        boolean wide = target.has(Quirk.WIDE_EFFORT);
-        String sent = switch (asked) {
-            case NO_EFFORT -> wide ? asked : null;
-            case "minimal" -> "low";
-            case "xhigh" -> wide ? asked : "high";
-            case "max" -> target.has(Quirk.MAX_EFFORT) ? asked : wide ? "xhigh" : "high";
-            default -> asked;
-        };
-        if (!asked.equals(sent)) {
-            target.changes()
-                    .add("sent reasoning effort " + SafeNames.shown(asked) + " as "
-                            + Objects.requireNonNullElse(sent, "the model's default"));
-        }
-        if (sent != null) {
-            setEffort(sent);
-        }
-    }
+    /** Fits the effort to the model, whoever asked for it. */
+protected final void fitEffort() {
+String asked = effort();
+if (asked != null && !asked.equals(target.destination().traits().nearestEffort(asked, false))) { setEffort(noting(asked, target.destination().traits().nearestEffort(asked, false))); }
+}
 
     protected abstract Node forcedTool(String name);
 
@@ -71,10 +54,10 @@ public abstract class OpenAiRequestBody extends RequestBody {
 
     /** OpenAI's reasoning models take sampling settings only with reasoning off. */
     protected final void fitSampling() {
-        if (target.has(Quirk.OPENAI_REASONER) && !NO_EFFORT.equals(effort())) {
+        if (target.has(Quirk.OPENAI_REASONER) ? !NO_EFFORT.equals(effort()) : target.has(Quirk.NO_SAMPLING)) {
             Stream.of("temperature", "top_p")
                     .filter(field -> root.get(field).number() != 1)
-                    .forEach(field -> target.changes().drop(root, field, "this model refuses it while it reasons"));
+                    .forEach(field -> target.changes().drop(root, field, target.has(Quirk.OPENAI_REASONER) ? "this model refuses it while it reasons" : REFUSED));
         }
     }
 }

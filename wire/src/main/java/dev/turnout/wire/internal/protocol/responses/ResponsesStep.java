@@ -58,4 +58,7 @@ final class ResponsesStep extends BlockStep {
             following.insertBefore(entry);
         }
     }
+
+@Override
+public Node first() { return entries.getFirst(); }
 }

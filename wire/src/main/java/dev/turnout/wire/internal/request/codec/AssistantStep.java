@@ -5,7 +5,10 @@ import java.util.List;
 
 /** One answer of a model, as a history holds it. */
 public interface AssistantStep {
-    /** The visible text. */
+    /** The entry of the history with which it begins. */
+Node first();
+
+/** The visible text. */
     String text();
 
     /** The readable reasoning. */

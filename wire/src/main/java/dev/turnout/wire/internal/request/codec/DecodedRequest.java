@@ -11,17 +11,18 @@ import java.util.List;
  * @param cacheMarkers the JSON of each {@code cache_control}, by the identity of the part or tool that bore it
  * @param clientTools the conversation's tools as the client expects to be called, in the same order
  * @param losses what the neutral conversation has no place for
+ * @param providerTools the types of the tools that only the client's own vendor defines
  */
 public record DecodedRequest(
         Conversation conversation,
         IdentityHashMap<Object, String> cacheMarkers,
         List<ClientTool> clientTools,
-        List<String> losses) {
+        List<String> losses, List<String> providerTools) {
     /** A conversation that was made in code. */
     public static DecodedRequest of(Conversation conversation) {
         List<ClientTool> tools = conversation.tools().stream()
                 .map(tool -> new ClientTool(tool.name(), tool.namespace(), ClientTool.Kind.FUNCTION))
                 .toList();
-        return new DecodedRequest(conversation, new IdentityHashMap<>(), tools, List.of());
+        return new DecodedRequest(conversation, new IdentityHashMap<>(), tools, List.of(), List.of());
     }
 }

@@ -3,7 +3,6 @@ package dev.turnout.wire.internal.request.codec;
 import dev.turnout.wire.Format;
 import dev.turnout.wire.internal.Json;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -18,7 +17,7 @@ import tools.jackson.databind.node.ObjectNode;
 public record Destination(
         Format format,
         String model,
-        Set<Quirk> quirks,
+        ModelTraits traits,
         String issuer,
         @Nullable Integer maxOutputTokens,
         @Nullable String systemPrompt,
@@ -32,7 +31,7 @@ public record Destination(
 
     /** A model of which nothing but its format is known. */
     public static Destination any(Format format) {
-        return new Destination(format, "", Set.of(), "", null, null, null, Json.object(), List.of(), false);
+        return new Destination(format, "", ModelTraits.UNKNOWN, "", null, null, null, Json.object(), List.of(), false);
     }
 
     public boolean omits(String field) {

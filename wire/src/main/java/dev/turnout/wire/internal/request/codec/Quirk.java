@@ -32,11 +32,28 @@ public enum Quirk {
     BILLS_AFTER_DISCONNECT,
     /** Refuses tools in Chat unless the effort is {@code none}. */
     CHAT_TOOLS_WITHOUT_REASONING,
-    /** Refuses any reasoning setting. */
+    /** Is known to take a reasoning setting. */
+REASONS,
+/** Thinks unless it is sent {@code thinking: disabled} in Chat, and cannot be forced to call a tool meanwhile. */
+THINKING_SWITCH,
+/** Takes its reasoning setting as OpenRouter's object. */
+REASONING_OBJECT,
+/** Takes a token budget for thinking in Gemini's format, and no level. */
+THINKING_BUDGET,
+/** Refuses {@code speed}. */
+NO_FAST_TIER,
+/** Refuses or ignores sampling settings. */
+NO_SAMPLING,
+/** Refuses a conversation that ends with its own message. */
+NO_PREFILL,
+NO_IMAGES,
+/** Caches a prompt only up to a block that is marked. */
+CACHE_MARKERS,
+/** Refuses any reasoning setting. */
     NO_REASONING,
     /** Refuses {@code reasoning_content} in the history. */
     NO_REASONING_CONTENT,
-    /** Refuses a past tool call without {@code reasoning_content}. */
+    /** Refuses a past answer without {@code reasoning_content}. */
     NEEDS_REASONING_CONTENT,
     /** Refuses a call of the current turn without a thought signature. */
     THOUGHT_SIGNATURES,

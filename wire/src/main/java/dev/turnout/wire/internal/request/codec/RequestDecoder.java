@@ -84,16 +84,17 @@ public abstract class RequestDecoder {
         readHistory();
         endBatch();
         Map<ClientTool, Tool> tools = new LinkedHashMap<>();
-        for (ToolDeclaration declared : tools()) {
+        List<String> providerTools = new ArrayList<>();
+for (ToolDeclaration declared : tools()) {
             ClientTool tool = declared.tool();
             if (tool == null) {
-                losses.add("dropped the tool " + SafeNames.shown(declared.node().type()) + ": its provider defines it");
+                providerTools.add(SafeNames.shown(declared.node().type()));
             } else if (isOffered(tool)) {
                 tools.put(tool, marked(readTool(declared, tool), declared.node()));
             }
         }
         Conversation conversation = new Conversation(messages, List.copyOf(tools.values()));
-        return new DecodedRequest(conversation, markers, List.copyOf(tools.keySet()), losses.list());
+        return new DecodedRequest(conversation, markers, List.copyOf(tools.keySet()), losses.list(), providerTools);
     }
 
     protected boolean isOffered(ClientTool tool) {

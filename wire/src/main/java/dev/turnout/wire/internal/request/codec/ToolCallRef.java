@@ -1,4 +1,5 @@
 package dev.turnout.wire.internal.request.codec;
+import java.util.stream.Stream;
 
 import dev.turnout.wire.internal.json.Node;
 
@@ -28,7 +29,7 @@ public record ToolCallRef(Node node, String idField, boolean isCall) {
 
     /** The arguments as JSON text. */
     public String arguments() {
-        Node arguments = function().get(function().has("input") ? "input" : "arguments");
+        Node arguments = function().get(Stream.of("input", "args").filter(function()::has).findFirst().orElse("arguments"));
         if (arguments.key().equals("input") && arguments.isString()) {
             return Node.object().put("input", arguments).json();
         }
