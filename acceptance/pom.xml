@@ -61,6 +61,13 @@
       <artifactId>google-genai</artifactId>
       <version>2.7.0</version>
       <scope>test</scope>
+      <exclusions>
+        <!-- Traces are read with a newer one. -->
+        <exclusion>
+          <groupId>com.google.protobuf</groupId>
+          <artifactId>protobuf-java</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.anthropic</groupId>

@@ -66,7 +66,6 @@ class ArchitectureTest {
                         PROTOCOLS + ".*",
                         "dev.turnout.wire",
                         "..routing.internal.recording",
-                       
                         "..examples..",
                         "..bench..")
                 .should()

@@ -145,8 +145,10 @@ class FirstStepsTest {
             String routes =
                     TestGateway.routes(OPENAI_CHAT, "max_retries = 0", "").replace("BASE_URL", provider.baseUrl());
             Files.writeString(home.resolve("routes.toml"), routes);
-            provider.otherwise(
-                    request -> request.toolNames().isEmpty() ? FakeReply.text("{\"escalate\":" + request.body().matches("(?s).*Assistant turn [5-9].*") + ",\"reason\":\"so\"}") : FakeReply.call("ping", "{}"));
+            provider.otherwise(request -> request.toolNames().isEmpty()
+                    ? FakeReply.text("{\"escalate\":" + request.body().matches("(?s).*Assistant turn [5-9].*")
+                            + ",\"reason\":\"so\"}")
+                    : FakeReply.call("ping", "{}"));
 
             Command healthy = Command.run(home, KEYS, "doctor");
             assertThat(healthy.out())
@@ -154,8 +156,8 @@ class FirstStepsTest {
                     .doesNotContain("FAIL", "WARN");
             assertThat(provider.requestCount()).isEqualTo(9);
 
-provider.always("judge-model", FakeReply.text("{\"escalate\":false,\"reason\":\"fine\"}"));
-assertThat(Command.run(home, KEYS, "doctor").out()).contains("FAIL", "cannot tell them apart");
+            provider.always("judge-model", FakeReply.text("{\"escalate\":false,\"reason\":\"fine\"}"));
+            assertThat(Command.run(home, KEYS, "doctor").out()).contains("FAIL", "cannot tell them apart");
 
             Files.writeString(home.resolve("routes.toml"), routes.replace(", price = { input = 0.5, output = 1 }", ""));
             provider.always("weak-model", FakeReply.text("pong"))

@@ -1,28 +1,35 @@
 package dev.turnout.acceptance;
-import dev.turnout.testkit.ReceivedRequest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.turnout.delegation.internal.route.Routing;
 import dev.turnout.delegation.internal.settings.Home;
-import org.junit.jupiter.params.ParameterizedTest;
+import dev.turnout.testkit.FakeProvider;
+import dev.turnout.testkit.FakeReply;
+import dev.turnout.testkit.ReceivedRequest;
+import dev.turnout.wire.internal.Json;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.nio.file.Files;
-import dev.turnout.testkit.FakeProvider;
-import java.io.IOException;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import dev.turnout.wire.internal.Json;
-import dev.turnout.testkit.FakeReply;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AutoClose;
 
 /** Hermes Agent's files, as their users write them, can delegate a task. */
 class HermesFilesTest {
     private static final Map<String, String> KEYS = Map.of("ATTIC_KEY", "sk-attic-0123456789");
 
-    @TempDir Path home;
-    @TempDir Path project;
-    @AutoClose final FakeProvider attic = FakeProvider.start().otherwise(request -> FakeReply.text("<think>Hmm.</think>Done."));
+    @TempDir
+    Path home;
+
+    @TempDir
+    Path project;
+
+    @AutoClose
+    final FakeProvider attic = FakeProvider.start().otherwise(request -> FakeReply.text("<think>Hmm.</think>Done."));
 
     private Command delegate(String config) throws IOException {
         Files.writeString(home.resolve("config.yaml"), config.replace("URL", attic.baseUrl()));
@@ -31,16 +38,20 @@ class HermesFilesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "model: {provider: attic, default: m}\ncustom_providers: [{name: attic, base_url: 'URL', key_env: ATTIC_KEY}]",
-        "model: {provider: 'custom:my-attic'}\ncustom_providers: [{name: My Attic, base_url: 'URL', api_key: '${ATTIC_KEY}', model: m}]",
-        "model: {provider: custom, base_url: 'URL', default: m}\ncustom_providers: '[{\"name\": \"a\", \"base_url\": \"URL\", \"key_env\": \"ATTIC_KEY\"}]'",
-        "model: {provider: anthropic, default: x}\ndelegation: {provider: attic, model: m}\nproviders: {attic: {api: 'URL', key_env: ATTIC_KEY, transport: openai_chat}}",
-        "model: {provider: newcomer, default: m, base_url: 'URL', api_mode: chat_completions, key_env: ATTIC_KEY}"})
+    @ValueSource(
+            strings = {
+                "model: {provider: attic, default: m}\ncustom_providers: [{name: attic, base_url: 'URL', key_env: ATTIC_KEY}]",
+                "model: {provider: 'custom:my-attic'}\ncustom_providers: [{name: My Attic, base_url: 'URL', api_key: '${ATTIC_KEY}', model: m}]",
+                "model: {provider: custom, base_url: 'URL', default: m}\ncustom_providers: '[{\"name\": \"a\", \"base_url\": \"URL\", \"key_env\": \"ATTIC_KEY\"}]'",
+                "model: {provider: anthropic, default: x}\ndelegation: {provider: attic, model: m}\nproviders: {attic: {api: 'URL', key_env: ATTIC_KEY, transport: openai_chat}}",
+                "model: {provider: newcomer, default: m, base_url: 'URL', api_mode: chat_completions, key_env: ATTIC_KEY}"
+            })
     void aProviderOfTheUsersOwnIsReached(String config) throws IOException {
         Command result = delegate(config);
 
-        assertThat(Json.MAPPER.readTree(result.out()).at("/results/0/summary").asString("")).as(result.out()).isEqualTo("Done.");
+        assertThat(Json.MAPPER.readTree(result.out()).at("/results/0/summary").asString(""))
+                .as(result.out())
+                .isEqualTo("Done.");
         ReceivedRequest request = attic.takeRequest("m");
         assertThat(request.header("authorization")).endsWith("sk-attic-0123456789");
         assertThat(request.streamed()).isTrue();
@@ -48,7 +59,8 @@ class HermesFilesTest {
 
     @Test
     void anEntrysKeyStaysAtTheEntrysAddress() throws IOException {
-        delegate("model: {provider: attic, default: m, base_url: 'URL'}\ncustom_providers: [{name: attic, base_url: 'http://attic.invalid/v1', key_env: ATTIC_KEY}]");
+        delegate(
+                "model: {provider: attic, default: m, base_url: 'URL'}\ncustom_providers: [{name: attic, base_url: 'http://attic.invalid/v1', key_env: ATTIC_KEY}]");
 
         assertThat(attic.takeRequest().header("authorization")).isNull();
     }
@@ -63,8 +75,12 @@ class HermesFilesTest {
             """);
 
         assertThat(attic.takeRequest().toolNames()).containsExactly("search_files");
-        assertThat(result.err().lines().filter(line -> line.startsWith("warning"))).singleElement().asString().contains("context_length, ollama_num_ctx");
-        assertThat(Routing.load(new Home(home, KEYS), null).settings().maxConcurrentChildren()).isEqualTo(3);
+        assertThat(result.err().lines().filter(line -> line.startsWith("warning")))
+                .singleElement()
+                .asString()
+                .contains("context_length, ollama_num_ctx");
+        assertThat(Routing.load(new Home(home, KEYS), null).settings().maxConcurrentChildren())
+                .isEqualTo(3);
     }
 
     @Test

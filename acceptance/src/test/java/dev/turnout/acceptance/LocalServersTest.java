@@ -1,26 +1,31 @@
 package dev.turnout.acceptance;
-import dev.turnout.gateway.PlainServer;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.turnout.engine.internal.config.ModelTarget;
-import dev.turnout.testkit.Gate;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.turnout.engine.internal.config.RoutesConfig;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.util.Map;
+import dev.turnout.engine.internal.config.RoutesFile;
+import dev.turnout.gateway.PlainServer;
 import dev.turnout.testkit.FakeProvider;
+import dev.turnout.testkit.FakeReply;
+import dev.turnout.testkit.Gate;
 import java.io.IOException;
-import org.junit.jupiter.params.provider.CsvSource;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import dev.turnout.testkit.FakeReply;
-import dev.turnout.engine.internal.config.RoutesFile;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code init --local} and {@code doctor} with a server of the user's own. */
 class LocalServersTest {
-    @TempDir Path home;
-    @AutoClose final PlainServer server = new PlainServer();
+    @TempDir
+    Path home;
+
+    @AutoClose
+    final PlainServer server = new PlainServer();
 
     private RoutesConfig init() {
         Command init = Command.run(home, Map.of(), "init", "--local", server.url());
@@ -28,14 +33,21 @@ class LocalServersTest {
         return new RoutesFile(home.resolve("routes.toml"), Map.of()).load();
     }
 
-    private static String describe(ModelTarget target) { return target.model() + " " + target.contextWindow().orElse(0) + " " + target.free(); }
+    private static String describe(ModelTarget target) {
+        return target.model() + " " + target.contextWindow().orElse(0) + " " + target.free();
+    }
 
     @Test
     void ollamaIsAskedForTheContextThatItReallyLoads() {
-        server.answer("/v1/models", "{'data':[{'id':'big'},{'id':'small'}]}").answer("/api/tags", "{'models':[{'name':'big','size':9},{'name':'small','size':2}]}")
-            .answer("/api/show", "{'capabilities':['completion','tools']}").answer("/api/ps", "{'models':[{'name':'big','context_length':32768},{'name':'small','context_length':4096}]}");
+        server.answer("/v1/models", "{'data':[{'id':'big'},{'id':'small'}]}")
+                .answer("/api/tags", "{'models':[{'name':'big','size':9},{'name':'small','size':2}]}")
+                .answer("/api/show", "{'capabilities':['completion','tools']}")
+                .answer(
+                        "/api/ps",
+                        "{'models':[{'name':'big','context_length':32768},{'name':'small','context_length':4096}]}");
 
-        assertThat(init().targets().values().stream().map(LocalServersTest::describe)).containsExactly("small 4096 true", "big 32768 true");
+        assertThat(init().targets().values().stream().map(LocalServersTest::describe))
+                .containsExactly("small 4096 true", "big 32768 true");
     }
 
     @ParameterizedTest
@@ -47,14 +59,18 @@ class LocalServersTest {
     void otherServersSayTheirContext(String models, String path, String answer) {
         server.answer("/v1/models", "{'data':[" + models + "]}").answer(path, answer);
 
-        assertThat(init().targets().values().stream().map(LocalServersTest::describe)).containsExactly("m 8192 true");
+        assertThat(init().targets().values().stream().map(LocalServersTest::describe))
+                .containsExactly("m 8192 true");
     }
 
     @Test
     void aServerWithoutToolsOrModelsIsNamed() {
-        assertThat(Command.run(home, Map.of(), "init", "--local", server.url()).err()).contains("no server lists a model at " + server.url());
-        server.answer("/v1/models", "{'data':[{'id':'m','owned_by':'llamacpp'}]}").answer("/props", "{'chat_template_caps':{'supports_tools':false}}");
-        assertThat(Command.run(home, Map.of(), "init", "--local", server.url()).err()).contains("can call tools", "--jinja");
+        assertThat(Command.run(home, Map.of(), "init", "--local", server.url()).err())
+                .contains("no server lists a model at " + server.url());
+        server.answer("/v1/models", "{'data':[{'id':'m','owned_by':'llamacpp'}]}")
+                .answer("/props", "{'chat_template_caps':{'supports_tools':false}}");
+        assertThat(Command.run(home, Map.of(), "init", "--local", server.url()).err())
+                .contains("can call tools", "--jinja");
     }
 
     @Test
@@ -69,14 +85,16 @@ class LocalServersTest {
                 routes.auto = { id = "auto", type = "passthrough", target = "weak" }
                 """.formatted(local.baseUrl()));
 
-            assertThat(Command.run(home, Map.of(), "doctor").out()).contains("called the tool", "claude begins with about 13000");
+            assertThat(Command.run(home, Map.of(), "doctor").out())
+                    .contains("called the tool", "claude begins with about 13000");
             assertThat(local.takeRequest()).satisfies(request -> {
                 assertThat(request.bytes().length).isGreaterThan(45_000);
                 assertThat(request.header("x-team")).isEqualTo("team-of-the-attic");
             });
 
             local.otherwise(request -> FakeReply.text("late").stall(new Gate()));
-            assertThat(Command.run(home, Map.of(), "doctor", "--timeout", "1").out()).contains("no whole answer in 1 s", "hung");
+            assertThat(Command.run(home, Map.of(), "doctor", "--timeout", "1").out())
+                    .contains("no whole answer in 1 s", "hung");
         }
     }
 }

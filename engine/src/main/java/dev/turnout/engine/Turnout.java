@@ -158,7 +158,9 @@ public final class Turnout implements AutoCloseable {
                                     payer.name(),
                                     null,
                                     payer.spending(routeConfig),
-                                    Map.of()), onText, bytes -> {});
+                                    Map.of()),
+                            onText,
+                            bytes -> {});
         }
     }
 

@@ -96,7 +96,8 @@ final class TestEngine implements AutoCloseable {
                 SpendingLimit.UNLIMITED,
                 Map.of());
         try {
-            TurnResult<HostCall> result = engine.newTurn(request, null, bytes -> {}).execute();
+            TurnResult<HostCall> result =
+                    engine.newTurn(request, null, bytes -> {}).execute();
             return new Result(
                     result.receipt(), result instanceof TurnResult.Failed<HostCall> failed ? failed.failure() : null);
         } catch (CallException e) {

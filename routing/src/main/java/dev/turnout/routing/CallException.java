@@ -17,8 +17,8 @@ public final class CallException extends Exception {
         /** The conversation does not fit the model. */
         OVERFLOW(true),
         /** This target cannot answer the request as it was meant, and was not sent it. */
-UNSUPPORTED(true),
-/** The call's deadline passed. */
+        UNSUPPORTED(true),
+        /** The call's deadline passed. */
         TIMEOUT(false),
         /** The request itself was refused. */
         REJECTED(false),

@@ -26,7 +26,8 @@ final class OpenAiRules {
         body.path("metadata").forEachEntry((key, value) -> maxLength(value.asString(""), 512, "metadata." + key));
     }
 
-    static void onlyKnown(JsonNode object, String prefix, String... kinds) { Fields.unknown(object, kinds).ifPresent(name -> {
+    static void onlyKnown(JsonNode object, String prefix, String... kinds) {
+        Fields.unknown(object, kinds).ifPresent(name -> {
             throw new RuleViolation(400, "Unknown parameter: '" + prefix + name + "'.", "unknown_parameter");
         });
     }

@@ -9,6 +9,7 @@ final class StrictRules {
             case CHAT -> ChatRules.check(request);
             case RESPONSES -> ResponsesRules.check(request);
             case MESSAGES -> MessagesRules.check(request);
-        } ModelRules.check(request);
+        }
+        ModelRules.check(request);
     }
 }

@@ -12,8 +12,8 @@ public record Format(String key) {
     public static final Format OPENAI_RESPONSES = new Format("openai_responses");
     public static final Format ANTHROPIC_MESSAGES = new Format("anthropic_messages");
 
-/** For providers only. */
-public static final Format GEMINI = new Format("gemini");
+    /** For providers only. */
+    public static final Format GEMINI = new Format("gemini");
 
     public Format {
         key = key.toLowerCase(Locale.ROOT);

@@ -1,5 +1,4 @@
 package dev.turnout.engine.internal;
-import java.util.function.LongConsumer;
 
 import dev.turnout.engine.internal.call.AuxiliaryCall;
 import dev.turnout.engine.internal.call.HttpModelCaller;
@@ -35,6 +34,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -143,9 +143,16 @@ public final class Engine {
      * @param client is given the reply when its output has begun
      */
     public RealTurn<HostCall> newTurn(
-            RoutesConfig under, EngineRequest asked, Context context, Consumer<LiveReply> client) { return newTurn(under, asked, context, client, bytes -> {}); }
+            RoutesConfig under, EngineRequest asked, Context context, Consumer<LiveReply> client) {
+        return newTurn(under, asked, context, client, bytes -> {});
+    }
 
-private RealTurn<HostCall> newTurn(RoutesConfig under, EngineRequest asked, Context context, Consumer<LiveReply> client, LongConsumer progress) {
+    private RealTurn<HostCall> newTurn(
+            RoutesConfig under,
+            EngineRequest asked,
+            Context context,
+            Consumer<LiveReply> client,
+            LongConsumer progress) {
         ledger.receipts().awaitRoom();
         Request request = replies(under, asked).resume(asked.request(), context);
         TurnRequest turn = new TurnRequest(
@@ -156,20 +163,28 @@ private RealTurn<HostCall> newTurn(RoutesConfig under, EngineRequest asked, Cont
                 asked.parentId(),
                 Admission.forced(asked),
                 asked.kind() == EngineRequest.Kind.DECISION);
-        return open.add(
-                turns.newTurn(turn, session -> new EngineHost(this, under, asked, request, session, context, client, progress)));
+        return open.add(turns.newTurn(
+                turn, session -> new EngineHost(this, under, asked, request, session, context, client, progress)));
     }
 
     /** The same for an agent in this process. On an event loop, the listeners hear the answer's text, and how many bytes of output a call has had. */
-    public RealTurn<HostCall> newTurn(EngineRequest asked, @Nullable Consumer<String> onText, LongConsumer progress) throws CallException {
+    public RealTurn<HostCall> newTurn(EngineRequest asked, @Nullable Consumer<String> onText, LongConsumer progress)
+            throws CallException {
         Context context = vertx.getOrCreateContext();
         try {
-            return newTurn(config, asked, context, reply -> {
-                if (onText != null) {
-                    CompletableFuture.runAsync(
-                                    () -> reply.relay().onText(onText),
-                                    task -> context.runOnContext(unused -> task.run()))
-                            .join(); } }, progress);
+            return newTurn(
+                    config,
+                    asked,
+                    context,
+                    reply -> {
+                        if (onText != null) {
+                            CompletableFuture.runAsync(
+                                            () -> reply.relay().onText(onText),
+                                            task -> context.runOnContext(unused -> task.run()))
+                                    .join();
+                        }
+                    },
+                    progress);
         } catch (StoreException e) {
             throw new CallException(
                     CallException.Kind.UNAVAILABLE, 503, "store_unavailable", String.valueOf(e.getMessage()));
@@ -206,7 +221,12 @@ private RealTurn<HostCall> newTurn(RoutesConfig under, EngineRequest asked, Cont
     }
 
     HttpModelCaller caller(
-            RoutesConfig under, EngineRequest asked, Context context, Supplier<String> session, ReplyCache cache, LongConsumer progress) {
+            RoutesConfig under,
+            EngineRequest asked,
+            Context context,
+            Supplier<String> session,
+            ReplyCache cache,
+            LongConsumer progress) {
         ClientRequest client = asked.client();
         Secrets secrets = client == null ? under.secrets().andThoseOf(asked.route()) : under.secrets();
         return new HttpModelCaller(
@@ -226,7 +246,10 @@ private RealTurn<HostCall> newTurn(RoutesConfig under, EngineRequest asked, Cont
                 asked.route().answerers().size() == 1
                         ? CallOptions.Signatures.TRUST_UNKNOWN
                         : CallOptions.Signatures.KNOWN_ONLY,
-                client == null, asked.kind() == EngineRequest.Kind.STREAMED, progress); }
+                client == null,
+                asked.kind() == EngineRequest.Kind.STREAMED,
+                progress);
+    }
 
     /** Without its history a continuation is refused or passed on whole, so an outage here is never silent. */
     private ReplyStore replies(RoutesConfig under, EngineRequest asked) {

@@ -1,5 +1,4 @@
 package dev.turnout.engine.internal;
-import java.util.function.LongConsumer;
 
 import dev.turnout.engine.internal.call.AuxiliaryCall;
 import dev.turnout.engine.internal.call.HttpModelCaller;
@@ -29,6 +28,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Hosts one turn in the engine: models are called over HTTP, the reply is relayed, and the receipt goes to the ledger. */
@@ -52,7 +52,9 @@ final class EngineHost implements TurnHost<HostCall> {
             EngineRequest asked,
             Request request,
             Session session,
-            Context context, Consumer<LiveReply> client, LongConsumer progress) {
+            Context context,
+            Consumer<LiveReply> client,
+            LongConsumer progress) {
         this.engine = engine;
         this.asked = asked;
         this.request = request;
@@ -95,7 +97,8 @@ final class EngineHost implements TurnHost<HostCall> {
 
     @Override
     public void deliver(Reply reply, String model) {
-        Relay relay = Relay.of(reply, models.shape(Map.of(), request), engine.providers().newReplyIdentity(model));
+        Relay relay = Relay.of(
+                reply, models.shape(Map.of(), request), engine.providers().newReplyIdentity(model));
         client.accept(new LiveReply.Whole(model, relay));
         keep((ReplyEnding.Completed) Objects.requireNonNull(relay.ending()), "", "");
     }

@@ -30,8 +30,8 @@ public record EngineRequest(
         /** A whole answer. One that breaks halfway can be tried again. */
         BUFFERED,
         STREAMED,
-/** A whole answer, which the provider is asked to stream, since a long silence may be taken for a fault. */
-GATHERED,
+        /** A whole answer, which the provider is asked to stream, since a long silence may be taken for a fault. */
+        GATHERED,
         /** The choice of a target, which the client then calls itself. */
         DECISION,
         /** The provider's compaction of the history. */

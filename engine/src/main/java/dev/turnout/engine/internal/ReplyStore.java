@@ -65,7 +65,8 @@ final class ReplyStore implements ReplyCache {
         return history == null ? request : Request.from(Continuation.resume(client, history));
     }
 
-    void keep(Request.Source source, ReplyEnding.Completed ending, String issuer, String edits) { keepSignatures(ending.reply(), issuer, edits);
+    void keep(Request.Source source, ReplyEnding.Completed ending, String issuer, String edits) {
+        keepSignatures(ending.reply(), issuer, edits);
         if (source instanceof ClientRequest request && request.stored() && historyLifetime.isPositive()) {
             String history = Continuation.remember(request, ending.reply(), issuer);
             store.putAll(Map.of(historyKey(ending.responseId()), history), historyLifetime);

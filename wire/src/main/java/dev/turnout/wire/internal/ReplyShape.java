@@ -1,8 +1,8 @@
 package dev.turnout.wire.internal;
-import java.util.function.LongSupplier;
 
 import dev.turnout.wire.Format;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +14,12 @@ import org.jspecify.annotations.Nullable;
  * @param tools the client's tools by the name that the provider was given; any other name passes unchanged
  */
 public record ReplyShape(
-        @Nullable Format format, boolean stream, boolean includeUsage, Map<String, ClientTool> tools, LongSupplier promptTokens) {
-public ReplyShape(@Nullable Format format, boolean stream, boolean includeUsage, Map<String, ClientTool> tools) { this(format, stream, includeUsage, tools, () -> 0); }
+        @Nullable Format format,
+        boolean stream,
+        boolean includeUsage,
+        Map<String, ClientTool> tools,
+        LongSupplier promptTokens) {
+    public ReplyShape(@Nullable Format format, boolean stream, boolean includeUsage, Map<String, ClientTool> tools) {
+        this(format, stream, includeUsage, tools, () -> 0);
+    }
 }

@@ -6,8 +6,13 @@ public final class UnsupportedRequestException extends WireException {
 
     private final boolean tooLong;
 
-    public UnsupportedRequestException(String message, boolean tooLong) { super(message); this.tooLong = tooLong; }
+    public UnsupportedRequestException(String message, boolean tooLong) {
+        super(message);
+        this.tooLong = tooLong;
+    }
 
     /** Whether it is the prompt that does not fit. */
-    public boolean tooLong() { return tooLong; }
+    public boolean tooLong() {
+        return tooLong;
+    }
 }

@@ -160,7 +160,8 @@ final class Assistant {
                 host.payer().name(),
                 null,
                 () -> host.payer().spending(route.routeConfig()),
-                context.screen().live() ? context.screen()::answer : null, bytes -> {},
+                context.screen().live() ? context.screen()::answer : null,
+                bytes -> {},
                 (receipt, finished) -> output.turned(receipt));
     }
 

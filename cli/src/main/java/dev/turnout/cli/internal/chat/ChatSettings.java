@@ -100,7 +100,9 @@ final class ChatSettings {
 
     /** The agent's chain is its own whatever its model, unlike that of a child that is pinned. */
     private static AgentContext agentContext(Routing routing, Placement chosen) {
-        return routing.root().on(routing.expand(chosen).withFallbacks(routing.root().placement().fallbacks().orElse(List.of())));
+        return routing.root()
+                .on(routing.expand(chosen)
+                        .withFallbacks(routing.root().placement().fallbacks().orElse(List.of())));
     }
 
     private static ConfigFile saved(Routing routing, Placement chosen, Placement whole) {

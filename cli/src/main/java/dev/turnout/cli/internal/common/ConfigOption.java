@@ -43,7 +43,8 @@ public final class ConfigOption {
     public RoutesFile file(ProcessEnvironment processEnvironment) {
         return new RoutesFile(
                 path(processEnvironment),
-                processEnvironment.variables(), processEnvironment.plugins(),
+                processEnvironment.variables(),
+                processEnvironment.plugins(),
                 InstantSource.system());
     }
 }

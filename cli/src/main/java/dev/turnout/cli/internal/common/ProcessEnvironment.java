@@ -1,6 +1,6 @@
 package dev.turnout.cli.internal.common;
-import dev.turnout.delegation.internal.settings.DotEnv;
 
+import dev.turnout.delegation.internal.settings.DotEnv;
 import dev.turnout.delegation.internal.settings.Home;
 import dev.turnout.delegation.internal.settings.Plugins;
 import java.nio.file.Files;
@@ -14,9 +14,11 @@ public record ProcessEnvironment(Map<String, String> environment) {
     }
 
     /** Where keys are looked up: the home's {@code .env}, over the environment. No child process is given these. */
-public Map<String, String> variables() { return DotEnv.over(environment, home()); }
+    public Map<String, String> variables() {
+        return DotEnv.over(environment, home());
+    }
 
-public Path defaultRoutes() {
+    public Path defaultRoutes() {
         return home().resolve("routes.toml");
     }
 

@@ -1,8 +1,4 @@
 package dev.turnout.cli.internal.doctor;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.time.Duration;
 
 import dev.turnout.cli.internal.doctor.DoctorFinding.Level;
 import dev.turnout.engine.internal.call.ProviderCall;
@@ -15,43 +11,72 @@ import dev.turnout.routing.Receipt;
 import dev.turnout.routing.internal.price.Catalogue;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.Reply;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Reads a probe's result as findings, each failure with its remedy. */
 final class Diagnosis {
     private static final int PRICES_FRESH_DAYS = 60;
 
-    private static final String LARGER_CONTEXT = "Start its server with a larger context, such as OLLAMA_CONTEXT_LENGTH=32768 or llama.cpp's -c 32768, and change its context_window.";
+    private static final String LARGER_CONTEXT =
+            "Start its server with a larger context, such as OLLAMA_CONTEXT_LENGTH=32768 or llama.cpp's -c 32768, and change its context_window.";
 
-private Diagnosis() {}
+    private Diagnosis() {}
 
-/** A probe that ran out of time. */
-static DoctorFinding ofSilence(boolean serverIsUp, Duration timeout) {
- String late = "no whole answer in " + timeout.toSeconds() + " s. ";
- return serverIsUp ? new DoctorFinding(Level.FAIL, "speed", late + "The server is up, but slow. Allow more with --timeout, or choose a smaller model.")
-  : new DoctorFinding(Level.FAIL, "address", late + "The server does not list its models either, so it seems to be hung. Restart it."); }
+    /** A probe that ran out of time. */
+    static DoctorFinding ofSilence(boolean serverIsUp, Duration timeout) {
+        String late = "no whole answer in " + timeout.toSeconds() + " s. ";
+        return serverIsUp
+                ? new DoctorFinding(
+                        Level.FAIL,
+                        "speed",
+                        late + "The server is up, but slow. Allow more with --timeout, or choose a smaller model.")
+                : new DoctorFinding(
+                        Level.FAIL,
+                        "address",
+                        late + "The server does not list its models either, so it seems to be hung. Restart it.");
+    }
 
-/** Empty unless the client's instructions and tools alone would fill much of the target's window. */
-static Optional<DoctorFinding> ofWindow(ModelTarget target, ClientSample client) {
- int window = target.contextWindow().orElse(Integer.MAX_VALUE);
- return window / 2 >= client.tokens() ? Optional.empty() : Optional.of(new DoctorFinding(window > client.tokens() ? Level.WARN : Level.FAIL, "context",
-  "it holds %d tokens, and %s begins with about %d. %s".formatted(window, client.client(), client.tokens(), LARGER_CONTEXT))); }
+    /** Empty unless the client's instructions and tools alone would fill much of the target's window. */
+    static Optional<DoctorFinding> ofWindow(ModelTarget target, ClientSample client) {
+        int window = target.contextWindow().orElse(Integer.MAX_VALUE);
+        return window / 2 >= client.tokens()
+                ? Optional.empty()
+                : Optional.of(new DoctorFinding(
+                        window > client.tokens() ? Level.WARN : Level.FAIL,
+                        "context",
+                        "it holds %d tokens, and %s begins with about %d. %s"
+                                .formatted(window, client.client(), client.tokens(), LARGER_CONTEXT)));
+    }
 
-/** Whether a judge of progress tells stuck runs from healthy ones. It may be wrong on one of each. */
-static DoctorFinding ofVerdicts(Map<SampleRun, Prober.Trial> trials) {
- Map<Boolean, Long> strikes = trials.entrySet().stream().filter(trial -> trial.getValue().receipt().decisions().stream().anyMatch(decision -> Set.of("strike", "escalated").contains(String.valueOf(decision.source()))))
-  .collect(Collectors.partitioningBy(trial -> trial.getKey().stuck(), Collectors.counting()));
- long stuck = trials.keySet().stream().filter(SampleRun::stuck).count();
- long caught = strikes.getOrDefault(true, 0L);
- long wronged = strikes.getOrDefault(false, 0L);
- String text = "gave a strike to %d of %d stuck runs, and to %d of %d healthy ones".formatted(caught, stuck, wronged, trials.size() - stuck);
- return caught >= stuck - 1 && wronged <= 1 ? new DoctorFinding(Level.OK, "judge", text)
-  : new DoctorFinding(Level.FAIL, "judge", text + ", so it cannot tell them apart. Choose a stronger judge, or a stage_router, which needs none."); }
+    /** Whether a judge of progress tells stuck runs from healthy ones. It may be wrong on one of each. */
+    static DoctorFinding ofVerdicts(Map<SampleRun, Prober.Trial> trials) {
+        Map<Boolean, Long> strikes = trials.entrySet().stream()
+                .filter(trial -> trial.getValue().receipt().decisions().stream()
+                        .anyMatch(
+                                decision -> Set.of("strike", "escalated").contains(String.valueOf(decision.source()))))
+                .collect(Collectors.partitioningBy(trial -> trial.getKey().stuck(), Collectors.counting()));
+        long stuck = trials.keySet().stream().filter(SampleRun::stuck).count();
+        long caught = strikes.getOrDefault(true, 0L);
+        long wronged = strikes.getOrDefault(false, 0L);
+        String text = "gave a strike to %d of %d stuck runs, and to %d of %d healthy ones"
+                .formatted(caught, stuck, wronged, trials.size() - stuck);
+        return caught >= stuck - 1 && wronged <= 1
+                ? new DoctorFinding(Level.OK, "judge", text)
+                : new DoctorFinding(
+                        Level.FAIL,
+                        "judge",
+                        text
+                                + ", so it cannot tell them apart. Choose a stronger judge, or a stage_router, which needs none.");
+    }
 
     /** Tools and streaming matter only for a target that answers. */
     static List<DoctorFinding> ofTarget(ModelTarget target, boolean answers, Prober.Trial trial) {
@@ -142,7 +167,8 @@ static DoctorFinding ofVerdicts(Map<SampleRun, Prober.Trial> trials) {
         String client = "llm_clients." + target.provider();
         String said = failure.status() + " " + failure.getMessage() + ". ";
         if (failure.kind() == CallException.Kind.OVERFLOW) {
- return new DoctorFinding(Level.FAIL, "context", failure.getMessage() + ". " + LARGER_CONTEXT); }
+            return new DoctorFinding(Level.FAIL, "context", failure.getMessage() + ". " + LARGER_CONTEXT);
+        }
         if (failure.kind() == CallException.Kind.TRANSPORT || failure.kind() == CallException.Kind.TIMEOUT) {
             return new DoctorFinding(
                     Level.FAIL,

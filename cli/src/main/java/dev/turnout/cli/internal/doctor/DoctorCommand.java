@@ -1,37 +1,37 @@
 package dev.turnout.cli.internal.doctor;
-import dev.turnout.routing.ConfigException;
-import dev.turnout.engine.internal.config.Secrets;
-import java.util.Map;
-import java.util.Set;
-import java.nio.file.Files;
-import dev.turnout.routing.internal.io.TextFiles;
-import java.util.HashSet;
-import dev.turnout.engine.internal.config.RoutesFile;
-import java.util.LinkedHashMap;
-import dev.turnout.cli.internal.init.Preset;
-import dev.turnout.delegation.internal.settings.Home;
-import picocli.CommandLine.Option;
-import org.jspecify.annotations.Nullable;
-import dev.turnout.delegation.internal.route.ChildRoute;
-import dev.turnout.delegation.internal.route.Routing;
-import java.time.Duration;
 
 import dev.turnout.cli.internal.common.ConfigOption;
 import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.cli.internal.common.TerminalText;
+import dev.turnout.cli.internal.init.Preset;
+import dev.turnout.delegation.internal.route.ChildRoute;
+import dev.turnout.delegation.internal.route.Routing;
+import dev.turnout.delegation.internal.settings.Home;
 import dev.turnout.engine.internal.config.ModelTarget;
 import dev.turnout.engine.internal.config.RouteConfig;
 import dev.turnout.engine.internal.config.RoutesConfig;
+import dev.turnout.engine.internal.config.RoutesFile;
+import dev.turnout.engine.internal.config.Secrets;
+import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.Receipt;
+import dev.turnout.routing.internal.io.TextFiles;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** Tries everything that a routes file depends on. Exits with 1 if any of it fails. */
@@ -53,11 +53,18 @@ public final class DoctorCommand implements Callable<Integer> {
     @Mixin
     private ConfigOption routes;
 
-@Option(names = "--for", paramLabel = "CLIENT", description = "Send what claude, codex, opencode or deepagents sends. Default: the client that `init` was given.")
-private @Nullable Preset preset;
+    @Option(
+            names = "--for",
+            paramLabel = "CLIENT",
+            description =
+                    "Send what claude, codex, opencode or deepagents sends. Default: the client that `init` was given.")
+    private @Nullable Preset preset;
 
-@Option(names = "--timeout", paramLabel = "SECONDS", description = "How long to wait for each answer. Default: ${DEFAULT-VALUE}.")
-private int seconds = 90;
+    @Option(
+            names = "--timeout",
+            paramLabel = "SECONDS",
+            description = "How long to wait for each answer. Default: ${DEFAULT-VALUE}.")
+    private int seconds = 90;
 
     public DoctorCommand(ProcessEnvironment processEnvironment) {
         this.processEnvironment = processEnvironment;
@@ -65,47 +72,84 @@ private int seconds = 90;
 
     @Override
     public Integer call() {
-        if (seconds < 1) { throw new ConfigException("--timeout must be at least 1"); }
-Home home = new Home(processEnvironment.home(), processEnvironment.environment());
-boolean hasSettings = Files.exists(home.folder().resolve("config.yaml"));
-RoutesFile file = routes.given() == null && hasSettings && !Files.exists(processEnvironment.defaultRoutes()) ? null : routes.file(processEnvironment);
-RoutesConfig config = file == null ? null : file.load();
-ClientSample client = ClientSample.of(preset != null ? preset : file == null ? Preset.ANY : Preset.of(TextFiles.read(file.path())));
-Secrets secrets = (config == null ? Secrets.NONE : config.secrets()).andVariables(processEnvironment.variables());
-out().println("Prices");
-report(Diagnosis.ofPrices(routes.prices(processEnvironment).catalogues(), LocalDate.now(ZoneOffset.UTC)));
-try (Prober prober = new Prober(secrets, client, Duration.ofSeconds(seconds), line -> spec.commandLine().getErr().println("  ...   " + line))) {
- if (config != null) { examine(config, client, prober); }
- if (hasSettings) { examine(home, file, prober); }
- out().printf("%n%s These requests cost %s%s.%n", failures == 0 ? "All is well." : "Failed checks: " + failures + ".",
-  prober.receipts().stream().anyMatch(receipt -> receipt.costUsd() == null) ? "at least " : "",
-  TerminalText.dollars(prober.receipts().stream().map(Receipt::knownCostUsd).reduce(BigDecimal.ZERO, BigDecimal::add))); }
-return failures == 0 ? 0 : 1; }
+        if (seconds < 1) {
+            throw new ConfigException("--timeout must be at least 1");
+        }
+        Home home = new Home(processEnvironment.home(), processEnvironment.environment());
+        boolean hasSettings = Files.exists(home.folder().resolve("config.yaml"));
+        RoutesFile file = routes.given() == null && hasSettings && !Files.exists(processEnvironment.defaultRoutes())
+                ? null
+                : routes.file(processEnvironment);
+        RoutesConfig config = file == null ? null : file.load();
+        ClientSample client = ClientSample.of(
+                preset != null ? preset : file == null ? Preset.ANY : Preset.of(TextFiles.read(file.path())));
+        Secrets secrets =
+                (config == null ? Secrets.NONE : config.secrets()).andVariables(processEnvironment.variables());
+        out().println("Prices");
+        report(Diagnosis.ofPrices(routes.prices(processEnvironment).catalogues(), LocalDate.now(ZoneOffset.UTC)));
+        try (Prober prober = new Prober(
+                secrets,
+                client,
+                Duration.ofSeconds(seconds),
+                line -> spec.commandLine().getErr().println("  ...   " + line))) {
+            if (config != null) {
+                examine(config, client, prober);
+            }
+            if (hasSettings) {
+                examine(home, file, prober);
+            }
+            out().printf(
+                            "%n%s These requests cost %s%s.%n",
+                            failures == 0 ? "All is well." : "Failed checks: " + failures + ".",
+                            prober.receipts().stream().anyMatch(receipt -> receipt.costUsd() == null)
+                                    ? "at least "
+                                    : "",
+                            TerminalText.dollars(prober.receipts().stream()
+                                    .map(Receipt::knownCostUsd)
+                                    .reduce(BigDecimal.ZERO, BigDecimal::add)));
+        }
+        return failures == 0 ? 0 : 1;
+    }
 
-private void examine(RoutesConfig config, ClientSample client, Prober prober) {
- config.warnings().forEach(warning -> out().println("warning: " + warning));
- List<RouteConfig> all = config.routes().all();
- for (ModelTarget target : config.targets().values()) {
-  boolean answers = all.stream().anyMatch(route -> route.answerers().contains(target)) || all.stream().noneMatch(route -> route.route().consulted().contains(target));
-  examine(target, answers, prober);
-  if (answers) { Diagnosis.ofWindow(target, client).ifPresent(this::report); } }
- all.stream().filter(route -> !route.route().consulted().isEmpty()).forEach(route -> examine(route, prober)); }
+    private void examine(RoutesConfig config, ClientSample client, Prober prober) {
+        config.warnings().forEach(warning -> out().println("warning: " + warning));
+        List<RouteConfig> all = config.routes().all();
+        for (ModelTarget target : config.targets().values()) {
+            boolean answers = all.stream().anyMatch(route -> route.answerers().contains(target))
+                    || all.stream().noneMatch(route -> route.route().consulted().contains(target));
+            examine(target, answers, prober);
+            if (answers) {
+                Diagnosis.ofWindow(target, client).ifPresent(this::report);
+            }
+        }
+        all.stream().filter(route -> !route.route().consulted().isEmpty()).forEach(route -> examine(route, prober));
+    }
 
-/** Checks {@code config.yaml}, and tries the models that only it names. */
-private void examine(Home home, @Nullable RoutesFile file, Prober prober) {
- out().println("Delegation, in " + home.folder().resolve("config.yaml"));
- try {
-  Routing routing = Routing.load(home, file);
-  routing.warnings().forEach(warning -> report(new DoctorFinding(DoctorFinding.Level.WARN, "settings", warning)));
-  List<String> refusals = routing.refusals();
-  refusals.forEach(reason -> report(new DoctorFinding(DoctorFinding.Level.FAIL, "tasks", reason)));
-  if (refusals.isEmpty()) { report(new DoctorFinding(DoctorFinding.Level.OK, "tasks", "can be routed by the backend " + routing.backend())); }
-  routing.everyRoute(routing.root()).stream().flatMap(route -> route.legs().stream()).map(ChildRoute.Leg::target)
-   .filter(target -> !tried.contains(List.of(target.vendor(), target.model()))).forEach(target -> examine(target, true, prober));
- } catch (ConfigException e) {
-  report(new DoctorFinding(DoctorFinding.Level.FAIL, "settings", String.valueOf(e.getMessage()))); } }
+    /** Checks {@code config.yaml}, and tries the models that only it names. */
+    private void examine(Home home, @Nullable RoutesFile file, Prober prober) {
+        out().println("Delegation, in " + home.folder().resolve("config.yaml"));
+        try {
+            Routing routing = Routing.load(home, file);
+            routing.warnings()
+                    .forEach(warning -> report(new DoctorFinding(DoctorFinding.Level.WARN, "settings", warning)));
+            List<String> refusals = routing.refusals();
+            refusals.forEach(reason -> report(new DoctorFinding(DoctorFinding.Level.FAIL, "tasks", reason)));
+            if (refusals.isEmpty()) {
+                report(new DoctorFinding(
+                        DoctorFinding.Level.OK, "tasks", "can be routed by the backend " + routing.backend()));
+            }
+            routing.everyRoute(routing.root()).stream()
+                    .flatMap(route -> route.legs().stream())
+                    .map(ChildRoute.Leg::target)
+                    .filter(target -> !tried.contains(List.of(target.vendor(), target.model())))
+                    .forEach(target -> examine(target, true, prober));
+        } catch (ConfigException e) {
+            report(new DoctorFinding(DoctorFinding.Level.FAIL, "settings", String.valueOf(e.getMessage())));
+        }
+    }
 
-    private void examine(ModelTarget target, boolean answers, Prober prober) { tried.add(List.of(target.vendor(), target.model()));
+    private void examine(ModelTarget target, boolean answers, Prober prober) {
+        tried.add(List.of(target.vendor(), target.model()));
         out().println(TerminalText.inert("Target " + target.name() + ": " + target.model() + " at " + target.vendor()));
         if (target.client().forwardAuth()) {
             report(FORWARDED);
@@ -113,8 +157,11 @@ private void examine(Home home, @Nullable RoutesFile file, Prober prober) {
             return;
         }
         Prober.Trial trial = prober.ping(target, answers);
-if (trial.receipt().outcome() == Receipt.Result.CANCELLED) { report(Diagnosis.ofSilence(prober.isUp(target), Duration.ofSeconds(seconds))); } else {
-Diagnosis.ofTarget(target, answers, trial).forEach(this::report); }
+        if (trial.receipt().outcome() == Receipt.Result.CANCELLED) {
+            report(Diagnosis.ofSilence(prober.isUp(target), Duration.ofSeconds(seconds)));
+        } else {
+            Diagnosis.ofTarget(target, answers, trial).forEach(this::report);
+        }
     }
 
     private void examine(RouteConfig routeConfig, Prober prober) {
@@ -127,13 +174,18 @@ Diagnosis.ofTarget(target, answers, trial).forEach(this::report); }
             return;
         }
         Map<SampleRun, Prober.Trial> trials = new LinkedHashMap<>();
-for (SampleRun run : SampleRun.ALL) {
- Prober.Trial trial = prober.judge(routeConfig.route(), run);
- trials.put(run, trial);
- DoctorFinding finding = Diagnosis.ofJudge(trial);
- // Only a judge of progress has a right answer for these runs.
- if (finding.level() == DoctorFinding.Level.FAIL || !routeConfig.route().backend().equals("escalation")) { report(finding); return; } }
-report(Diagnosis.ofVerdicts(trials));
+        for (SampleRun run : SampleRun.ALL) {
+            Prober.Trial trial = prober.judge(routeConfig.route(), run);
+            trials.put(run, trial);
+            DoctorFinding finding = Diagnosis.ofJudge(trial);
+            // Only a judge of progress has a right answer for these runs.
+            if (finding.level() == DoctorFinding.Level.FAIL
+                    || !routeConfig.route().backend().equals("escalation")) {
+                report(finding);
+                return;
+            }
+        }
+        report(Diagnosis.ofVerdicts(trials));
     }
 
     private void report(DoctorFinding finding) {

@@ -1,15 +1,15 @@
 package dev.turnout.cli.internal.init;
-import dev.turnout.cli.internal.common.TerminalText;
-import org.jspecify.annotations.Nullable;
 
 import dev.turnout.cli.internal.common.ConfigOption;
 import dev.turnout.cli.internal.common.ProcessEnvironment;
+import dev.turnout.cli.internal.common.TerminalText;
 import dev.turnout.routing.ConfigException;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -34,13 +34,20 @@ public final class InitCommand implements Callable<Integer> {
             description = "Suit the route to claude, codex, opencode or deepagents.")
     private Preset preset = Preset.ANY;
 
-    @Option(names = "--local", arity = "0..1", fallbackValue = "", paramLabel = "URL", description = "Use the models of Ollama, llama.cpp, vLLM or LM Studio. Default: their usual ports here.")
-private @Nullable String local;
+    @Option(
+            names = "--local",
+            arity = "0..1",
+            fallbackValue = "",
+            paramLabel = "URL",
+            description = "Use the models of Ollama, llama.cpp, vLLM or LM Studio. Default: their usual ports here.")
+    private @Nullable String local;
 
-@Option(names = "--subscription", description = "Keep hard turns on your Claude plan or, with --for codex, your ChatGPT plan.")
-private boolean subscription;
+    @Option(
+            names = "--subscription",
+            description = "Keep hard turns on your Claude plan or, with --for codex, your ChatGPT plan.")
+    private boolean subscription;
 
-@Option(names = "--shadow", description = "Only observe: record each decision, but always serve the strong model.")
+    @Option(names = "--shadow", description = "Only observe: record each decision, but always serve the strong model.")
     private boolean shadow;
 
     @Option(names = "--force", description = "Replace an existing file, keeping it as a numbered .bak beside it.")
@@ -54,12 +61,19 @@ private boolean subscription;
     public Integer call() {
         Path file = routes.path(processEnvironment);
         Preset client = subscription && preset == Preset.ANY ? Preset.CLAUDE : preset;
-StarterRoutes starter = new StarterRoutes(processEnvironment.variables(), client, shadow, local == null ? null : LocalServer.find(local), subscription);
+        StarterRoutes starter = new StarterRoutes(
+                processEnvironment.variables(),
+                client,
+                shadow,
+                local == null ? null : LocalServer.find(local),
+                subscription);
         write(file, starter.text());
         String flag = file.equals(processEnvironment.defaultRoutes()) ? "" : " --config " + quoted(file);
         PrintWriter out = spec.commandLine().getOut();
         out.printf("Wrote %s%n  %s%n%n", file, TerminalText.inert(starter.summary()));
-        out.printf("Try it:%n  turnout doctor%s%n%n", flag); out.println("Then start a client on it:"); client.howToConnect(flag).forEach(line -> out.println("  " + line));
+        out.printf("Try it:%n  turnout doctor%s%n%n", flag);
+        out.println("Then start a client on it:");
+        client.howToConnect(flag).forEach(line -> out.println("  " + line));
         return 0;
     }
 

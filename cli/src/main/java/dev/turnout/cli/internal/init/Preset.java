@@ -1,8 +1,9 @@
 package dev.turnout.cli.internal.init;
-import java.util.List;
-import java.util.Arrays;
-import java.util.Locale;
+
 import dev.turnout.routing.ConfigException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
 
 /** A client that {@code init} writes a route for, and whose requests {@code doctor} imitates. */
 public enum Preset {
@@ -14,36 +15,57 @@ public enum Preset {
 
     final String smallModels;
 
-    Preset(String smallModels) { this.smallModels = smallModels; }
+    Preset(String smallModels) {
+        this.smallModels = smallModels;
+    }
 
     /** The client that {@code init} names at the top of a routes file. */
     public static Preset of(String routesFile) {
-        return Arrays.stream(values()).filter(preset -> routesFile.contains("# Client: " + preset.word())).findFirst().orElse(ANY);
+        return Arrays.stream(values())
+                .filter(preset -> routesFile.contains("# Client: " + preset.word()))
+                .findFirst()
+                .orElse(ANY);
     }
 
-    public String word() { return name().toLowerCase(Locale.ROOT); }
+    public String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
 
     /** Only Claude Code and Codex mark a failed command, which a route without a judge relies on. */
-    boolean judged() { return this != CLAUDE && this != CODEX; }
+    boolean judged() {
+        return this != CLAUDE && this != CODEX;
+    }
 
     /** Whether the client's headers tell its sub-agents apart. */
-    boolean namesSubAgents() { return this != ANY && this != DEEPAGENTS; }
+    boolean namesSubAgents() {
+        return this != ANY && this != DEEPAGENTS;
+    }
 
     /** The vendor whose plan this client can log in to. */
     StarterModels subscription() {
-        if (judged()) { throw new ConfigException("--subscription works with --for claude and --for codex, whose logins can be passed on"); }
-        return StarterModels.ALL.stream().filter(models -> models.name().equals(this == CLAUDE ? "anthropic" : "openai")).findFirst().orElseThrow();
+        if (judged()) {
+            throw new ConfigException(
+                    "--subscription works with --for claude and --for codex, whose logins can be passed on");
+        }
+        return StarterModels.ALL.stream()
+                .filter(models -> models.name().equals(this == CLAUDE ? "anthropic" : "openai"))
+                .findFirst()
+                .orElseThrow();
     }
 
     List<String> howToConnect(String configFlag) {
         return switch (this) {
-            case ANY -> List.of("turnout launch" + configFlag + " claude    # or codex, or opencode",
-                "turnout serve" + configFlag + "    # for any other client, which then needs one of:",
-                "export OPENAI_BASE_URL=http://127.0.0.1:4000/v1    # ask for the model \"auto\"; any key will do",
-                "export ANTHROPIC_BASE_URL=http://127.0.0.1:4000 ANTHROPIC_MODEL=auto");
+            case ANY ->
+                List.of(
+                        "turnout launch" + configFlag + " claude    # or codex, or opencode",
+                        "turnout serve" + configFlag + "    # for any other client, which then needs one of:",
+                        "export OPENAI_BASE_URL=http://127.0.0.1:4000/v1    # ask for the model \"auto\"; any key will do",
+                        "export ANTHROPIC_BASE_URL=http://127.0.0.1:4000 ANTHROPIC_MODEL=auto");
             case CLAUDE, CODEX, OPENCODE -> List.of("turnout launch" + configFlag + " " + word());
-            case DEEPAGENTS -> List.of("turnout serve" + configFlag,
-                "create_deep_agent(model=ChatOpenAI(model=\"auto\", base_url=\"http://127.0.0.1:4000/v1\", api_key=\"unused\"))");
+            case DEEPAGENTS ->
+                List.of(
+                        "turnout serve" + configFlag,
+                        "create_deep_agent(model=ChatOpenAI(model=\"auto\", base_url=\"http://127.0.0.1:4000/v1\", api_key=\"unused\"))");
         };
     }
 }

@@ -27,7 +27,9 @@ record ClientProcess(ClientLauncher client, List<String> command, Map<String, St
             ClientLauncher client,
             GatewayConnection gateway,
             List<String> arguments,
-            RoutesFile routes, Map<String, String> inherited, Consumer<String> warn) {
+            RoutesFile routes,
+            Map<String, String> inherited,
+            Consumer<String> warn) {
         Map<String, String> environment = new HashMap<>(inherited);
         Path home = Logins.folder(environment, "HOME", Path.of(System.getProperty("user.home")));
         if (client.hasSubscription(home, environment)) {

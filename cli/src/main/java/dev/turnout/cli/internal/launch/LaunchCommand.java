@@ -60,7 +60,9 @@ public final class LaunchCommand implements Callable<Integer> {
                         client,
                         gateway,
                         arguments,
-                        routes.file(processEnvironment), processEnvironment.environment(), text -> err.println("warning: " + text))
+                        routes.file(processEnvironment),
+                        processEnvironment.environment(),
+                        text -> err.println("warning: " + text))
                 .run();
     }
 }

@@ -153,7 +153,8 @@ public final class ReplayCommand implements Callable<Integer> {
                 ? null
                 : new RoutesFile(
                         config == null ? processEnvironment.defaultRoutes() : config,
-                        processEnvironment.variables(), processEnvironment.plugins(),
+                        processEnvironment.variables(),
+                        processEnvironment.plugins(),
                         clock);
         return new Replay.Order(
                 recording,

@@ -152,6 +152,11 @@ class ClientProcessTest {
     private ClientProcess launch(String program, String... arguments) {
         RoutesFile routes = new RoutesFile(bin.resolve("routes.toml"), environment);
         return ClientProcess.of(
-                ClientLauncher.named(program), GATEWAY, Stream.of(arguments).toList(), routes, routes.environment(), warnings::add);
+                ClientLauncher.named(program),
+                GATEWAY,
+                Stream.of(arguments).toList(),
+                routes,
+                routes.environment(),
+                warnings::add);
     }
 }

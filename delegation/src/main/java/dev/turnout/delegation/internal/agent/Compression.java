@@ -57,11 +57,15 @@ final class Compression {
     }
 
     /** Signed reasoning is bound to the history before it, which the summary replaces. */
-private static Message withoutReasoning(Message message) {
-return new Message(message.role(), message.parts().stream().filter(part -> !(part instanceof Part.Reasoning thought && thought.signature() != null)).toList());
-}
+    private static Message withoutReasoning(Message message) {
+        return new Message(
+                message.role(),
+                message.parts().stream()
+                        .filter(part -> !(part instanceof Part.Reasoning thought && thought.signature() != null))
+                        .toList());
+    }
 
-/** The tail begins with a reply, so that no result is parted from its call. */
+    /** The tail begins with a reply, so that no result is parted from its call. */
     private int tailStart() {
         int start = history.size();
         long kept = 0;

@@ -1,5 +1,4 @@
 package dev.turnout.delegation.internal.agent;
-import java.util.function.LongConsumer;
 
 import dev.turnout.engine.internal.Engine;
 import dev.turnout.engine.internal.EngineRequest;
@@ -19,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +42,8 @@ public record ModelClient(
         @Nullable String key,
         @Nullable String parentId,
         Supplier<SpendingLimit> spending,
-        @Nullable Consumer<String> onText, LongConsumer onProgress,
+        @Nullable Consumer<String> onText,
+        LongConsumer onProgress,
         BiConsumer<Receipt, CompletableFuture<FinishedTurn>> onTurn) {
 
     /** One turn. */
@@ -66,7 +67,9 @@ public record ModelClient(
                         key,
                         parentId,
                         spending.get(),
-                        Map.of()), listener, onProgress);
+                        Map.of()),
+                listener,
+                onProgress);
         CancellationToken.Hook hook = cancellation.onCancel(turn::cancel);
         // A judge may outlive the answer, and has to stop with the agent too.
         var unused = turn.finished().thenRun(hook::close);

@@ -173,7 +173,8 @@ final class AgentWorker implements Worker {
                 host.payer().name(),
                 child.receiptId(),
                 child::spending,
-                null, child.status::writing,
+                null,
+                child.status::writing,
                 child.receiptBuilder::add);
     }
 }

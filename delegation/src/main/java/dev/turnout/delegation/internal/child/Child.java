@@ -85,7 +85,9 @@ public final class Child {
                 head, route, new TurnReceipts(host.engine().ledger().receipts(), head.id(), top, task.check() != null));
         this.watchdog = new Watchdog(tree.settings().childTimeout(), now);
         this.status = new ChildStatus(this, route == null ? null : new ChildLog(file(".log"), host));
-        this.toolsets = task.toolsets().narrowedTo(parent == null ? Toolsets.ALL.narrowedTo(tree.settings().toolsets()) : parent.toolsets);
+        this.toolsets = task.toolsets()
+                .narrowedTo(
+                        parent == null ? Toolsets.ALL.narrowedTo(tree.settings().toolsets()) : parent.toolsets);
         if (ladder != null) {
             Stream.concat(ladder.rungs().stream(), Stream.of(ladder.first()))
                     .forEach(rung -> host.secrets().learn(Secrets.NONE.andThoseOf(rung.routeConfig())));

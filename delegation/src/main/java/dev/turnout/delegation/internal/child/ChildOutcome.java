@@ -1,5 +1,4 @@
 package dev.turnout.delegation.internal.child;
-import java.util.regex.Pattern;
 
 import dev.turnout.delegation.internal.agent.Agent;
 import dev.turnout.delegation.internal.settings.KnownSecrets;
@@ -8,6 +7,7 @@ import dev.turnout.engine.internal.call.ProviderCall;
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.Receipt.Result;
 import dev.turnout.wire.internal.Texts;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,13 +51,14 @@ record ChildOutcome(
     }
 
     /** Servers that do not separate a model's reasoning leave it at the start, and some leave out the opening tag. */
-private static final Pattern INLINE_THINKING = Pattern.compile("(?s)\\A\\s*+(?:<think(?:ing)?>.*?(?:</think(?:ing)?>|\\z)|[^`<]*+</think>)");
+    private static final Pattern INLINE_THINKING =
+            Pattern.compile("(?s)\\A\\s*+(?:<think(?:ing)?>.*?(?:</think(?:ing)?>|\\z)|[^`<]*+</think>)");
 
-static final ChildOutcome STOPPED = new ChildOutcome(Row.STOPPED, null, null, null);
+    static final ChildOutcome STOPPED = new ChildOutcome(Row.STOPPED, null, null, null);
 
     static ChildOutcome of(Agent.Ending ending) {
         String said = INLINE_THINKING.matcher(ending.text()).replaceFirst("").strip();
-String text = said.isEmpty() ? null : said;
+        String text = said.isEmpty() ? null : said;
         return switch (ending) {
             case Agent.Ending.Answered answered ->
                 text == null

@@ -50,9 +50,13 @@ final class ChildStatus {
     }
 
     /** Shows how much of a reply has arrived. */
-void writing(long bytes) { if (ended == null && bytes > 0) { activity = "writing (" + (bytes < 1000 ? bytes + " characters" : bytes / 1000 + "k characters") + ")"; } }
+    void writing(long bytes) {
+        if (ended == null && bytes > 0) {
+            activity = "writing (" + (bytes < 1000 ? bytes + " characters" : bytes / 1000 + "k characters") + ")";
+        }
+    }
 
-/** Tells of a step of a checked task. */
+    /** Tells of a step of a checked task. */
     void progress(String text) {
         doing(Watchdog.Phase.WAITING, Texts.line(child.withoutSecrets(text), 100));
         log("check", text);

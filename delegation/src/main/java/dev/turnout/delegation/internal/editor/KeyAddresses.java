@@ -1,10 +1,9 @@
 package dev.turnout.delegation.internal.editor;
-import dev.turnout.delegation.internal.route.NamedProviders;
-import java.util.stream.Stream;
 
 import dev.turnout.delegation.backend.Placement;
 import dev.turnout.delegation.backend.Placement.Field;
 import dev.turnout.delegation.internal.route.KeyOrigin;
+import dev.turnout.delegation.internal.route.NamedProviders;
 import dev.turnout.delegation.internal.settings.ConfigFile;
 import dev.turnout.delegation.internal.settings.SecretFields;
 import dev.turnout.routing.ConfigException;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** Lists the keys in {@code config.yaml} with the addresses that they go to, to see whether an edit has moved one. */
@@ -31,13 +31,16 @@ final class KeyAddresses {
         }
     }
 
-    private final NamedProviders named; private final Placement model;
+    private final NamedProviders named;
+    private final Placement model;
     private final List<SavedKey> keys = new ArrayList<>();
 
     private KeyAddresses(ConfigFile file) {
         JsonNode root = file.get(List.of());
-        this.named = new NamedProviders(file, Map.of()); this.model = placement(root.path("model"));
-        for (String section : List.of("model", "agent", "delegation", "fallback_providers", "providers", "custom_providers", "mcp_servers")) {
+        this.named = new NamedProviders(file, Map.of());
+        this.model = placement(root.path("model"));
+        for (String section : List.of(
+                "model", "agent", "delegation", "fallback_providers", "providers", "custom_providers", "mcp_servers")) {
             collect(List.of(section), root.path(section), KeyOrigin.of(model));
         }
     }
@@ -97,8 +100,16 @@ final class KeyAddresses {
     }
 
     private Placement placement(JsonNode table) {
- String address = Stream.of("base_url", "api", "url").map(key -> text(table, key)).filter(text -> !text.isEmpty()).findFirst().orElse("");
- return named.expand(Placement.PARENT.with(Field.PROVIDER, text(table, "provider")).with(Field.API_MODE, text(table, "api_mode")).with(Field.BASE_URL, address)); }
+        String address = Stream.of("base_url", "api", "url")
+                .map(key -> text(table, key))
+                .filter(text -> !text.isEmpty())
+                .findFirst()
+                .orElse("");
+        return named.expand(Placement.PARENT
+                .with(Field.PROVIDER, text(table, "provider"))
+                .with(Field.API_MODE, text(table, "api_mode"))
+                .with(Field.BASE_URL, address));
+    }
 
     private static String text(JsonNode table, String key) {
         return table.path(key).isString() ? table.path(key).stringValue() : "";

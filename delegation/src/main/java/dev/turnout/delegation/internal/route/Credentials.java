@@ -31,7 +31,9 @@ record Credentials(Profile owner, @Nullable Routes routes) {
         for (AgentContext above = agent; keys.isEmpty() && above != null; above = above.parent()) {
             keys = keysUsedAt(address, above.placement());
         }
-        Optional<Vendor> vendor = ModelEndpoint.vendorNamedBy(placement).filter(named -> addressOf(named).equals(address)).or(address::vendor);
+        Optional<Vendor> vendor = ModelEndpoint.vendorNamedBy(placement)
+                .filter(named -> addressOf(named).equals(address))
+                .or(address::vendor);
         if (!keys.isEmpty() || vendor.isEmpty()) {
             return keys;
         }

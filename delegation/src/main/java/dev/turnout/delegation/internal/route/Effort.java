@@ -17,8 +17,6 @@ public enum Effort {
     MAX,
     ULTRA;
 
-    
-
     static Effort parse(String written) throws RefusedException {
         List<String> words = Arrays.stream(values()).map(Effort::word).toList();
         int at = words.indexOf(written.toLowerCase(Locale.ROOT));
@@ -34,5 +32,7 @@ public enum Effort {
     }
 
     /** No provider has more than {@code max}. */
-String sent() { return (this == ULTRA ? MAX : this).word(); }
+    String sent() {
+        return (this == ULTRA ? MAX : this).word();
+    }
 }

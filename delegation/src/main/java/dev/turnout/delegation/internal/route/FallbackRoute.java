@@ -1,13 +1,4 @@
 package dev.turnout.delegation.internal.route;
-import java.util.stream.Stream;
-import dev.turnout.wire.Conversation;
-import dev.turnout.wire.internal.request.CallOptions;
-import dev.turnout.wire.internal.request.UpstreamRequest;
-import dev.turnout.wire.Role;
-import dev.turnout.wire.internal.request.codec.Quirk;
-import dev.turnout.engine.internal.platform.Platform;
-import dev.turnout.wire.Request;
-import dev.turnout.wire.Message;
 
 import dev.turnout.delegation.backend.Placement;
 import dev.turnout.delegation.backend.Placement.Field;
@@ -21,13 +12,21 @@ import dev.turnout.engine.internal.config.Provider;
 import dev.turnout.engine.internal.config.RouteConfig;
 import dev.turnout.engine.internal.config.Secret;
 import dev.turnout.engine.internal.config.Tariffs;
+import dev.turnout.engine.internal.platform.Platform;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.Settings;
 import dev.turnout.routing.internal.config.ConfigSource;
 import dev.turnout.routing.internal.price.PriceLookup;
 import dev.turnout.routing.internal.price.PriceTable;
 import dev.turnout.routing.internal.turn.Route;
+import dev.turnout.wire.Conversation;
+import dev.turnout.wire.Message;
+import dev.turnout.wire.Request;
+import dev.turnout.wire.Role;
 import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.request.CallOptions;
+import dev.turnout.wire.internal.request.UpstreamRequest;
+import dev.turnout.wire.internal.request.codec.Quirk;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -36,6 +35,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
@@ -99,13 +99,33 @@ final class FallbackRoute {
         ObjectNode body = Json.object();
         Map<String, String> headers = new LinkedHashMap<>();
         override(placement, endpoint, body, headers);
-if (wanted.tier != null) { (wanted.tier.offeredBy(endpoint) ? wanted.tier : ServiceTier.NORMAL).write(endpoint, body, headers); } else if (body.has("speed")) { ServiceTier.in(body).write(endpoint, body, headers); }
-boolean overridden = Stream.of("reasoning", "reasoning_effort", "thinking").anyMatch(body::has);
-String effort = wanted.effort == null || overridden || endpoint.has(Quirk.NO_DELEGATED_EFFORT) ? null : wanted.effort.sent();
-ModelTarget target = new ModelTarget(name, endpoint.model(), provider(placement, endpoint, headers), facts(placement, endpoint), new ModelTarget.Shaping(null, effort, body, List.of()), tariffs());
-// The result reports the effort that the model is really sent.
-UpstreamRequest sample = UpstreamRequest.build(Request.of(Conversation.of(Message.of(Role.USER, "Hi"))), target.answering(), new CallOptions(CallOptions.Mode.STREAMED, CallOptions.Signatures.NONE, null), keys -> Map.of());
-legs.add(new ChildRoute.Leg(target, sample.reasoningEffort(), ServiceTier.in(body).word()));
+        if (wanted.tier != null) {
+            (wanted.tier.offeredBy(endpoint) ? wanted.tier : ServiceTier.NORMAL).write(endpoint, body, headers);
+        } else if (body.has("speed")) {
+            ServiceTier.in(body).write(endpoint, body, headers);
+        }
+        boolean overridden =
+                Stream.of("reasoning", "reasoning_effort", "thinking").anyMatch(body::has);
+        String effort = wanted.effort == null || overridden || endpoint.has(Quirk.NO_DELEGATED_EFFORT)
+                ? null
+                : wanted.effort == Effort.XHIGH && endpoint.has(Quirk.NO_XHIGH)
+                        ? Effort.MAX.sent()
+                        : wanted.effort.sent();
+        ModelTarget target = new ModelTarget(
+                name,
+                endpoint.model(),
+                provider(placement, endpoint, headers),
+                facts(placement, endpoint),
+                new ModelTarget.Shaping(null, effort, body, List.of()),
+                tariffs());
+        // The result reports the effort that the model is really sent.
+        UpstreamRequest sample = UpstreamRequest.build(
+                Request.of(Conversation.of(Message.of(Role.USER, "Hi"))),
+                target.answering(),
+                new CallOptions(CallOptions.Mode.STREAMED, CallOptions.Signatures.NONE, null),
+                keys -> Map.of());
+        legs.add(new ChildRoute.Leg(
+                target, sample.reasoningEffort(), ServiceTier.in(body).word()));
     }
 
     private Provider provider(Placement placement, ModelEndpoint endpoint, Map<String, String> headers)
@@ -126,10 +146,15 @@ legs.add(new ChildRoute.Leg(target, sample.reasoningEffort(), ServiceTier.in(bod
         return new Provider(
                 endpoint.provider() + (nameTaken ? "-" + (legs.size() + 1) : ""),
                 endpoint.format(),
-                endpoint.baseUrl(), Platform.DIRECT, routes == null ? ConnectionSettings.DIRECT : routes.config().connection(),
+                endpoint.baseUrl(),
+                Platform.DIRECT,
+                routes == null ? ConnectionSettings.DIRECT : routes.config().connection(),
                 keys,
                 strategy.present() ? strategy.oneOf(Provider.PoolStrategy.class) : Provider.PoolStrategy.FILL_FIRST,
-                false, headers, List.of(), Provider.Timeouts.withRetries(Math.clamp(attempts - 1L, 0, 10)),
+                false,
+                headers,
+                List.of(),
+                Provider.Timeouts.withRetries(Math.clamp(attempts - 1L, 0, 10)),
                 false,
                 false,
                 null);

@@ -50,7 +50,9 @@ record ModelEndpoint(String provider, URI baseUrl, Format format, String model) 
 
     /** Empty if the placement names no provider, or {@code custom}. */
     static Optional<Vendor> vendorNamedBy(Placement placement) throws RefusedException {
-        String name = placement.get(Field.PROVIDER).orElse(ProviderNames.CUSTOM); return ProviderNames.vendor(name, placement.has(Field.BASE_URL) && (placement.has(Field.API_MODE) || name.startsWith("custom:")));
+        String name = placement.get(Field.PROVIDER).orElse(ProviderNames.CUSTOM);
+        return ProviderNames.vendor(
+                name, placement.has(Field.BASE_URL) && (placement.has(Field.API_MODE) || name.startsWith("custom:")));
     }
 
     /** The {@code api_mode} that a placement has or implies. */

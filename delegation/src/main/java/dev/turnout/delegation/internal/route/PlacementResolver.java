@@ -24,7 +24,8 @@ final class PlacementResolver {
     private final Home home;
     private final @Nullable Routes routes;
     private final Placement shared;
-    private final Placement savedModel; private final NamedProviders named;
+    private final Placement savedModel;
+    private final NamedProviders named;
     private final Cache<Question, ChildRoute> answered =
             Caffeine.newBuilder().maximumSize(256).build();
 
@@ -32,7 +33,10 @@ final class PlacementResolver {
      * @param shared the keys of {@code delegation} that hold under every backend, and the address written beside them
      * @param savedModel the launcher's section {@code model}, as its file has it
      */
-    PlacementResolver(Home home, @Nullable Routes routes, Placement shared, Placement savedModel, NamedProviders named) { this.named = named; this.savedModel = named.expand(savedModel);
+    PlacementResolver(
+            Home home, @Nullable Routes routes, Placement shared, Placement savedModel, NamedProviders named) {
+        this.named = named;
+        this.savedModel = named.expand(savedModel);
         this.home = home;
         this.routes = routes;
         this.shared = named.expand(shared);
@@ -85,7 +89,8 @@ final class PlacementResolver {
     }
 
     /** An agent's placement, with a provider that it leaves open found from its routes or its keys. */
-    Placement completed(Placement written, Profile owner, boolean launcher) { Placement agent = NamedProviders.of(owner).expand(written);
+    Placement completed(Placement written, Profile owner, boolean launcher) {
+        Placement agent = NamedProviders.of(owner).expand(written);
         boolean auto = agent.get(Field.PROVIDER).orElse("auto").equalsIgnoreCase("auto");
         Placement open = auto ? agent.with(Field.PROVIDER, null) : agent;
         if (!auto || open.has(Field.BASE_URL) || open.has(Field.ROUTE)) {

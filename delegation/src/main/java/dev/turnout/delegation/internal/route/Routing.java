@@ -1,5 +1,4 @@
 package dev.turnout.delegation.internal.route;
-import java.util.ArrayList;
 
 import dev.turnout.delegation.backend.DelegationBackend;
 import dev.turnout.delegation.backend.Placement;
@@ -15,6 +14,7 @@ import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.wire.Tool;
 import dev.turnout.wire.internal.Json;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -116,17 +116,25 @@ public final class Routing {
     }
 
     /** A placement with the details of any provider that it names and that the file describes. */
-public Placement expand(Placement placement) { return NamedProviders.of(launcher).expand(placement); }
+    public Placement expand(Placement placement) {
+        return NamedProviders.of(launcher).expand(placement);
+    }
 
-/** Why each of the backend's choices that cannot run is refused. */
-public List<String> refusals() {
- List<String> reasons = new ArrayList<>();
- List<JsonNode> tasks = choices().toList();
- for (JsonNode task : tasks.isEmpty() ? List.<JsonNode>of(Json.object()) : tasks) {
-  try { route(0, task, root); } catch (RefusedException e) { reasons.add(String.valueOf(e.getMessage())); } }
- return reasons.stream().distinct().toList(); }
+    /** Why each of the backend's choices that cannot run is refused. */
+    public List<String> refusals() {
+        List<String> reasons = new ArrayList<>();
+        List<JsonNode> tasks = choices().toList();
+        for (JsonNode task : tasks.isEmpty() ? List.<JsonNode>of(Json.object()) : tasks) {
+            try {
+                route(0, task, root);
+            } catch (RefusedException e) {
+                reasons.add(String.valueOf(e.getMessage()));
+            }
+        }
+        return reasons.stream().distinct().toList();
+    }
 
-public Home home() {
+    public Home home() {
         return home;
     }
 

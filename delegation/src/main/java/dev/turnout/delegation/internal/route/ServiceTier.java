@@ -1,7 +1,7 @@
 package dev.turnout.delegation.internal.route;
-import dev.turnout.wire.internal.protocol.Protocols;
 
 import dev.turnout.delegation.backend.RefusedException;
+import dev.turnout.wire.internal.protocol.Protocols;
 import dev.turnout.wire.internal.request.codec.Quirk;
 import java.util.Arrays;
 import java.util.List;
@@ -14,8 +14,6 @@ public enum ServiceTier {
     NORMAL("normal", "default", "standard", "off", "none"),
     FAST("fast", "priority", "on"),
     ULTRAFAST("ultrafast");
-
-    
 
     private final String spellings;
 
@@ -61,9 +59,11 @@ public enum ServiceTier {
         }
     }
 
-    
-
     /** Replaces whatever tier the body asks for. */
-    void write(ModelEndpoint endpoint, ObjectNode body, Map<String, String> headers) { body.remove(List.of("service_tier", "speed"));
-if (this != NORMAL) { Protocols.of(endpoint.format()).askForTier(word(), body, headers); } }
+    void write(ModelEndpoint endpoint, ObjectNode body, Map<String, String> headers) {
+        body.remove(List.of("service_tier", "speed"));
+        if (this != NORMAL) {
+            Protocols.of(endpoint.format()).askForTier(word(), body, headers);
+        }
+    }
 }

@@ -41,7 +41,8 @@ public record DelegationSettings(
         boolean surfaceChildProcessNotifications,
         @Nullable BigDecimal maxCostUsd,
         List<String> ladder,
-        int checkRetries, List<String> toolsets) {
+        int checkRetries,
+        List<String> toolsets) {
 
     /** The backend that is always there. */
     public static final String DEFAULT_BACKEND = "default";
@@ -84,7 +85,9 @@ public record DelegationSettings(
                 Placements.read(table),
                 number(table, "max_iterations", 1),
                 // Older releases of Hermes Agent limit children in the background by a key of their own.
- Math.min(number(table, "max_concurrent_children", 1), table.get("max_async_children").integerOr(Integer.MAX_VALUE, 1)),
+                Math.min(
+                        number(table, "max_concurrent_children", 1),
+                        table.get("max_async_children").integerOr(Integer.MAX_VALUE, 1)),
                 number(table, "max_spawn_depth", 1),
                 flag(table, "orchestrator_enabled"),
                 timeout == 0 ? null : Duration.ofSeconds(timeout),
@@ -98,9 +101,12 @@ public record DelegationSettings(
                 flag(table, "surface_child_process_notifications"),
                 budget.present() ? budget.decimal(0, 1e9) : null,
                 ladder(table.get("ladder")),
-                number(table, "check_retries", 0), Placements.names(table.get("default_toolsets")));
- List<String> unread = table.unreadKeys();
- if (!unread.isEmpty()) { file.warn("delegation", "these keys have no effect in Turnout: " + String.join(", ", unread)); }
+                number(table, "check_retries", 0),
+                Placements.names(table.get("default_toolsets")));
+        List<String> unread = table.unreadKeys();
+        if (!unread.isEmpty()) {
+            file.warn("delegation", "these keys have no effect in Turnout: " + String.join(", ", unread));
+        }
         return settings;
     }
 

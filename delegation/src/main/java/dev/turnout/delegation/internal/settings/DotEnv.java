@@ -1,10 +1,10 @@
 package dev.turnout.delegation.internal.settings;
-import java.util.HashMap;
 
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.internal.io.TextFiles;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,12 +19,14 @@ public final class DotEnv {
     private DotEnv() {}
 
     /** An environment with the variables of the {@code .env} in a folder laid over it. */
-public static Map<String, String> over(Map<String, String> environment, Path folder) {
- Map<String, String> all = new HashMap<>(environment);
- read(folder.resolve(".env")).forEach((variable, value) -> all.merge(variable, value, (outer, own) -> own.isBlank() ? outer : own));
- return Map.copyOf(all); }
+    public static Map<String, String> over(Map<String, String> environment, Path folder) {
+        Map<String, String> all = new HashMap<>(environment);
+        read(folder.resolve(".env"))
+                .forEach((variable, value) -> all.merge(variable, value, (outer, own) -> own.isBlank() ? outer : own));
+        return Map.copyOf(all);
+    }
 
-static Map<String, String> read(Path file) {
+    static Map<String, String> read(Path file) {
         Map<String, String> variables = new LinkedHashMap<>();
         List<String> lines = TextFiles.read(file).lines().toList();
         for (int i = 0; i < lines.size(); i++) {

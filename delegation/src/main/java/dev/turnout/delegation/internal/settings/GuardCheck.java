@@ -23,8 +23,9 @@ final class GuardCheck {
         OWN_SECTION,
         /** Also without any indent, and deeper in its own section. */
         TOP_LEVEL,
-        /** Also at any depth in the sections that Turnout reads. */ SECTIONS,
- /** Also among the keys that a user chooses there, such as variables. */
+        /** Also at any depth in the sections that Turnout reads. */
+        SECTIONS,
+        /** Also among the keys that a user chooses there, such as variables. */
         ANYWHERE
     }
 
@@ -202,9 +203,11 @@ final class GuardCheck {
             return guard.reach() == Reach.ANYWHERE && key.equals(guard.key());
         }
         if (!path.isEmpty() && !isRead(path)) {
- // The section is Hermes Agent's, which may use any name but those that Turnout has added.
- return (guard.key().equals("max_cost_usd") && same(key, guard.key())) || (same(key, guard.key()) && isSandbox(guard, value)); }
- return switch (guard.reach()) {
+            // The section is Hermes Agent's, which may use any name but those that Turnout has added.
+            return (guard.key().equals("max_cost_usd") && same(key, guard.key()))
+                    || (same(key, guard.key()) && isSandbox(guard, value));
+        }
+        return switch (guard.reach()) {
             case OWN_SECTION -> false;
             case TOP_LEVEL ->
                 same(key, guard.key()) && (path.isEmpty() || guard.isWithin(path) || isSandbox(guard, value));

@@ -1,6 +1,4 @@
 package dev.turnout.delegation.internal.settings;
-import java.util.regex.Pattern;
-import java.util.regex.MatchResult;
 
 import dev.turnout.delegation.backend.Placement;
 import dev.turnout.delegation.backend.Placement.Field;
@@ -12,6 +10,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /** Reads the keys that say where something runs, which several parts of {@code config.yaml} share. */
 public final class Placements {
@@ -20,7 +20,7 @@ public final class Placements {
     private static final List<Field> TUNING =
             List.of(Field.REASONING_EFFORT, Field.SERVICE_TIER, Field.REQUEST_OVERRIDES);
     private static final Pattern NAME = Pattern.compile("[\\w*.:-]+");
-private static final String FALLBACKS = "fallback_providers";
+    private static final String FALLBACKS = "fallback_providers";
 
     private Placements() {}
 
@@ -51,7 +51,7 @@ private static final String FALLBACKS = "fallback_providers";
             placement = placement.with(Field.MODEL, text(file.get("model")));
         }
         Settings agent = section(file, "agent");
-        
+
         return withChain(keys(agent, TUNING, placement), file);
     }
 
@@ -66,10 +66,13 @@ private static final String FALLBACKS = "fallback_providers";
     }
 
     /** A list of names that may be absent, or saved as one string, as Hermes Agent's {@code config set} does. */
-public static List<String> names(Settings.Value value) {
- return !value.present() ? List.of() : NAME.matcher(value.json()).results().map(MatchResult::group).toList(); }
+    public static List<String> names(Settings.Value value) {
+        return !value.present()
+                ? List.of()
+                : NAME.matcher(value.json()).results().map(MatchResult::group).toList();
+    }
 
-/** Text that may be absent or blank, as Hermes Agent writes what is unset. */
+    /** Text that may be absent or blank, as Hermes Agent writes what is unset. */
     public static String text(Settings.Value value) {
         return value.present() ? value.string().strip() : "";
     }

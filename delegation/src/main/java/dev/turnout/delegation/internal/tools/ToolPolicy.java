@@ -7,9 +7,12 @@ import java.util.Map;
 /** One profile's terminal policy and skills. Immutable, and shared by all its children. */
 public final class ToolPolicy {
     private final TerminalPolicy terminal;
-    private final Skills skills; private final Toolsets toolsets;
+    private final Skills skills;
+    private final Toolsets toolsets;
 
-    ToolPolicy(TerminalPolicy terminal, Skills skills, Toolsets toolsets) { this.toolsets = toolsets; this.terminal = terminal;
+    ToolPolicy(TerminalPolicy terminal, Skills skills, Toolsets toolsets) {
+        this.toolsets = toolsets;
+        this.terminal = terminal;
         this.skills = skills;
     }
 
@@ -50,9 +53,12 @@ public final class ToolPolicy {
         return terminal;
     }
 
-    /** What {@code agent.disabled_toolsets} leaves. */ public Toolsets toolsets() { return toolsets; }
+    /** What {@code agent.disabled_toolsets} leaves. */
+    public Toolsets toolsets() {
+        return toolsets;
+    }
 
-Skills skills() {
+    Skills skills() {
         return skills;
     }
 }

@@ -1,6 +1,6 @@
 package dev.turnout.delegation.internal.tools;
-import dev.turnout.delegation.internal.settings.Placements;
 
+import dev.turnout.delegation.internal.settings.Placements;
 import dev.turnout.routing.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -40,7 +40,9 @@ public final class ToolboxFactory implements AutoCloseable {
     public ToolPolicy policy(Settings profile, Map<String, String> variables, Path folder) {
         return new ToolPolicy(
                 TerminalPolicy.read(profile, variables, folder, toolEnvironment),
-                new Skills(folder.resolve("skills"), toolEnvironment.warnings()), Toolsets.without(Placements.names(Placements.section(profile, "agent").get("disabled_toolsets"))));
+                new Skills(folder.resolve("skills"), toolEnvironment.warnings()),
+                Toolsets.without(
+                        Placements.names(Placements.section(profile, "agent").get("disabled_toolsets"))));
     }
 
     /** The tools of one agent. Starts no process of its own before the first command. */
@@ -53,7 +55,9 @@ public final class ToolboxFactory implements AutoCloseable {
         instruments.add(new FileSearch(pathPolicy, toolEnvironment.secrets()).instrument());
         instruments.add(terminal.instrument());
         instruments.addAll(policy.skills().instruments());
-        Toolsets toolsets = access.toolsets().narrowedTo(policy.toolsets()); instruments.removeIf( instrument -> !toolsets.allows(instrument.definition().name()));
+        Toolsets toolsets = access.toolsets().narrowedTo(policy.toolsets());
+        instruments.removeIf(
+                instrument -> !toolsets.allows(instrument.definition().name()));
         if (access.mcp()) {
             instruments.addAll(servers.instruments(toolsets));
         }

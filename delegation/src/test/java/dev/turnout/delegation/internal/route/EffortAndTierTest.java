@@ -3,6 +3,14 @@ package dev.turnout.delegation.internal.route;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.turnout.delegation.backend.RefusedException;
+import dev.turnout.wire.Conversation;
+import dev.turnout.wire.Message;
+import dev.turnout.wire.Request;
+import dev.turnout.wire.Role;
+import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.request.CallOptions;
+import dev.turnout.wire.internal.request.UpstreamRequest;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -10,28 +18,38 @@ import org.junit.jupiter.params.provider.CsvSource;
 class EffortAndTierTest extends InHome {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            openai-api | gpt-5.5           | minimal | low    | {reasoning: {effort: low, summary: auto}}
-            openai-api | gpt-5.5           | ultra   | xhigh  | {reasoning: {effort: xhigh, summary: auto}}
-            openai-api | gpt-5.6-sol       | ultra   | max    | {reasoning: {effort: max, summary: auto}}
-            openai-api | gpt-5             | none    | low    | {reasoning: {effort: low, summary: auto}}
+            openai-api | gpt-5.5           | minimal | low    | {reasoning: {effort: low}}
+            openai-api | gpt-5.5           | ultra   | xhigh  | {reasoning: {effort: xhigh}}
+            openai-api | gpt-5.6-sol       | ultra   | max    | {reasoning: {effort: max}}
+            openai-api | gpt-5             | none    | minimal | {reasoning: {effort: minimal}}
             openai-api | gpt-4.1           | high    |        | {}
             anthropic  | claude-opus-5     | ultra   | max    | {thinking: {type: adaptive}, output_config: {effort: max}}
             anthropic  | claude-opus-4-6   | XHigh   | max    | {thinking: {type: adaptive}, output_config: {effort: max}}
             anthropic  | claude-opus-5     | none    | none   | {thinking: {type: disabled}}
             anthropic  | claude-opus-5-5   | none    | low    | {thinking: {type: adaptive}, output_config: {effort: low}}
-            anthropic  | claude-sonnet-4-5 | xhigh   | xhigh  | {thinking: {type: enabled, budget_tokens: 24576}, max_tokens: 32000}
-            anthropic  | claude-sonnet-4-5 | minimal | minimal | {thinking: {type: enabled, budget_tokens: 1024}, max_tokens: 32000}
+            anthropic  | claude-sonnet-4-5 | xhigh   | xhigh  | {thinking: {type: enabled, budget_tokens: 24576}}
+            anthropic  | claude-sonnet-4-5 | minimal | minimal | {thinking: {type: enabled, budget_tokens: 1024}}
             anthropic  | claude-haiku-4-5  | high    |        | {}
             openrouter | google/gemini-3   | ultra   | max    | {reasoning: {enabled: true, effort: max}}
-            openrouter | anthropic/claude-opus-4.8 | high | high | {verbosity: high}
+            openrouter | anthropic/claude-opus-4.8 | high | high | {reasoning: {enabled: true, effort: high}}
             deepseek   | deepseek-v4       | low     | low    | {reasoning_effort: low}
             """)
     void eachWireSpellsAnEffortItsOwnWay(String provider, String model, String asked, String sent, String body)
             throws Exception {
         ChildRoute.Leg leg = leg(
                 option("api_key: k, provider: %s, model: %s, reasoning_effort: %s".formatted(provider, model, asked)));
+        byte[] request = UpstreamRequest.build(
+                        Request.of(Conversation.of(Message.of(Role.USER, "Hi"))),
+                        leg.target().answering(),
+                        new CallOptions(CallOptions.Mode.STREAMED, CallOptions.Signatures.NONE, null),
+                        keys -> Map.of())
+                .body();
+        assertThat(Json.MAPPER
+                        .readTree(request)
+                        .asObject()
+                        .retain("reasoning", "reasoning_effort", "thinking", "output_config"))
+                .isEqualTo(json(body));
         assertThat(leg.effort()).isEqualTo(sent);
-        assertThat(leg.target().answering().extraBody()).isEqualTo(json(body));
     }
 
     @ParameterizedTest

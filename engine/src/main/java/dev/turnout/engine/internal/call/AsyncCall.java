@@ -134,9 +134,12 @@ abstract class AsyncCall<T> implements PaidCall {
     }
 
     /** Ends the reservation of an attempt that will not be sent. */
-final void release(ReservedAttempt reserved) { unsettled = null; reserved.release(); }
+    final void release(ReservedAttempt reserved) {
+        unsettled = null;
+        reserved.release();
+    }
 
-/** What is known of an attempt when it ends. */
+    /** What is known of an attempt when it ends. */
     record Bill(
             @Nullable Integer status,
             @Nullable Usage usage,

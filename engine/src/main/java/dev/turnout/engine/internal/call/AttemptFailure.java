@@ -1,5 +1,4 @@
 package dev.turnout.engine.internal.call;
-import java.util.Optional;
 
 import dev.turnout.engine.internal.config.ModelTarget;
 import dev.turnout.engine.internal.config.Secrets;
@@ -13,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +21,13 @@ import org.jspecify.annotations.Nullable;
  * @param retryAfter the wait that the provider asked for
  */
 record AttemptFailure(
-        CallException failure, Remedy remedy, @Nullable Duration retryAfter, @Nullable ProviderError reported) {
-AttemptFailure(CallException failure, Remedy remedy, @Nullable Duration retryAfter) { this(failure, remedy, retryAfter, null); }
+        CallException failure,
+        Remedy remedy,
+        @Nullable Duration retryAfter,
+        @Nullable ProviderError reported) {
+    AttemptFailure(CallException failure, Remedy remedy, @Nullable Duration retryAfter) {
+        this(failure, remedy, retryAfter, null);
+    }
 
     enum Remedy {
         /** The provider is unwell, and may be better in a moment. */
@@ -68,7 +73,9 @@ AttemptFailure(CallException failure, Remedy remedy, @Nullable Duration retryAft
             case UNAUTHORIZED -> Remedy.KEY_REFUSED;
             case BAD_SIGNATURE, OVERFLOW, FORBIDDEN, NOT_FOUND, REJECTED -> Remedy.NONE;
         };
-        Duration wait = Optional.ofNullable(RetryAfter.read(headers, now)).or(error::retryAfter).orElse(null);
+        Duration wait = Optional.ofNullable(RetryAfter.read(headers, now))
+                .or(error::retryAfter)
+                .orElse(null);
         Map<String, String> passed = new HashMap<>(ProxyHeaders.relayed(headers, secrets));
         if (wait != null) {
             passed.putAll(RetryAfter.header(wait));
@@ -78,7 +85,10 @@ AttemptFailure(CallException failure, Remedy remedy, @Nullable Duration retryAft
         }
         String code = secrets.redact(error.code());
         return new AttemptFailure(
-                new CallException(kind, error.status(), code, secrets.redact(error.message()), passed), remedy, wait, error);
+                new CallException(kind, error.status(), code, secrets.redact(error.message()), passed),
+                remedy,
+                wait,
+                error);
     }
 
     static AttemptFailure empty(ModelTarget target) {
@@ -94,9 +104,10 @@ AttemptFailure(CallException failure, Remedy remedy, @Nullable Duration retryAft
         }
         CallException down = new CallException(
                 Kind.UNAVAILABLE, failure.status(), failure.code(), failure.getMessage(), failure.headers());
-        return new AttemptFailure(down, remedy, retryAfter, reported); }
+        return new AttemptFailure(down, remedy, retryAfter, reported);
+    }
 
-static String describe(ModelTarget target) {
+    static String describe(ModelTarget target) {
         return "target " + target.name() + " (" + target.model() + " at " + target.vendor() + ")";
     }
 }

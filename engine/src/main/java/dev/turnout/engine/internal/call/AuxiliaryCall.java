@@ -1,9 +1,9 @@
 package dev.turnout.engine.internal.call;
-import dev.turnout.engine.internal.http.OutgoingRequest;
 
 import dev.turnout.engine.internal.config.ModelTarget;
 import dev.turnout.engine.internal.config.Secret;
 import dev.turnout.engine.internal.http.Fetch;
+import dev.turnout.engine.internal.http.OutgoingRequest;
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.internal.price.Tariff;
 import dev.turnout.routing.internal.turn.HostCall;
@@ -94,15 +94,16 @@ public final class AuxiliaryCall extends AsyncCall<ObjectNode> implements HostCa
     ObjectNode run() throws CallException {
         int output = Objects.requireNonNullElse(target.judging().maxOutputTokens(), LONGEST_OUTPUT);
         Secret key = caller.providers().health(target.client()).keys().first(target.model(), caller.now());
-OutgoingRequest request = caller.request(target, operation, body.body(), key, target.client().timeouts().deadline(), SILENCE);
-ReservedAttempt reservation = operation == Protocol.Operation.COUNT_TOKENS
+        OutgoingRequest request = caller.request(
+                target, operation, body.body(), key, target.client().timeouts().deadline(), SILENCE);
+        ReservedAttempt reservation = operation == Protocol.Operation.COUNT_TOKENS
                 ? new ReservedAttempt(SpendingLimit.Reservation.NONE, null)
                 : reserve(
                         caller,
                         payer -> CostBound.of(
                                 target, body.billing(), body.prompt().get().atMost(caller.cache()), output, payer));
         long start = System.nanoTime();
-Fetch fetch = new Fetch(caller.providers().transport(), caller.context(), request);
+        Fetch fetch = new Fetch(caller.providers().transport(), caller.context(), request);
         onCancel(fetch::cancel);
         Fetch.Result result = fetch.await();
         if (result instanceof Fetch.Response response) {

@@ -1,8 +1,7 @@
 package dev.turnout.engine.internal.call;
-import java.util.function.UnaryOperator;
-import dev.turnout.engine.internal.config.Secrets;
 
 import dev.turnout.engine.internal.config.ModelTarget;
+import dev.turnout.engine.internal.config.Secrets;
 import dev.turnout.engine.internal.http.HttpTransfer;
 import dev.turnout.engine.internal.http.TransportError;
 import dev.turnout.routing.CallException;
@@ -27,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one response to a model call, on the event loop, and says how it ended and what it cost. */
@@ -50,7 +50,7 @@ final class CallAttempt implements HttpTransfer.Listener, LiveReply {
 
     private final ModelTarget target;
     private final HttpModelCaller caller;
-private final Secrets secrets;
+    private final Secrets secrets;
     private final ReplyShape shape;
     private final BillingOptions asked;
     private final ReservedAttempt reserved;
@@ -63,20 +63,23 @@ private final Secrets secrets;
     private @Nullable Integer status;
     private Map<String, String> headers = Map.of();
     private UnaryOperator<byte[]> framing = bytes -> bytes;
-private Runnable flush = () -> {};
+    private Runnable flush = () -> {};
     private boolean promptReported;
     private volatile boolean announced;
     private volatile boolean streamed;
 
     CallAttempt(
             ModelTarget target,
-            HttpModelCaller caller, Secrets secrets, ReplyShape shape,
+            HttpModelCaller caller,
+            Secrets secrets,
+            ReplyShape shape,
             BillingOptions asked,
             ReservedAttempt reserved,
             Consumer<CallAttempt> onOutput) {
         this.reserved = reserved;
         this.target = target;
-        this.caller = caller; this.secrets = secrets;
+        this.caller = caller;
+        this.secrets = secrets;
         this.shape = shape;
         this.asked = asked;
         this.onOutput = onOutput;
@@ -108,7 +111,7 @@ private Runnable flush = () -> {};
         // Some servers give no content type; then they are taken to have done as asked.
         String type = headers.getOrDefault("content-type", "").toLowerCase(Locale.ROOT);
         framing = target.client().platform().reframing(type);
-streamed = type.contains("event-stream") || (shape.stream() && !type.contains("json"));
+        streamed = type.contains("event-stream") || (shape.stream() && !type.contains("json"));
         relay = Relay.of(
                 target.client().format(), streamed, shape, caller.providers().newReplyIdentity(target.model()));
     }
@@ -126,7 +129,7 @@ streamed = type.contains("event-stream") || (shape.stream() && !type.contains("j
             return;
         }
         relay().feed(framing.apply(bytes.getBytes()));
-caller.progress().accept(relay().outputTokensAtMost());
+        caller.progress().accept(relay().outputTokensAtMost());
         progress();
         if (result.isDone()) {
             transfer().satisfied();

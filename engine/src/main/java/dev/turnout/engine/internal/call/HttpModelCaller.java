@@ -1,8 +1,4 @@
 package dev.turnout.engine.internal.call;
-import dev.turnout.routing.CallException;
-import dev.turnout.engine.internal.platform.Platform;
-import dev.turnout.wire.internal.request.TokenEstimate;
-import java.util.function.LongConsumer;
 
 import dev.turnout.engine.internal.config.DecisionTarget;
 import dev.turnout.engine.internal.config.ModelTarget;
@@ -10,7 +6,9 @@ import dev.turnout.engine.internal.config.Provider;
 import dev.turnout.engine.internal.config.Secret;
 import dev.turnout.engine.internal.config.Secrets;
 import dev.turnout.engine.internal.http.OutgoingRequest;
+import dev.turnout.engine.internal.platform.Platform;
 import dev.turnout.routing.Call;
+import dev.turnout.routing.CallException;
 import dev.turnout.routing.Question;
 import dev.turnout.routing.Target;
 import dev.turnout.routing.internal.turn.TurnHost;
@@ -21,11 +19,13 @@ import dev.turnout.wire.internal.ReplyShape;
 import dev.turnout.wire.internal.protocol.Protocol;
 import dev.turnout.wire.internal.request.CallOptions;
 import dev.turnout.wire.internal.request.ReplyCache;
+import dev.turnout.wire.internal.request.TokenEstimate;
 import io.vertx.core.Context;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +47,9 @@ public record HttpModelCaller(
         Supplier<String> session,
         ReplyCache cache,
         CallOptions.Signatures signatures,
-        boolean unattended, boolean live, LongConsumer progress) {
+        boolean unattended,
+        boolean live,
+        LongConsumer progress) {
 
     /** Who the answer is for. The format is null in this process, and header names are in lower case. */
     public record Client(@Nullable Format format, boolean stream, boolean includeUsage, Map<String, String> headers) {
@@ -71,7 +73,12 @@ public record HttpModelCaller(
 
     /** How the client wants an answer to a request that offered these tools. */
     public ReplyShape shape(Map<String, ClientTool> tools, Request request) {
-        return new ReplyShape(client.format(), client.stream(), client.includeUsage(), tools, () -> TokenEstimate.of(request.conversation()));
+        return new ReplyShape(
+                client.format(),
+                client.stream(),
+                client.includeUsage(),
+                tools,
+                () -> TokenEstimate.of(request.conversation()));
     }
 
     /** The HTTP request for an operation on a target. {@code silence} is the longest one if the provider sets none. */
@@ -81,14 +88,34 @@ public record HttpModelCaller(
             byte[] body,
             @Nullable Secret key,
             @Nullable Duration deadline,
-            Duration silence) throws CallException {
-Provider provider = target.client();
-Platform.Call call = provider.platform().prepare(new Platform.Call(provider.endpoint(operation, target.model()), ProxyHeaders.upstream(provider, key, client), body), operation, target.model());
-return new OutgoingRequest("POST", call.address(), provider.connection(), call.headers(), call.body(), deadline, Objects.requireNonNullElse(provider.timeouts().idleTimeout(), silence));
-}
+            Duration silence)
+            throws CallException {
+        Provider provider = target.client();
+        Platform.Call call = provider.platform()
+                .prepare(
+                        new Platform.Call(
+                                provider.endpoint(operation, target.model()),
+                                ProxyHeaders.upstream(provider, key, client),
+                                body),
+                        operation,
+                        target.model());
+        return new OutgoingRequest(
+                "POST",
+                call.address(),
+                provider.connection(),
+                call.headers(),
+                call.body(),
+                deadline,
+                Objects.requireNonNullElse(provider.timeouts().idleTimeout(), silence));
+    }
 
-/** What must be struck out of the response to a request. A cloud's tokens are not in the routes file, and neither are the keys of {@code config.yaml}. */
-Secrets secretsOf(ModelTarget target, OutgoingRequest request) { return target.client().platform().equals(Platform.DIRECT) && target.client().keys().stream().allMatch(key -> secrets.holds(key.value())) ? secrets : secrets.andHeaders(request.headers().entrySet()); }
+    /** What must be struck out of the response to a request. A cloud's tokens are not in the routes file, and neither are the keys of {@code config.yaml}. */
+    Secrets secretsOf(ModelTarget target, OutgoingRequest request) {
+        return target.client().platform().equals(Platform.DIRECT)
+                        && target.client().keys().stream().allMatch(key -> secrets.holds(key.value()))
+                ? secrets
+                : secrets.andHeaders(request.headers().entrySet());
+    }
 
     Instant now() {
         return providers.clock().instant();

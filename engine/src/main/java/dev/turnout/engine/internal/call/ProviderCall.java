@@ -39,14 +39,14 @@ public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> impleme
     private final Request request;
     private final boolean judge;
     private final HttpModelCaller caller;
-private final RequestFitter fitter;
+    private final RequestFitter fitter;
     private final CompletableFuture<Optional<LiveReply>> output = new CompletableFuture<>();
     private final List<String> changes = new CopyOnWriteArrayList<>();
     private volatile @Nullable String reasoningEffort;
     private volatile String serviceTier = "normal";
     private volatile @Nullable String fallbackModel;
     private volatile boolean awaitedWhole;
-private volatile String edits = "";
+    private volatile String edits = "";
 
     /** Measured only under a spending limit. */
     private @Nullable PromptSize promptSize;
@@ -59,7 +59,8 @@ private volatile String edits = "";
         this.target = target;
         this.request = request;
         this.judge = purpose == Purpose.JUDGE;
-        this.caller = caller; this.fitter = new RequestFitter(target, request, judge, streams(), caller);
+        this.caller = caller;
+        this.fitter = new RequestFitter(target, request, judge, streams(), caller);
     }
 
     @Override
@@ -87,9 +88,11 @@ private volatile String edits = "";
     }
 
     /** The router's edits to the history that was answered. */
-public String edits() { return edits; }
+    public String edits() {
+        return edits;
+    }
 
-/** The reply, once {@link #awaitOutput} has returned. */
+    /** The reply, once {@link #awaitOutput} has returned. */
     public LiveReply reply() {
         return output.join().orElseThrow();
     }
@@ -131,16 +134,21 @@ public String edits() { return edits; }
             CallAttempt attempt = attempt(retryPolicy);
             CallAttempt.Result result = attempt.await();
             if (result.completed() != null) {
-                fitter.succeeded(); return result.completed();
+                fitter.succeeded();
+                return result.completed();
             }
             AttemptFailure attemptFailure = Objects.requireNonNull(result.attemptFailure());
             if (attempt.announced()) {
                 throw attemptFailure.failure();
             }
             UpstreamRequest body = Objects.requireNonNull(pending);
-            Optional<UpstreamRequest> fitted = attemptFailure.reported() == null ? Optional.empty() : fitter.avoiding(attemptFailure.reported(), body);
-wait = fitted.isPresent() ? Duration.ZERO : retryPolicy.after(attemptFailure).orElseThrow(attemptFailure::failure);
-pending = fitted.orElse(body);
+            Optional<UpstreamRequest> fitted = attemptFailure.reported() == null
+                    ? Optional.empty()
+                    : fitter.avoiding(attemptFailure.reported(), body);
+            wait = fitted.isPresent()
+                    ? Duration.ZERO
+                    : retryPolicy.after(attemptFailure).orElseThrow(attemptFailure::failure);
+            pending = fitted.orElse(body);
         }
     }
 
@@ -153,15 +161,16 @@ pending = fitted.orElse(body);
             return CostBound.of(target, uncapped, promptSize, caller.cache(), payer);
         });
         retryPolicy.excludeTimeSince(asked);
-        UpstreamRequest body =
-                reserved.caps().equals(CallOptions.Caps.NONE) ? uncapped : fitter.build(reserved.caps());
-reasoningEffort = body.reasoningEffort();
-edits = body.reasoning().edits();
+        UpstreamRequest body = reserved.caps().equals(CallOptions.Caps.NONE) ? uncapped : fitter.build(reserved.caps());
+        reasoningEffort = body.reasoningEffort();
+        edits = body.reasoning().edits();
         changes.addAll(body.changes());
         long start = System.nanoTime();
-        ReplyShape shape = judge ? new ReplyShape(null, false, false, body.tools()) : caller.shape(body.tools(), request);
-OutgoingRequest outgoing = outgoing(body, retryPolicy, reserved);
-        CallAttempt attempt = new CallAttempt(target, caller, caller.secretsOf(target, outgoing), shape, body.billing(), reserved, this::begun);
+        ReplyShape shape =
+                judge ? new ReplyShape(null, false, false, body.tools()) : caller.shape(body.tools(), request);
+        OutgoingRequest outgoing = outgoing(body, retryPolicy, reserved);
+        CallAttempt attempt = new CallAttempt(
+                target, caller, caller.secretsOf(target, outgoing), shape, body.billing(), reserved, this::begun);
         onCancel(caller.providers().transport().send(caller.context(), outgoing, attempt)::cancel);
         CallAttempt.Result result = attempt.await();
         serviceTier = result.serviceTier();
@@ -194,12 +203,21 @@ OutgoingRequest outgoing = outgoing(body, retryPolicy, reserved);
         output.complete(Optional.of(reply));
     }
 
-    
-
-    private OutgoingRequest outgoing(UpstreamRequest body, RetryPolicy retryPolicy, ReservedAttempt reserved) throws CallException {
-try {
-return caller.request(target, streams() ? Protocol.Operation.STREAM : Protocol.Operation.GENERATE, body.body(), retryPolicy.key(), retryPolicy.timeLeft(), streams() ? STREAM_SILENCE : BUFFERED_SILENCE);
-} catch (CallException noCredentials) { release(reserved); throw noCredentials; } }
+    private OutgoingRequest outgoing(UpstreamRequest body, RetryPolicy retryPolicy, ReservedAttempt reserved)
+            throws CallException {
+        try {
+            return caller.request(
+                    target,
+                    streams() ? Protocol.Operation.STREAM : Protocol.Operation.GENERATE,
+                    body.body(),
+                    retryPolicy.key(),
+                    retryPolicy.timeLeft(),
+                    streams() ? STREAM_SILENCE : BUFFERED_SILENCE);
+        } catch (CallException noCredentials) {
+            release(reserved);
+            throw noCredentials;
+        }
+    }
 
     private boolean streams() {
         return !judge && caller.client().stream();

@@ -46,15 +46,20 @@ public final class ProviderClient {
     }
 
     /** Calls models for a tool of Turnout's own, under no limit, storing nothing, and knowing of no earlier failure. */
-    public static HttpModelCaller standalone(Vertx vertx, InstantSource clock, Secrets secrets, HttpModelCaller.Client client) {
+    public static HttpModelCaller standalone(
+            Vertx vertx, InstantSource clock, Secrets secrets, HttpModelCaller.Client client) {
         return new HttpModelCaller(
                 new ProviderClient(vertx, new MemoryStore(clock), clock, new Random()),
                 vertx.getOrCreateContext(),
-                client, secrets,
+                client,
+                secrets,
                 SpendingLimit.UNLIMITED,
                 () -> "",
                 keys -> Map.of(),
-                CallOptions.Signatures.NONE, false, client.stream(), bytes -> {});
+                CallOptions.Signatures.NONE,
+                false,
+                client.stream(),
+                bytes -> {});
     }
 
     public HttpTransport transport() {

@@ -1,17 +1,17 @@
 package dev.turnout.engine.internal.call;
-import java.time.Duration;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.turnout.wire.internal.request.OptionalSettings;
-import java.util.stream.Collectors;
-import com.github.benmanes.caffeine.cache.Cache;
-import java.util.Set;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.turnout.engine.internal.config.Provider;
+import dev.turnout.wire.internal.request.OptionalSettings;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One provider's keys, its models' cooldowns and its retry budget, as this process has seen them. */
@@ -31,8 +31,11 @@ final class ProviderHealth {
 
     private record Refusal(String model, OptionalSettings.Setting setting) {}
 
-private final Cache<Refusal, Boolean> refusals = Caffeine.newBuilder().maximumSize(256).expireAfterWrite(Duration.ofDays(1)).build();
-private final KeyPool keys;
+    private final Cache<Refusal, Boolean> refusals = Caffeine.newBuilder()
+            .maximumSize(256)
+            .expireAfterWrite(Duration.ofDays(1))
+            .build();
+    private final KeyPool keys;
     private final Map<String, Cooldown> cooldowns = new ConcurrentHashMap<>();
     private final AtomicInteger budget = new AtomicInteger(FULL_BUDGET);
 
@@ -55,13 +58,18 @@ private final KeyPool keys;
     }
 
     /** The settings that a model has refused, and answered without. */
-Set<OptionalSettings.Setting> refusedBy(String model) {
-return refusals.asMap().keySet().stream().filter(refusal -> refusal.model.equals(model)).map(Refusal::setting).collect(Collectors.toSet());
-}
+    Set<OptionalSettings.Setting> refusedBy(String model) {
+        return refusals.asMap().keySet().stream()
+                .filter(refusal -> refusal.model.equals(model))
+                .map(Refusal::setting)
+                .collect(Collectors.toSet());
+    }
 
-void rememberRefusal(String model, OptionalSettings.Setting setting) { refusals.put(new Refusal(model, setting), true); }
+    void rememberRefusal(String model, OptionalSettings.Setting setting) {
+        refusals.put(new Refusal(model, setting), true);
+    }
 
-void earnRetry() {
+    void earnRetry() {
         budget.updateAndGet(left -> Math.min(FULL_BUDGET, left + 1));
     }
 

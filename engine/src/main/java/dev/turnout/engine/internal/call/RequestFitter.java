@@ -1,20 +1,21 @@
 package dev.turnout.engine.internal.call;
-import java.util.Map;
-import dev.turnout.routing.CallException;
-import dev.turnout.wire.internal.UnsupportedRequestException;
-import java.util.Arrays;
-import dev.turnout.wire.internal.request.OptionalSettings;
-import dev.turnout.wire.internal.request.UpstreamRequest;
-import java.util.Optional;
-import dev.turnout.wire.Request;
-import dev.turnout.wire.internal.WireException;
+
 import dev.turnout.engine.internal.config.ModelTarget;
-import java.util.Set;
-import dev.turnout.wire.internal.request.CallOptions;
+import dev.turnout.routing.CallException;
+import dev.turnout.wire.Request;
+import dev.turnout.wire.internal.UnsupportedRequestException;
+import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.error.ProviderError;
+import dev.turnout.wire.internal.request.CallOptions;
+import dev.turnout.wire.internal.request.OptionalSettings;
 import dev.turnout.wire.internal.request.ReasoningCache;
-import java.util.HashSet;
 import dev.turnout.wire.internal.request.TokenEstimate;
+import dev.turnout.wire.internal.request.UpstreamRequest;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /** Builds the body of each attempt of one call, and changes it where a provider's refusal says how. */
 final class RequestFitter {
@@ -43,13 +44,23 @@ final class RequestFitter {
     UpstreamRequest build(CallOptions.Caps caps) throws CallException {
         Set<OptionalSettings.Setting> without = new HashSet<>(health.refusedBy(target.model()));
         without.addAll(refused);
-        CallOptions options = new CallOptions(mode, signatures, target.defaultOutputLimit(caller.spending().payer() != null), caps, without);
+        CallOptions options = new CallOptions(
+                mode, signatures, target.defaultOutputLimit(caller.spending().payer() != null), caps, without);
         try {
-            return UpstreamRequest.build(request, judge ? target.judging() : target.answering(), options, caller.cache());
+            return UpstreamRequest.build(
+                    request, judge ? target.judging() : target.answering(), options, caller.cache());
         } catch (UnsupportedRequestException e) {
-            throw e.tooLong() ? new CallException(CallException.Kind.OVERFLOW, 400, "context_length_exceeded", String.valueOf(e.getMessage())) : new CallException(CallException.Kind.UNSUPPORTED, 400, "invalid_request_error", String.valueOf(e.getMessage()));
+            throw e.tooLong()
+                    ? new CallException(
+                            CallException.Kind.OVERFLOW, 400, "context_length_exceeded", String.valueOf(e.getMessage()))
+                    : new CallException(
+                            CallException.Kind.UNSUPPORTED,
+                            400,
+                            "invalid_request_error",
+                            String.valueOf(e.getMessage()));
         } catch (WireException e) {
-            throw new CallException(CallException.Kind.REJECTED, 400, "invalid_request_error", String.valueOf(e.getMessage()));
+            throw new CallException(
+                    CallException.Kind.REJECTED, 400, "invalid_request_error", String.valueOf(e.getMessage()));
         }
     }
 
@@ -58,7 +69,11 @@ final class RequestFitter {
         if (error.kind() == ProviderError.Kind.BAD_SIGNATURE && signatures != CallOptions.Signatures.NONE) {
             signatures = CallOptions.Signatures.NONE;
             rejectedSignatures = ReasoningCache.rejected(sent.reasoning());
-        } else if (!learnsWindow(error, sent) && !(refused.size() < MOST_DROPPED_SETTINGS && OptionalSettings.blamedBy(error, sent.body()).filter(refused::add).isPresent())) {
+        } else if (!learnsWindow(error, sent)
+                && !(refused.size() < MOST_DROPPED_SETTINGS
+                        && OptionalSettings.blamedBy(error, sent.body())
+                                .filter(refused::add)
+                                .isPresent())) {
             return Optional.empty();
         }
         return Optional.of(build(CallOptions.Caps.NONE)).filter(other -> !Arrays.equals(other.body(), sent.body()));
@@ -72,8 +87,13 @@ final class RequestFitter {
 
     /** A server that counts the output limit against its window names that window when it refuses. */
     private boolean learnsWindow(ProviderError error, UpstreamRequest sent) {
-        Optional<Integer> window = error.status() < 500 && target.contextWindow().isEmpty() && sent.output().limit() != null ? error.window() : Optional.empty();
-        window.filter(tokens -> TokenEstimate.of(request.conversation()) < tokens).ifPresent(target::discovered);
+        Optional<Integer> window = error.status() < 500
+                        && target.contextWindow().isEmpty()
+                        && sent.output().limit() != null
+                ? error.window()
+                : Optional.empty();
+        window.filter(tokens -> TokenEstimate.of(request.conversation()) < tokens)
+                .ifPresent(target::discovered);
         return window.isPresent() && target.contextWindow().isPresent();
     }
 }

@@ -1,5 +1,4 @@
 package dev.turnout.engine.internal.config;
-import dev.turnout.wire.internal.request.codec.ModelTraits;
 
 import dev.turnout.routing.Settings;
 import dev.turnout.routing.internal.config.Suggestions;
@@ -8,6 +7,7 @@ import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.json.Node;
 import dev.turnout.wire.internal.protocol.Protocol;
 import dev.turnout.wire.internal.request.codec.Destination;
+import dev.turnout.wire.internal.request.codec.ModelTraits;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -18,8 +18,8 @@ import tools.jackson.databind.node.ObjectNode;
 public final class ModelTarget extends PricedTarget {
     private final Provider client;
     private final Shaping shaping;
-private final ModelTraits traits;
-private final String issuer;
+    private final ModelTraits traits;
+    private final String issuer;
     private final ModelFacts facts;
     private volatile @Nullable Integer discoveredWindow;
 
@@ -57,8 +57,11 @@ private final String issuer;
         this.client = client;
         this.facts = facts;
         this.shaping = shaping;
-this.traits = prices.traits(model, client.baseUrl(), client.name());
-this.issuer = Digest.of(client.name(), client.endpoint(Protocol.Operation.GENERATE, model).toString(), model);
+        this.traits = prices.traits(model, client.baseUrl(), client.name());
+        this.issuer = Digest.of(
+                client.name(),
+                client.endpoint(Protocol.Operation.GENERATE, model).toString(),
+                model);
     }
 
     static ModelTarget read(String name, Settings table, Map<String, Provider> clients, Tariffs prices) {
@@ -130,9 +133,18 @@ this.issuer = Digest.of(client.name(), client.endpoint(Protocol.Operation.GENERA
                 : tariff().contextWindow().map(OptionalInt::of).orElse(OptionalInt.empty());
     }
 
-    private @Nullable Integer ownWindow() { return facts.contextWindow() == null ? discoveredWindow : facts.contextWindow(); }
+    private @Nullable Integer ownWindow() {
+        return facts.contextWindow() == null ? discoveredWindow : facts.contextWindow();
+    }
 
-private Destination destination(@Nullable String systemPrompt) { return new Destination(client.format(), model(), traits.within(ownWindow()), issuer, facts.maxOutputTokens(), systemPrompt,
+    private Destination destination(@Nullable String systemPrompt) {
+        return new Destination(
+                client.format(),
+                model(),
+                traits.within(ownWindow()),
+                issuer,
+                facts.maxOutputTokens(),
+                systemPrompt,
                 shaping.reasoningEffort(),
                 shaping.extraBody(),
                 shaping.omitFields(),

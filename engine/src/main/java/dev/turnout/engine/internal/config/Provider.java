@@ -1,7 +1,6 @@
 package dev.turnout.engine.internal.config;
-import dev.turnout.engine.internal.platform.Platform;
-import java.util.regex.Matcher;
 
+import dev.turnout.engine.internal.platform.Platform;
 import dev.turnout.routing.Settings;
 import dev.turnout.wire.Format;
 import dev.turnout.wire.internal.protocol.Protocol;
@@ -14,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -28,11 +28,15 @@ import org.jspecify.annotations.Nullable;
 public record Provider(
         String name,
         Format format,
-        URI baseUrl, Platform platform, ConnectionSettings connection,
+        URI baseUrl,
+        Platform platform,
+        ConnectionSettings connection,
         List<Secret> keys,
         PoolStrategy poolStrategy,
         boolean forwardAuth,
-        Map<String, String> extraHeaders, List<Secret> headerSecrets, Timeouts timeouts,
+        Map<String, String> extraHeaders,
+        List<Secret> headerSecrets,
+        Timeouts timeouts,
         boolean dropReasoning,
         boolean discoverContext,
         @Nullable URI accountUrl) {
@@ -40,7 +44,7 @@ public record Provider(
     private static final Set<String> OWN_HEADERS = Set.of("host", "content-length", "transfer-encoding", "connection");
     private static final Pattern HEADER_NAME = Pattern.compile("[A-Za-z0-9!#$%&'*+.^_`|~-]+");
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}");
-private static final Pattern HEADER_VALUE = Pattern.compile("[\\t -~]*");
+    private static final Pattern HEADER_VALUE = Pattern.compile("[\\t -~]*");
 
     private static final Pattern ENDPOINT = Pattern.compile(Protocols.served().stream()
             .map(protocol -> String.valueOf(protocol.servedPath(Protocol.Operation.GENERATE))
@@ -89,7 +93,7 @@ private static final Pattern HEADER_VALUE = Pattern.compile("[\\t -~]*");
                         .map(protocol -> protocol.format().key())
                         .toArray(String[]::new)));
         Map<String, String> headers = extraHeaders(table.get("extra_headers"), format, environment);
-Hosting hosting = Hosting.read(table, format, headers, environment);
+        Hosting hosting = Hosting.read(table, format, headers, environment);
         boolean forwardAuth = table.get("forward_auth").flagOr(false);
         Settings.Value variables = table.get("api_key_env");
         if (forwardAuth && variables.present()) {
@@ -102,10 +106,16 @@ Hosting hosting = Hosting.read(table, format, headers, environment);
         }
         Settings.Value strategy = table.get("pool_strategy");
         return new Provider(
-                name, format, hosting.baseUrl(), hosting.platform(), shared.overriddenBy(table),
+                name,
+                format,
+                hosting.baseUrl(),
+                hosting.platform(),
+                shared.overriddenBy(table),
                 keys,
                 strategy.present() ? strategy.oneOf(PoolStrategy.class) : PoolStrategy.FILL_FIRST,
-                forwardAuth, headers, extraSecrets(table.get("extra_headers"), environment),
+                forwardAuth,
+                headers,
+                extraSecrets(table.get("extra_headers"), environment),
                 Timeouts.read(table),
                 reasoning.present()
                         && reasoning.oneOf("preserve_encrypted", "drop").equals("drop"),
@@ -173,17 +183,27 @@ Hosting hosting = Hosting.read(table, format, headers, environment);
     }
 
     private URI at(String path, @Nullable String query) {
-        return URI.create(baseUrl.getScheme() + "://" + vendor() + path + (query == null ? "" : (path.contains("?") ? "&" : "?") + query));
+        return URI.create(baseUrl.getScheme() + "://" + vendor() + path
+                + (query == null ? "" : (path.contains("?") ? "&" : "?") + query));
     }
 
     private static List<Secret> extraSecrets(Settings.Value headers, Map<String, String> environment) {
-return variablesIn(headers).stream().map(name -> Secret.named(name, headers, environment)).toList();
-}
+        return variablesIn(headers).stream()
+                .map(name -> Secret.named(name, headers, environment))
+                .toList();
+    }
 
-/** The variables that a table of headers names, as in {@code ${NAME}}. */
-static List<String> variablesIn(Settings.Value headers) { return headers.present() ? VARIABLE.matcher(headers.json()).results().map(found -> found.group(1)).toList() : List.of(); }
+    /** The variables that a table of headers names, as in {@code ${NAME}}. */
+    static List<String> variablesIn(Settings.Value headers) {
+        return headers.present()
+                ? VARIABLE.matcher(headers.json())
+                        .results()
+                        .map(found -> found.group(1))
+                        .toList()
+                : List.of();
+    }
 
-private static List<Secret> keys(Settings.Value variables, Map<String, String> environment) {
+    private static List<Secret> keys(Settings.Value variables, Map<String, String> environment) {
         List<Secret> keys = variables.oneOrMore().stream()
                 .map(variable -> Secret.fromEnvironment(variable, environment))
                 .distinct()
@@ -194,13 +214,16 @@ private static List<Secret> keys(Settings.Value variables, Map<String, String> e
         return keys;
     }
 
-    private static Map<String, String> extraHeaders(Settings.Value value, Format format, Map<String, String> environment) {
+    private static Map<String, String> extraHeaders(
+            Settings.Value value, Format format, Map<String, String> environment) {
 
         Map<String, String> headers = new LinkedHashMap<>();
         for (String name : value.present() ? value.table().keys() : List.<String>of()) {
             Settings.Value header = value.table().get(name);
-            String text = VARIABLE.matcher(header.string()).replaceAll(found -> Matcher.quoteReplacement(Secret.named(found.group(1), header, environment).value()));
-headerFault(format, name, text).ifPresent(fault -> {
+            String text = VARIABLE.matcher(header.string())
+                    .replaceAll(found -> Matcher.quoteReplacement(
+                            Secret.named(found.group(1), header, environment).value()));
+            headerFault(format, name, text).ifPresent(fault -> {
                 throw header.error(fault);
             });
             headers.put(name.toLowerCase(Locale.ROOT), text);

@@ -63,8 +63,9 @@ public record RoutesFile(Path path, Map<String, String> environment, ClassLoader
             for (String entry :
                     file.get(section).present() ? file.table(section).keys() : List.<String>of()) {
                 Settings.Value variables = file.table(section).table(entry).get(key);
-                names.addAll(Provider.variablesIn(file.table(section).table(entry).get("extra_headers")));
-if (variables.present()) {
+                names.addAll(
+                        Provider.variablesIn(file.table(section).table(entry).get("extra_headers")));
+                if (variables.present()) {
                     variables.oneOrMore().forEach(variable -> names.add(variable.name()));
                 }
             }

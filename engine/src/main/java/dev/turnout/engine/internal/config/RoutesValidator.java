@@ -25,7 +25,9 @@ final class RoutesValidator {
                 continue;
             }
             String same = "has the same id and client as target `" + twin.name() + "`";
-            if (bodySettings(twin.answering()).equals(bodySettings(target.answering()))) { table.warn(target.name(), same + ", so statistics count them as one"); }
+            if (bodySettings(twin.answering()).equals(bodySettings(target.answering()))) {
+                table.warn(target.name(), same + ", so statistics count them as one");
+            }
         }
     }
 

@@ -10,9 +10,11 @@ public record Secret(String source, String value) {
     private static final Pattern PRINTABLE = Pattern.compile("[ -~]+");
 
     /** The value of the environment variable that a setting names. */
-    public static Secret fromEnvironment(Settings.Value setting, Map<String, String> environment) { return named(setting.name(), setting, environment); }
+    public static Secret fromEnvironment(Settings.Value setting, Map<String, String> environment) {
+        return named(setting.name(), setting, environment);
+    }
 
-static Secret named(String name, Settings.Value setting, Map<String, String> environment) {
+    static Secret named(String name, Settings.Value setting, Map<String, String> environment) {
         String value = environment.getOrDefault(name, "").strip();
         if (value.isEmpty()) {
             // People paste the key itself here, so repeat only what looks like a variable's name.

@@ -60,7 +60,8 @@ public final class Secrets {
     static Secrets of(Collection<Provider> clients, Collection<DecisionTarget.Client> decisionClients) {
         List<Secret> found = new ArrayList<>();
         for (Provider client : clients) {
-            found.addAll(client.keys()); found.addAll(client.headerSecrets());
+            found.addAll(client.keys());
+            found.addAll(client.headerSecrets());
             client.extraHeaders().forEach((name, value) -> addIfCredential(found, name, value));
             addFromAddresses(found, client.baseUrl(), client.connection().proxy());
         }

@@ -1,25 +1,25 @@
 package dev.turnout.engine.internal.config;
-import dev.turnout.wire.internal.request.codec.ModelTraits;
-import java.util.Objects;
-import dev.turnout.wire.internal.billing.ServiceTiers;
-import dev.turnout.routing.internal.price.Listing;
-import java.util.Optional;
-import java.util.Map;
-import java.util.HashMap;
 
 import dev.turnout.routing.ConfigException;
 import dev.turnout.routing.Price;
 import dev.turnout.routing.Settings;
 import dev.turnout.routing.internal.price.Catalogue;
 import dev.turnout.routing.internal.price.CatalogueFile;
+import dev.turnout.routing.internal.price.Listing;
 import dev.turnout.routing.internal.price.PriceLookup;
 import dev.turnout.routing.internal.price.Tariff;
 import dev.turnout.wire.internal.billing.BillingOptions;
 import dev.turnout.wire.internal.billing.BillingReport;
+import dev.turnout.wire.internal.billing.ServiceTiers;
+import dev.turnout.wire.internal.request.codec.ModelTraits;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -75,17 +75,28 @@ public final class Tariffs {
     }
 
     /** What a model takes. That does not depend on who sells it, so an unknown address may go by the model's name. */
-ModelTraits traits(String model, URI address, String client) {
-Optional<Listing> sold = lookup.find(address.toString(), client, model).filter(listing -> !listing.id().isEmpty());
-// A tag, as in Ollama's names, marks a local build, which need not behave like the hosted model.
-Optional<Listing> named = model.matches(".*:\\D.*|.*:\\d+b.*") ? Optional.empty() : lookup.guess("", model.replaceFirst(".*/|^(\\w+\\.)?anthropic\\.", ""));
-Optional<Listing> described = sold.filter(listing -> !listing.settings().isEmpty()).or(() -> named).filter(listing -> !listing.id().isEmpty());
-Map<String, Boolean> settings = new HashMap<>(described.map(Listing::settings).orElse(Map.of()));
-described.ifPresent(listing -> settings.put(ServiceTiers.FAST, listing.tiers().contains(ServiceTiers.FAST)));
-return ModelTraits.of(Objects.requireNonNull(ConnectionSettings.server(address)).host(), model, settings, sold.or(() -> described).flatMap(Listing::outputLimit).orElse(null));
-}
+    ModelTraits traits(String model, URI address, String client) {
+        Optional<Listing> sold = lookup.find(address.toString(), client, model)
+                .filter(listing -> !listing.id().isEmpty());
+        // A tag, as in Ollama's names, marks a local build, which need not behave like the hosted model.
+        Optional<Listing> named = model.matches(".*:\\D.*|.*:\\d+b.*")
+                ? Optional.empty()
+                : lookup.guess("", model.replaceFirst(".*/|^(\\w+\\.)?anthropic\\.", ""));
+        Optional<Listing> described = sold.filter(listing -> !listing.settings().isEmpty())
+                .or(() -> named)
+                .filter(listing -> !listing.id().isEmpty());
+        Map<String, Boolean> settings =
+                new HashMap<>(described.map(Listing::settings).orElse(Map.of()));
+        described.ifPresent(
+                listing -> settings.put(ServiceTiers.FAST, listing.tiers().contains(ServiceTiers.FAST)));
+        return ModelTraits.of(
+                Objects.requireNonNull(ConnectionSettings.server(address)).host(),
+                model,
+                settings,
+                sold.or(() -> described).flatMap(Listing::outputLimit).orElse(null));
+    }
 
-private @Nullable Price listedPrice(URI address, String client, String model) {
+    private @Nullable Price listedPrice(URI address, String client, String model) {
         try {
             return Stream.concat(
                             lookup.find(address.toString(), client, model).stream(),

@@ -90,11 +90,17 @@ class RoutesFileTest {
                 .hasMessageContaining(message);
     }
 
+    @Test
+    void oneModelMayServeAsSeveralTargets() throws IOException {
+        assertThat(load(GOOD + "[targets.twin]\nid = 'small'\nllm_client = 'local'\nreasoning_effort = 'low'")
+                        .targets())
+                .containsKeys("weak", "twin");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             [llm_clients.local.extra_headers]/Authorization = "x"|Turnout sets itself
             [routes.again]/id = "auto"/type = "noop"|`auto` already reaches the route `auto`
-            [targets.twin]/id = "small"/llm_client = "local"/extra_body = { a = 1 }|other request settings
             [targets.weak.price]/input = -1/output = 1|must be at least 0
             [targets.weak.price]/input = nan/output = 1|must be a finite number
             """)

@@ -72,7 +72,8 @@ final class BuiltInAgent {
                 host.payer().name(),
                 null,
                 spending,
-                null, bytes -> {},
+                null,
+                bytes -> {},
                 (receipt, finished) -> receipts.add(finished.thenApply(FinishedTurn::receipt)));
         CompletableFuture<Boolean> inTime =
                 new CompletableFuture<Boolean>().completeOnTimeout(false, method.seconds(), TimeUnit.SECONDS);

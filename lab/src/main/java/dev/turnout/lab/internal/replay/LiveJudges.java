@@ -163,7 +163,8 @@ final class LiveJudges implements Judges, AutoCloseable {
         }
         if (caller == null) {
             vertx = Vertx.vertx();
-            caller = ProviderClient.standalone(vertx, clock, secrets, new HttpModelCaller.Client(null, false, true, Map.of()));
+            caller = ProviderClient.standalone(
+                    vertx, clock, secrets, new HttpModelCaller.Client(null, false, true, Map.of()));
         }
         return caller;
     }

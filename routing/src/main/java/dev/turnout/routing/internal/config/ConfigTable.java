@@ -92,13 +92,19 @@ public final class ConfigTable implements Settings {
     }
 
     /** The keys here that nobody has asked for. One that looks like a known key is an error, as it is in any table read from here. */
-public List<String> unreadKeys() {
- List<String> unread = keys().stream().filter(key -> !known.contains(key)).toList();
- for (String key : unread) { if (Suggestions.nearest(key, known).isPresent()) { throw unknown(key, known); } }
- children.values().forEach(ConfigTable::rejectUnknownKeys);
- return unread; }
+    public List<String> unreadKeys() {
+        List<String> unread =
+                keys().stream().filter(key -> !known.contains(key)).toList();
+        for (String key : unread) {
+            if (Suggestions.nearest(key, known).isPresent()) {
+                throw unknown(key, known);
+            }
+        }
+        children.values().forEach(ConfigTable::rejectUnknownKeys);
+        return unread;
+    }
 
-/** Fails if a key that nobody has asked for looks like this absent one. */
+    /** Fails if a key that nobody has asked for looks like this absent one. */
     public void rejectMisspelling(String key) {
         List<String> unread = keys().stream().filter(k -> !known.contains(k)).toList();
         Optional<String> misspelt = Suggestions.nearest(key, unread);

@@ -30,7 +30,8 @@ public final class JudgeException extends Exception {
             case TIMEOUT -> "timeout";
             case TRANSPORT -> "transport";
             case BAD_REPLY -> "invalid_response";
-            case UNAVAILABLE, REJECTED, UNSUPPORTED, OVERFLOW -> failure.status() >= 500 ? "upstream_5xx" : "upstream_non_5xx";
+            case UNAVAILABLE, REJECTED, UNSUPPORTED, OVERFLOW ->
+                failure.status() >= 500 ? "upstream_5xx" : "upstream_non_5xx";
             case LIMIT -> "client_error";
             case CANCELLED -> "call_error";
         };

@@ -129,8 +129,10 @@ public final class RealTurn<X extends HostCall> implements Turn {
                 return call;
             } catch (CallException failure) {
                 Target failed = call.target();
-                if (failure.kind() == CallException.Kind.UNSUPPORTED && call.equals(first)) { remaining.addAll(asked.fallbacks(route.targets())); }
-remaining.removeIf(next -> !couldHelp(next, failed, failure));
+                if (failure.kind() == CallException.Kind.UNSUPPORTED && call.equals(first)) {
+                    remaining.addAll(asked.fallbacks(route.targets()));
+                }
+                remaining.removeIf(next -> !couldHelp(next, failed, failure));
                 if (remaining.isEmpty() || receipt.abandoned()) {
                     throw failure;
                 }

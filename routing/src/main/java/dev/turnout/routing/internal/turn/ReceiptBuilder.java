@@ -65,7 +65,11 @@ final class ReceiptBuilder {
         fellBack = true;
         note(Decision.of(next, failed.name() + " failed with " + failure.summary())
                 .from(
-                        switch (failure.kind()) { case OVERFLOW -> "fallback:context_window"; case UNSUPPORTED -> "fallback:unsupported"; default -> "fallback:unavailable"; }));
+                        switch (failure.kind()) {
+                            case OVERFLOW -> "fallback:context_window";
+                            case UNSUPPORTED -> "fallback:unsupported";
+                            default -> "fallback:unavailable";
+                        }));
     }
 
     void change(String change) {

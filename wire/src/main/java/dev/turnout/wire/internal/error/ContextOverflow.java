@@ -20,7 +20,8 @@ public record ContextOverflow(
             "context limit: \\d{1,12} \\+ \\d{1,12} > #",
             "(?:context length|prompt length|input length|model length|token limit)(?: is only| is| of|:) #",
             "(?:tokens allowed|context size|context length) \\(#",
-            "# maximum context length", "(?:must be <=|must have less than|allowed length \\() ?#");
+            "# maximum context length",
+            "(?:must be <=|must have less than|allowed length \\() ?#");
 
     public static ContextOverflow of(String providerMessage) {
         String message = ProviderError.bounded(providerMessage);

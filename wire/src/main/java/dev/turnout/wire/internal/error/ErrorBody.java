@@ -43,12 +43,14 @@ record ErrorBody(String code, List<String> labels, int status, String message) {
             }
         }
         String message = message(error);
-// Google names the cause, and the time to wait, among the details.
-for (JsonNode detail : JsonFields.objects(error, "details")) {
-labels.add(JsonFields.text(detail, "reason").toLowerCase(Locale.ROOT));
-message += detail.has("retryDelay") && !message.contains("retry in") ? " Try again in " + JsonFields.text(detail, "retryDelay") + "." : "";
-}
-String code = JsonFields.text(error, "code");
+        // Google names the cause, and the time to wait, among the details.
+        for (JsonNode detail : JsonFields.objects(error, "details")) {
+            labels.add(JsonFields.text(detail, "reason").toLowerCase(Locale.ROOT));
+            message += detail.has("retryDelay") && !message.contains("retry in")
+                    ? " Try again in " + JsonFields.text(detail, "retryDelay") + "."
+                    : "";
+        }
+        String code = JsonFields.text(error, "code");
         return new ErrorBody(code.isEmpty() ? JsonFields.text(outer, "code") : code, labels, status, message);
     }
 

@@ -20,8 +20,12 @@ final class ErrorWordings {
     /** The first rule that matches decides. */
     private static final List<Rule> RULES = List.of(
             // Gemini and xAI refuse a bad key with 400.
-new Rule(Kind.UNAUTHORIZED, Set.of(400), Set.of("api_key_invalid", "api_key_expired"), List.of("api key not valid", "api key expired", "incorrect api key")),
-new Rule(
+            new Rule(
+                    Kind.UNAUTHORIZED,
+                    Set.of(400),
+                    Set.of("api_key_invalid", "api_key_expired"),
+                    List.of("api key not valid", "api key expired", "incorrect api key")),
+            new Rule(
                     Kind.PLAN_LIMIT,
                     Set.of(400, 402, 403, 429),
                     Set.of(
@@ -84,10 +88,11 @@ new Rule(
                             "blocks in the latest assistant message cannot be modified",
                             "encrypted content",
                             "thought signature",
-                            "thought_signature", "bound to a different conversation")),
+                            "thought_signature",
+                            "bound to a different conversation")),
             // An older vLLM subtracts the prompt from the window, and then refuses the result as a limit.
-new Rule(Kind.OVERFLOW, Set.of(400), Set.of(), List.of("max_tokens must be at least 1, got -")),
-// A refused output limit or an over-long field is worded much like an overflow, but compacting cures
+            new Rule(Kind.OVERFLOW, Set.of(400), Set.of(), List.of("max_tokens must be at least 1, got -")),
+            // A refused output limit or an over-long field is worded much like an overflow, but compacting cures
             // neither.
             new Rule(
                     Kind.REJECTED,
@@ -113,7 +118,10 @@ new Rule(Kind.OVERFLOW, Set.of(400), Set.of(), List.of("max_tokens must be at le
                             "maximum number of tokens",
                             "context window",
                             "exceed context limit",
-                            "context size", "maximum allowed length", "inputs must have less than", "max_model_len",
+                            "context size",
+                            "maximum allowed length",
+                            "inputs must have less than",
+                            "max_model_len",
                             "maximum allowed input length",
                             "inputs tokens + max_new_tokens must be",
                             "exceeded model token limit",
@@ -147,7 +155,10 @@ new Rule(Kind.OVERFLOW, Set.of(400), Set.of(), List.of("max_tokens must be at le
             Map.entry("slow_down", 503),
             Map.entry("insufficient_system_resource", 503),
             Map.entry("timeout_error", 504),
-            Map.entry("overloaded_error", 529), Map.entry("validationexception", 400), Map.entry("throttlingexception", 429), Map.entry("serviceunavailableexception", 503));
+            Map.entry("overloaded_error", 529),
+            Map.entry("validationexception", 400),
+            Map.entry("throttlingexception", 429),
+            Map.entry("serviceunavailableexception", 503));
 
     /** Validation errors go on to quote the request, whose words say nothing about the error. */
     private static final Pattern ECHO = Pattern.compile("['\"]input['\"]:|input_value=");

@@ -1,15 +1,15 @@
 package dev.turnout.wire.internal.error;
-import java.time.Duration;
-import java.util.regex.Pattern;
-import java.util.Optional;
-import java.util.regex.Matcher;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.Texts;
 import dev.turnout.wire.internal.json.JsonFields;
+import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
@@ -22,8 +22,9 @@ import tools.jackson.databind.node.MissingNode;
 public record ProviderError(Kind kind, int status, String code, String message) {
     public static final int MAX_MESSAGE_CHARS = 2000;
     private static final Pattern WAIT_PART = Pattern.compile("(\\d{1,6}(?:\\.\\d{1,12})?) ?(ms|m|h|s)");
-private static final Pattern WAIT = Pattern.compile("(?:[Tt]ry again|[Rr]etry) (?:in|after) ((?:" + WAIT_PART + "){1,3})");
-private static final int MAX_PARSED_BYTES = 1024 * 1024;
+    private static final Pattern WAIT =
+            Pattern.compile("(?:[Tt]ry again|[Rr]etry) (?:in|after) ((?:" + WAIT_PART + "){1,3})");
+    private static final int MAX_PARSED_BYTES = 1024 * 1024;
 
     /** What an error means for the next attempt. */
     public enum Kind {
@@ -62,18 +63,35 @@ private static final int MAX_PARSED_BYTES = 1024 * 1024;
         String message = bounded(report.message().isBlank() ? otherwise : report.message());
         String code = JsonFields.isIdentifier(report.code()) ? report.code() : "upstream_error";
         Kind kind = ErrorWordings.kindOf(status, report.labels(), message);
-return new ProviderError(kind, kind == Kind.UNAUTHORIZED ? 401 : status, code, message); }
+        return new ProviderError(kind, kind == Kind.UNAUTHORIZED ? 401 : status, code, message);
+    }
 
-/** The wait that the message names, as in "try again in 1m3.5s". */
-public Optional<Duration> retryAfter() {
-Matcher wait = WAIT.matcher(message);
-if (!wait.find()) { return Optional.empty(); }
-double millis = WAIT_PART.matcher(wait.group(1)).results().mapToDouble(part -> Double.parseDouble(part.group(1)) * switch (part.group(2)) { case "ms" -> 1; case "m" -> 60_000; case "h" -> 3_600_000; default -> 1000; }).sum();
-return Optional.of(Duration.ofMillis((long) Math.ceil(millis)));
-}
+    /** The wait that the message names, as in "try again in 1m3.5s". */
+    public Optional<Duration> retryAfter() {
+        Matcher wait = WAIT.matcher(message);
+        if (!wait.find()) {
+            return Optional.empty();
+        }
+        double millis = WAIT_PART
+                .matcher(wait.group(1))
+                .results()
+                .mapToDouble(part -> Double.parseDouble(part.group(1))
+                        * switch (part.group(2)) {
+                            case "ms" -> 1;
+                            case "m" -> 60_000;
+                            case "h" -> 3_600_000;
+                            default -> 1000;
+                        })
+                .sum();
+        return Optional.of(Duration.ofMillis((long) Math.ceil(millis)));
+    }
 
-/** The size of the context, if the message names it. */
-public Optional<Integer> window() { return Optional.ofNullable(ContextOverflow.of(message).limit()).filter(digits -> digits.length() < 10).map(Integer::valueOf); }
+    /** The size of the context, if the message names it. */
+    public Optional<Integer> window() {
+        return Optional.ofNullable(ContextOverflow.of(message).limit())
+                .filter(digits -> digits.length() < 10)
+                .map(Integer::valueOf);
+    }
 
     static String bounded(String message) {
         return Texts.abbreviate(message.strip(), MAX_MESSAGE_CHARS);

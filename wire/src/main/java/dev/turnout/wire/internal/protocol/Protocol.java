@@ -1,8 +1,8 @@
 package dev.turnout.wire.internal.protocol;
-import dev.turnout.wire.internal.billing.ServiceTiers;
 
 import dev.turnout.wire.Format;
 import dev.turnout.wire.internal.ReplyShape;
+import dev.turnout.wire.internal.billing.ServiceTiers;
 import dev.turnout.wire.internal.json.Node;
 import dev.turnout.wire.internal.reply.codec.ReplyCodec;
 import dev.turnout.wire.internal.reply.codec.ReplySink;
@@ -68,9 +68,11 @@ public interface Protocol {
             Map<String, String> client, boolean ownBody, boolean ownCredentials, Map<String, String> call) {}
 
     /** Adds the fields and headers that ask for a dearer service tier. */
-default void askForTier(String tier, ObjectNode fields, Map<String, String> headers) { fields.put("service_tier", tier.equals(ServiceTiers.FAST) ? "priority" : tier); }
+    default void askForTier(String tier, ObjectNode fields, Map<String, String> headers) {
+        fields.put("service_tier", tier.equals(ServiceTiers.FAST) ? "priority" : tier);
+    }
 
-RequestEncoder requestEncoder(Recipient target, ToolNames names);
+    RequestEncoder requestEncoder(Recipient target, ToolNames names);
 
     RequestBody requestBody(Node root, Recipient target);
 

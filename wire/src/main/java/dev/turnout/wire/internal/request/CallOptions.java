@@ -1,6 +1,6 @@
 package dev.turnout.wire.internal.request;
-import java.util.Set;
 
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,9 +10,14 @@ import org.jspecify.annotations.Nullable;
  * @param defaultOutputLimit written into a request that has no output limit
  */
 public record CallOptions(
-        Mode mode, Signatures signatures, @Nullable Integer defaultOutputLimit, Caps caps, Set<OptionalSettings.Setting> refused) {
+        Mode mode,
+        Signatures signatures,
+        @Nullable Integer defaultOutputLimit,
+        Caps caps,
+        Set<OptionalSettings.Setting> refused) {
     public CallOptions(Mode mode, Signatures signatures, @Nullable Integer defaultOutputLimit) {
-        this(mode, signatures, defaultOutputLimit, Caps.NONE, Set.of()); }
+        this(mode, signatures, defaultOutputLimit, Caps.NONE, Set.of());
+    }
 
     /** How a provider is called. */
     public enum Mode {

@@ -1,7 +1,6 @@
 package dev.turnout.wire.internal.request;
-import java.util.stream.Stream;
-import dev.turnout.wire.Request;
 
+import dev.turnout.wire.Request;
 import dev.turnout.wire.internal.json.Expect;
 import dev.turnout.wire.internal.json.Node;
 import dev.turnout.wire.internal.request.codec.Destination;
@@ -11,6 +10,7 @@ import dev.turnout.wire.internal.request.codec.RequestBody;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The output limit that a target is sent. */
 final class OutputLimit {
@@ -29,15 +29,20 @@ final class OutputLimit {
     static UpstreamRequest.Output settle(RequestBody body, Request request, CallOptions options, Recipient target) {
         Destination destination = target.destination();
         Node root = body.settings();
-        
+
         int cap = Objects.requireNonNullElse(options.caps().outputTokens(), Integer.MAX_VALUE);
         Optional<String> writable = body.limitFields().stream()
                 .filter(name -> !destination.omits(name))
                 .findFirst();
         Integer fallback = options.defaultOutputLimit() != null ? options.defaultOutputLimit() : body.requiredLimit();
-        int wanted = stated(body).stream().mapToInt(field -> Expect.count(root.get(field))).max().orElse(Objects.requireNonNullElse(fallback, 0));
-int most = Stream.of(destination.maxOutputTokens(), destination.traits().outputLimit()).filter(Objects::nonNull).reduce(ContextFit.room(request, destination.traits().window(), wanted), Math::min);
-if (stated(body).isEmpty() && writable.isPresent() && (fallback != null || cap < Integer.MAX_VALUE)) {
+        int wanted = stated(body).stream()
+                .mapToInt(field -> Expect.count(root.get(field)))
+                .max()
+                .orElse(Objects.requireNonNullElse(fallback, 0));
+        int most = Stream.of(destination.maxOutputTokens(), destination.traits().outputLimit())
+                .filter(Objects::nonNull)
+                .reduce(ContextFit.room(request, destination.traits().window(), wanted), Math::min);
+        if (stated(body).isEmpty() && writable.isPresent() && (fallback != null || cap < Integer.MAX_VALUE)) {
             int own = Math.min(Objects.requireNonNullElse(fallback, most), most);
             root.put(writable.get(), Math.min(own, cap));
             target.changes()

@@ -27,16 +27,18 @@ public final class ReasoningCache {
     private static final int DISTINCT_TEXT = 64;
 
     /** Stands in the place of an issuer or of stored reasoning. */
-static final String REJECTED = "rejected";
+    static final String REJECTED = "rejected";
 
-private ReasoningCache() {}
+    private ReasoningCache() {}
 
-/** The entries to store after a provider has rejected a request's signatures, so that they are never sent again. */
-public static Map<String, String> rejected(UpstreamRequest.Reasoning sent) { return sent.sentKeys().stream().distinct().collect(Collectors.toMap(key -> key, key -> REJECTED)); }
+    /** The entries to store after a provider has rejected a request's signatures, so that they are never sent again. */
+    public static Map<String, String> rejected(UpstreamRequest.Reasoning sent) {
+        return sent.sentKeys().stream().distinct().collect(Collectors.toMap(key -> key, key -> REJECTED));
+    }
 
     /** The entries to store after a reply is served; none if it has no reasoning worth restoring. */
     public static Map<String, String> remember(Reply reply, String issuer, String edits) {
-String suffix = edits.isEmpty() ? "" : "\n" + edits;
+        String suffix = edits.isEmpty() ? "" : "\n" + edits;
         Message answer = reply.message();
         StoredReasoning original = StoredReasoning.of(answer);
         Map<String, String> entries = new LinkedHashMap<>();

@@ -1,5 +1,4 @@
 package dev.turnout.wire.internal.request;
-import java.util.Optional;
 
 import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.json.Node;
@@ -18,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +40,7 @@ final class ReasoningRepair {
     private final Changes changes;
     private final Set<String> restored = new HashSet<>();
     private final List<String> sentKeys = new ArrayList<>();
-private Map<String, String> recalled = Map.of();
+    private Map<String, String> recalled = Map.of();
 
     ReasoningRepair(Protocol protocol, RequestBody body, CallOptions.Signatures policy, Recipient target) {
         this.protocol = protocol;
@@ -51,12 +51,12 @@ private Map<String, String> recalled = Map.of();
     }
 
     /** Returns the keys of the signatures that the body then holds. */
-List<String> apply(ToolNames names, ReplyCache cache) {
+    List<String> apply(ToolNames names, ReplyCache cache) {
         List<Signature> compactions =
                 body.compactions().stream().map(this::signature).toList();
         List<Question> questions = new ArrayList<>();
         List<AssistantStep> steps = body.steps();
-for (AssistantStep step : steps) {
+        for (AssistantStep step : steps) {
             if (destination.dropReasoning() || policy == CallOptions.Signatures.NONE) {
                 dropAll(step);
             } else {
@@ -66,11 +66,12 @@ for (AssistantStep step : steps) {
         recall(questions, compactions, cache);
         compactions.forEach(this::checkCompaction);
 
-        
-        for (Question question : questions) { repeatEdits(question, steps); }
-// Steps can share a key, and what is stored under it is the latest one's.
-questions.reversed().forEach(this::repair);
-return sentKeys;
+        for (Question question : questions) {
+            repeatEdits(question, steps);
+        }
+        // Steps can share a key, and what is stored under it is the latest one's.
+        questions.reversed().forEach(this::repair);
+        return sentKeys;
     }
 
     private void dropAll(AssistantStep step) {
@@ -112,15 +113,25 @@ return sentKeys;
         }
     }
 
-    private @Nullable String first(List<String> keys) { return entry(keys).map(entry -> entry.split("\n", 2)[0]).orElse(null); }
+    private @Nullable String first(List<String> keys) {
+        return entry(keys).map(entry -> entry.split("\n", 2)[0]).orElse(null);
+    }
 
-/** An entry's first line is an issuer or stored reasoning, and a second holds the edits that came before it. */
-private Optional<String> entry(List<String> keys) { return keys.stream().map(recalled::get).filter(Objects::nonNull).findFirst(); }
+    /** An entry's first line is an issuer or stored reasoning, and a second holds the edits that came before it. */
+    private Optional<String> entry(List<String> keys) {
+        return keys.stream().map(recalled::get).filter(Objects::nonNull).findFirst();
+    }
 
-private void repeatEdits(Question question, List<AssistantStep> steps) {
-entry(question.originalKeys).or(() -> question.signatures.stream().flatMap(signature -> entry(signature.issuerKeys).stream()).filter(entry -> entry.startsWith(destination.issuer())).findFirst())
-.filter(entry -> entry.contains("\n")).ifPresent(entry -> HistoryEdits.repeat(entry.substring(entry.indexOf('\n') + 1), body, steps, question.step));
-}
+    private void repeatEdits(Question question, List<AssistantStep> steps) {
+        entry(question.originalKeys)
+                .or(() -> question.signatures.stream()
+                        .flatMap(signature -> entry(signature.issuerKeys).stream())
+                        .filter(entry -> entry.startsWith(destination.issuer()))
+                        .findFirst())
+                .filter(entry -> entry.contains("\n"))
+                .ifPresent(entry ->
+                        HistoryEdits.repeat(entry.substring(entry.indexOf('\n') + 1), body, steps, question.step));
+    }
 
     /** Leaving it out would lose the history that it stands for. */
     private void checkCompaction(Signature item) {
@@ -134,7 +145,8 @@ entry(question.originalKeys).or(() -> question.signatures.stream().flatMap(signa
     private void repair(Question question) {
         AssistantStep step = question.step;
         String stored = first(question.originalKeys);
-        if (stored != null && !stored.equals(ReasoningCache.REJECTED) && restored.add(stored)) { sentKeys.addAll(question.originalKeys);
+        if (stored != null && !stored.equals(ReasoningCache.REJECTED) && restored.add(stored)) {
+            sentKeys.addAll(question.originalKeys);
             question.signatures.forEach(signature -> step.drop(signature.node));
             StoredReasoning original = StoredReasoning.parse(stored);
             List<StoredReasoning.Placed> usable = original.signatures().stream()
@@ -148,14 +160,18 @@ entry(question.originalKeys).or(() -> question.signatures.stream().flatMap(signa
             if (objection != null) {
                 step.drop(signature.node);
                 changes.add("dropped earlier reasoning: " + objection);
-            } else { sentKeys.addAll(signature.issuerKeys); }
+            } else {
+                sentKeys.addAll(signature.issuerKeys);
+            }
         }
     }
 
     private @Nullable String objection(Signature signature) {
         String issuer = first(signature.issuerKeys);
-        if (ReasoningCache.REJECTED.equals(issuer)) { return "the provider rejected a signature"; }
-if (!signature.genuine() || (issuer != null && !issuer.equals(destination.issuer()))) {
+        if (ReasoningCache.REJECTED.equals(issuer)) {
+            return "the provider rejected a signature";
+        }
+        if (!signature.genuine() || (issuer != null && !issuer.equals(destination.issuer()))) {
             return "another model wrote it";
         }
         if (body.lacksContent(signature.node)) {

@@ -1,5 +1,4 @@
 package dev.turnout.wire.internal.request;
-import dev.turnout.wire.internal.request.codec.Quirk;
 
 import dev.turnout.wire.Edit;
 import dev.turnout.wire.Message;
@@ -14,6 +13,7 @@ import dev.turnout.wire.internal.request.codec.AssistantStep;
 import dev.turnout.wire.internal.request.codec.DecodedRequest;
 import dev.turnout.wire.internal.request.codec.Destination;
 import dev.turnout.wire.internal.request.codec.OutputFormat;
+import dev.turnout.wire.internal.request.codec.Quirk;
 import dev.turnout.wire.internal.request.codec.Recipient;
 import dev.turnout.wire.internal.request.codec.RequestBody;
 import dev.turnout.wire.internal.request.codec.RequestDecoder;
@@ -36,7 +36,7 @@ final class RequestBuilder {
     private final CallOptions options;
     private final Protocol protocol;
     private final Recipient target;
-private final HistoryEdits edits = new HistoryEdits();
+    private final HistoryEdits edits = new HistoryEdits();
 
     RequestBuilder(Destination destination, CallOptions options) {
         this.destination = destination;
@@ -52,11 +52,15 @@ private final HistoryEdits edits = new HistoryEdits();
         if (generates) {
             request.edits().forEach(edit -> apply(edit, draft));
         }
-        if (target.has(Quirk.NO_IMAGES) && body.hasImage()) { throw target.cannotDo("an image", "Route it to a model that can see"); }
-List<String> signatureKeys = new ReasoningRepair(protocol, body, options.signatures(), target).apply(draft.names, cache);
+        if (target.has(Quirk.NO_IMAGES) && body.hasImage()) {
+            throw target.cannotDo("an image", "Route it to a model that can see");
+        }
+        List<String> signatureKeys =
+                new ReasoningRepair(protocol, body, options.signatures(), target).apply(draft.names, cache);
         ToolCallRepair.apply(body, draft.names, target.changes());
         body.fitHistory();
-        UpstreamRequest.Output output = generates ? configure(body, request) : new UpstreamRequest.Output(null, 1, false, false);
+        UpstreamRequest.Output output =
+                generates ? configure(body, request) : new UpstreamRequest.Output(null, 1, false, false);
         byte[] bytes = body.root().toBytes();
         ClientRequest resumed = body.refersToStoredPrompt()
                         && request.source() instanceof ClientRequest client
@@ -67,7 +71,9 @@ List<String> signatureKeys = new ReasoningRepair(protocol, body, options.signatu
                 bytes,
                 target.changes().list(),
                 draft.names.reshaped(),
-                body.effort(), new UpstreamRequest.Reasoning(signatureKeys, edits.json()), output,
+                body.effort(),
+                new UpstreamRequest.Reasoning(signatureKeys, edits.json()),
+                output,
                 body.billing(),
                 () -> PromptSize.of(
                         destination,
@@ -128,10 +134,19 @@ List<String> signatureKeys = new ReasoningRepair(protocol, body, options.signatu
         RequestBody body = draft.body;
         switch (edit) {
             case Edit.PrependInstructions(String text) -> body.prependInstructions(text);
-            case Edit.AppendNote(String text) -> { body.appendNote(text); edits.note(text); }
+            case Edit.AppendNote(String text) -> {
+                body.appendNote(text);
+                edits.note(text);
+            }
             case Edit.AppendMessages(List<Message> messages) ->
-                protocol.requestEncoder(target, draft.names).entries(messages).forEach(entry -> { edits.entry(entry); body.history().add(entry); });
-            case Edit.ReasoningAsText() -> { body.steps().forEach(AssistantStep::showReasoning); edits.showReasoning(); }
+                protocol.requestEncoder(target, draft.names).entries(messages).forEach(entry -> {
+                    edits.entry(entry);
+                    body.history().add(entry);
+                });
+            case Edit.ReasoningAsText() -> {
+                body.steps().forEach(AssistantStep::showReasoning);
+                edits.showReasoning();
+            }
             case Edit.MaxOutputTokens(int tokens) -> OutputLimit.set(body, tokens);
             case Edit.Temperature(double value) ->
                 body.settings().put("temperature", Node.of(Json.MAPPER.valueToTree(BigDecimal.valueOf(value))));
@@ -154,9 +169,14 @@ List<String> signatureKeys = new ReasoningRepair(protocol, body, options.signatu
             List<String> spellings = body.limitFields().contains(field) ? body.limitFields() : List.of(field);
             if (spellings.stream().noneMatch(root::has) && !field.equals("stream")) {
                 root.put(field, Node.of(value));
-            } else if (root.get(field).equals(body.settings())) { Node.of(value).members().stream().filter(inner -> !body.settings().has(inner.key())).forEach(inner -> body.settings().put(inner.key(), inner)); }
+            } else if (root.get(field).equals(body.settings())) {
+                Node.of(value).members().stream()
+                        .filter(inner -> !body.settings().has(inner.key()))
+                        .forEach(inner -> body.settings().put(inner.key(), inner));
+            }
         });
-        if (destination.reasoningEffort() != null && !target.has(Quirk.NO_REASONING)) { body.setEffort(destination.reasoningEffort());
+        if (destination.reasoningEffort() != null && !target.has(Quirk.NO_REASONING)) {
+            body.setEffort(destination.reasoningEffort());
         }
         Integer toolUses = options.caps().toolUses();
         if (toolUses != null) {
@@ -166,11 +186,11 @@ List<String> signatureKeys = new ReasoningRepair(protocol, body, options.signatu
         }
         UpstreamRequest.Output output = OutputLimit.settle(body, request, options, target);
         body.finish();
-if (OptionalSettings.drop(options.refused(), root, target.changes())) {
-// Other settings may depend on one that has gone, and may bring it back.
-body.finish();
-OptionalSettings.drop(options.refused(), root, target.changes());
-}
+        if (OptionalSettings.drop(options.refused(), root, target.changes())) {
+            // Other settings may depend on one that has gone, and may bring it back.
+            body.finish();
+            OptionalSettings.drop(options.refused(), root, target.changes());
+        }
         return output;
     }
 }

@@ -22,20 +22,21 @@ public record UpstreamRequest(
         byte[] body,
         List<String> changes,
         Map<String, ClientTool> tools,
-        @Nullable String reasoningEffort, Reasoning reasoning,
+        @Nullable String reasoningEffort,
+        Reasoning reasoning,
         Output output,
         BillingOptions billing,
         Supplier<PromptSize> prompt) {
 
     /**
- * What must be remembered of its signed reasoning.
- *
- * @param sentKeys the keys in the cache of the signatures that it holds
- * @param edits the router's edits to its history, to which the reply's signatures will be bound
- */
-public record Reasoning(List<String> sentKeys, String edits) {}
+     * What must be remembered of its signed reasoning.
+     *
+     * @param sentKeys the keys in the cache of the signatures that it holds
+     * @param edits the router's edits to its history, to which the reply's signatures will be bound
+     */
+    public record Reasoning(List<String> sentKeys, String edits) {}
 
-/**
+    /**
      * How much the provider may write.
      *
      * @param limit the tokens for each choice, as sent

@@ -113,7 +113,9 @@ class RecordedRepliesTest {
                             .toList());
             assertThat(reply.stopReason()).isEqualTo(calls == null ? StopReason.END_TURN : StopReason.TOOL_CALLS);
             assertThat(reply.usage()).isEqualTo(usage);
-            assertThat(signaturesOf(reply)).hasSize(signatures);
+            assertThat(signaturesOf(reply))
+                    .filteredOn(signature -> !signature.toString().contains("turnout_phase"))
+                    .hasSize(signatures);
             if (!upstream.format().equals(trip.client().format())) {
                 assertThat(countsOf(seen.usage())).containsExactly(usage.prompt(), usage.cacheRead(), usage.output());
                 assertThat(trip.text())

@@ -1,5 +1,4 @@
 package dev.turnout.wire.internal.request;
-import dev.turnout.wire.internal.request.codec.ModelTraits;
 
 import static dev.turnout.wire.internal.request.Trip.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -18,6 +17,7 @@ import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.json.JsonIndex;
 import dev.turnout.wire.internal.json.Node;
 import dev.turnout.wire.internal.request.codec.Destination;
+import dev.turnout.wire.internal.request.codec.ModelTraits;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;

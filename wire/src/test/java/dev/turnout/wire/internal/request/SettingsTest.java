@@ -93,7 +93,8 @@ class SettingsTest {
         assertThat(haiku.at("/thinking")).isEqualTo("{'type':'enabled','budget_tokens':28672}");
         assertThat(trip.to(RESPONSES, "gpt-5.5").text("/reasoning/effort")).isEqualTo("xhigh");
         assertThat(trip.to(RESPONSES, "gpt-5.5").at("/temperature")).isEmpty();
-        assertThat(trip.to(CHAT).text("/reasoning_effort")).isEqualTo("high");
+        assertThat(trip.to(CHAT, "gpt-oss-120b").text("/reasoning_effort")).isEqualTo("high");
+        assertThat(trip.to(CHAT).at("/reasoning_effort")).isEmpty();
         assertThat(trip.to(CHAT, "gpt-4o").at("/reasoning_effort")).isEmpty();
     }
 
@@ -110,15 +111,14 @@ class SettingsTest {
     }
 
     @Test
-    void aForcedToolGivesWayOnlyWhereItIsRefused() {
+    void aForcedToolIsKeptOrTheRequestIsRefused() {
         Trip trip = Trip.hello(CHAT, TOOL + "'tool_choice':'required','reasoning_effort':'low'");
 
         assertThat(trip.to(MESSAGES, "claude-haiku-4-5").changes())
                 .contains("dropped thinking: it cannot go with a forced tool call");
         assertThat(trip.to(MESSAGES, "claude-haiku-5-5").text("/tool_choice/type"))
                 .isEqualTo("any");
-        assertThat(trip.to(MESSAGES, "claude-opus-5-5").text("/tool_choice/type"))
-                .isEqualTo("auto");
+        assertThatThrownBy(() -> trip.to(MESSAGES, "claude-opus-5-5")).hasMessageContaining("forces a call");
         assertThat(Trip.hello(RESPONSES, "'tools':[],'tool_choice':'auto'")
                         .to(CHAT)
                         .at("/tool_choice"))

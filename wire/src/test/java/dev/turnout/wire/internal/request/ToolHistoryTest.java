@@ -88,7 +88,7 @@ class ToolHistoryTest {
         assertThat(sent.at("/messages/2/content")).isEqualTo("""
                 [{'type':'tool_result','tool_use_id':'a','content':'1'},\
                 {'type':'tool_result','tool_use_id':'b','content':'2'},\
-                {'type':'text','text':'next','cache_control':{'type':'ephemeral'}}]""");
+                {'type':'text','text':'next'}]""");
     }
 
     @ParameterizedTest

@@ -1,5 +1,4 @@
 package dev.turnout.wire.internal.request;
-import dev.turnout.wire.internal.request.codec.ModelTraits;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,6 +12,7 @@ import dev.turnout.wire.Role;
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.request.codec.Destination;
+import dev.turnout.wire.internal.request.codec.ModelTraits;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

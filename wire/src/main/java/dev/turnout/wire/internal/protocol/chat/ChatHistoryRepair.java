@@ -86,7 +86,9 @@ record ChatHistoryRepair(ChatRequestBody body, Recipient target) {
             target.changes().add("dropped earlier reasoning: " + RequestBody.REFUSED);
         }
         boolean needed = target.has(Quirk.NEEDS_REASONING_CONTENT) && !target.has(Quirk.NO_REASONING_CONTENT);
-        if (needed && (message.has("tool_calls") || body.root().has("tools")) && !message.has(ChatStep.REASONING_CONTENT)) {
+        if (needed
+                && (message.has("tool_calls") || body.root().has("tools"))
+                && !message.has(ChatStep.REASONING_CONTENT)) {
             message.put(ChatStep.REASONING_CONTENT, message.text("reasoning"));
             target.changes().add("added reasoning_content to past answers: this model needs it");
         }

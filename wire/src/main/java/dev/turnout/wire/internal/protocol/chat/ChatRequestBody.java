@@ -34,7 +34,10 @@ final class ChatRequestBody extends OpenAiRequestBody {
     }
 
     @Override
-    public @Nullable String effort() { if (root.get("thinking").type().equals("disabled")) { return NO_EFFORT; }
+    public @Nullable String effort() {
+        if (root.get("thinking").type().equals("disabled")) {
+            return NO_EFFORT;
+        }
 
         return root.has("reasoning_effort")
                 ? root.textOrNull("reasoning_effort")
@@ -125,11 +128,13 @@ final class ChatRequestBody extends OpenAiRequestBody {
 
     @Override
     protected String sureEffort(String asked) {
-return target.has(Quirk.THINKING_SWITCH) || target.has(Quirk.REASONING_OBJECT) ? asked : super.sureEffort(asked);
-}
+        return target.has(Quirk.THINKING_SWITCH) || target.has(Quirk.REASONING_OBJECT)
+                ? asked
+                : super.sureEffort(asked);
+    }
 
-@Override
-protected Node forcedTool(String name) {
+    @Override
+    protected Node forcedTool(String name) {
         return Node.typed("function").put("function", Node.object().put("name", name));
     }
 
@@ -193,12 +198,17 @@ protected Node forcedTool(String name) {
     @Override
     public void setEffort(String effort) {
         if (target.has(Quirk.REASONING_OBJECT)) {
-root.objectAt("reasoning").put("enabled", !effort.equals(NO_EFFORT));
-if (target.has(Quirk.CLAUDE) && !target.has(Quirk.BUDGET_THINKING) && !effort.equals(NO_EFFORT)) {
-// OpenRouter ignores the effort for these, and passes verbosity on in its place.
-root.put("verbosity", effort.equals("minimal") ? "low" : effort.equals("xhigh") && target.has(Quirk.NO_XHIGH) ? "max" : effort);
-} }
-if (root.get("reasoning").isObject()) {
+            root.objectAt("reasoning").put("enabled", !effort.equals(NO_EFFORT));
+            if (target.has(Quirk.CLAUDE) && !target.has(Quirk.BUDGET_THINKING) && !effort.equals(NO_EFFORT)) {
+                // OpenRouter ignores the effort for these, and passes verbosity on in its place.
+                root.put(
+                        "verbosity",
+                        effort.equals("minimal")
+                                ? "low"
+                                : effort.equals("xhigh") && target.has(Quirk.NO_XHIGH) ? "max" : effort);
+            }
+        }
+        if (root.get("reasoning").isObject()) {
             root.get("reasoning").put("effort", effort).remove("max_tokens");
             root.remove("reasoning_effort");
         } else {
@@ -208,14 +218,17 @@ if (root.get("reasoning").isObject()) {
 
     @Override
     public void fitHistory() {
-        new ChatHistoryRepair(this, target).apply(); answerPrefill();
+        new ChatHistoryRepair(this, target).apply();
+        answerPrefill();
     }
 
     @Override
     public void fitSettings() {
         if (target.has(Quirk.NO_REASONING)) {
             target.changes().drop(root, "reasoning_effort", REFUSED);
-if (target.has(Quirk.REASONING_OBJECT)) { target.changes().drop(root, "reasoning", REFUSED); }
+            if (target.has(Quirk.REASONING_OBJECT)) {
+                target.changes().drop(root, "reasoning", REFUSED);
+            }
         }
         if (target.has(Quirk.OPENAI_REASONER)) {
             target.changes().drop(root, "stop", REFUSED);
@@ -246,15 +259,20 @@ if (target.has(Quirk.REASONING_OBJECT)) { target.changes().drop(root, "reasoning
     public void finish() {
         if (target.has(Quirk.CHAT_TOOLS_WITHOUT_REASONING)
                 && !root.get("tools").elements().isEmpty()
-                && !target.destination().omits("reasoning_effort") && target.destination().traits().efforts().getOrDefault(NO_EFFORT, true)
+                && !target.destination().omits("reasoning_effort")
+                && target.destination().traits().efforts().getOrDefault(NO_EFFORT, true)
                 && !RequestView.NO_EFFORT.equals(effort())) {
             setEffort(RequestView.NO_EFFORT);
             target.changes().add("turned reasoning off: with tools, this model reasons only over openai_responses");
         }
         fitEffort();
-if (target.has(Quirk.THINKING_SWITCH)) { switchThinking(); }
-if (target.has(Quirk.CHAT_CACHE_MARKERS) && !target.destination().omits("cache_control")) { markForCache(); }
-fitSampling();
+        if (target.has(Quirk.THINKING_SWITCH)) {
+            switchThinking();
+        }
+        if (target.has(Quirk.CHAT_CACHE_MARKERS) && !target.destination().omits("cache_control")) {
+            markForCache();
+        }
+        fitSampling();
         if (root.get("stream").isTrue()
                 && !target.has(Quirk.NO_STREAM_OPTIONS)
                 && !target.destination().omits("stream_options")
@@ -264,23 +282,42 @@ fitSampling();
     }
 
     private void switchThinking() {
-boolean forced = root.text("tool_choice").equals("required") || root.get("tool_choice").has("function");
-if (forced && !NO_EFFORT.equals(effort())) { target.changes().add("turned thinking off: it cannot go with a forced tool call"); }
-if (forced || NO_EFFORT.equals(effort())) { root.put("thinking", Node.typed("disabled")).remove("reasoning_effort"); }
-}
+        boolean forced = root.text("tool_choice").equals("required")
+                || root.get("tool_choice").has("function");
+        if (forced && !NO_EFFORT.equals(effort())) {
+            target.changes().add("turned thinking off: it cannot go with a forced tool call");
+        }
+        if (forced || NO_EFFORT.equals(effort())) {
+            root.put("thinking", Node.typed("disabled")).remove("reasoning_effort");
+        }
+    }
 
-/** Claude caches nothing without a marker. A client that places its own is left to it. */
-private void markForCache() {
-List<Node> messages = history().elements();
-boolean marked = root.has("cache_control") || messages.stream().anyMatch(message -> message.has("cache_control") || message.get("content").elements().stream().anyMatch(part -> part.has("cache_control")));
-if (marked || messages.isEmpty()) { return; }
-// The first serves every conversation with these instructions, and the last this one's next turn.
-for (Node message : instructs(messages.getFirst()) ? List.of(messages.getFirst(), messages.getLast()) : List.of(messages.getLast())) {
-if (message.get("content").hasText()) { message.put("content", Node.array().add(Node.typed("text").put("text", message.get("content")))); }
-message.get("content").elements().reversed().stream().filter(part -> part.has("text")).findFirst().ifPresent(part -> part.put("cache_control", Node.typed("ephemeral")));
-} }
+    /** Claude caches nothing without a marker. A client that places its own is left to it. */
+    private void markForCache() {
+        List<Node> messages = history().elements();
+        boolean marked = root.has("cache_control")
+                || messages.stream()
+                        .anyMatch(message -> message.has("cache_control")
+                                || message.get("content").elements().stream()
+                                        .anyMatch(part -> part.has("cache_control")));
+        if (marked || messages.isEmpty()) {
+            return;
+        }
+        // The first serves every conversation with these instructions, and the last this one's next turn.
+        for (Node message : instructs(messages.getFirst())
+                ? List.of(messages.getFirst(), messages.getLast())
+                : List.of(messages.getLast())) {
+            if (message.get("content").hasText()) {
+                message.put("content", Node.array().add(Node.typed("text").put("text", message.get("content"))));
+            }
+            message.get("content").elements().reversed().stream()
+                    .filter(part -> part.has("text"))
+                    .findFirst()
+                    .ifPresent(part -> part.put("cache_control", Node.typed("ephemeral")));
+        }
+    }
 
-@Override
+    @Override
     public List<String> limitFields() {
         return target.has(Quirk.MAX_COMPLETION_TOKENS)
                 ? List.of("max_completion_tokens", "max_tokens")

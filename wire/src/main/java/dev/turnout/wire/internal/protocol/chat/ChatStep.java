@@ -16,10 +16,12 @@ record ChatStep(Node message, Recipient target) implements AssistantStep {
     static final String REASONING_CONTENT = "reasoning_content";
 
     @Override
-    public Node first() { return message; }
+    public Node first() {
+        return message;
+    }
 
-@Override
-public String text() {
+    @Override
+    public String text() {
         return message.text("content") + message.get("content").joinTexts("");
     }
 

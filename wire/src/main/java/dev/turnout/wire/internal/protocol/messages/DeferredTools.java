@@ -34,19 +34,29 @@ final class DeferredTools {
                         .remove("tool_name"));
     }
 
-/** Carries out a system message's changes to the tools, and puts words in their place, for a model that takes none. */
-static void applyChanges(Node body, Node message, Changes changes) {
-for (Node block : message.get("content").elements()) {
-boolean adds = block.type().equals("tool_addition");
-if (!adds && !block.type().equals("tool_removal")) { continue; }
-Node definition = block.get("tool").get("definition");
-String name = (definition.present() ? definition : block.get("tool")).text("name");
-for (Node tool : body.get("tools").elements()) {
-if (tool.text("name").equals(name)) { (adds && !definition.present() ? tool.get("defer_loading") : tool).remove(); }
-}
-if (definition.present()) { (body.get("tools").isArray() ? body : body.put("tools", Node.array())).get("tools").add(definition); }
-block.insertBefore(Node.typed("text").put("text", "The tool " + name + (adds ? " is now available." : " is no longer available.")));
-block.remove();
-changes.add("made a change of tools in the list of tools: this model takes none in a message");
-} }
+    /** Carries out a system message's changes to the tools, and puts words in their place, for a model that takes none. */
+    static void applyChanges(Node body, Node message, Changes changes) {
+        for (Node block : message.get("content").elements()) {
+            boolean adds = block.type().equals("tool_addition");
+            if (!adds && !block.type().equals("tool_removal")) {
+                continue;
+            }
+            Node definition = block.get("tool").get("definition");
+            String name = (definition.present() ? definition : block.get("tool")).text("name");
+            for (Node tool : body.get("tools").elements()) {
+                if (tool.text("name").equals(name)) {
+                    (adds && !definition.present() ? tool.get("defer_loading") : tool).remove();
+                }
+            }
+            if (definition.present()) {
+                (body.get("tools").isArray() ? body : body.put("tools", Node.array()))
+                        .get("tools")
+                        .add(definition);
+            }
+            block.insertBefore(Node.typed("text")
+                    .put("text", "The tool " + name + (adds ? " is now available." : " is no longer available.")));
+            block.remove();
+            changes.add("made a change of tools in the list of tools: this model takes none in a message");
+        }
+    }
 }

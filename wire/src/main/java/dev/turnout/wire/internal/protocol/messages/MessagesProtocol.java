@@ -104,12 +104,12 @@ public final class MessagesProtocol implements ClientProtocol {
     }
 
     @Override
-public void askForTier(String tier, ObjectNode fields, Map<String, String> headers) {
-fields.put("speed", "fast");
-headers.merge(BETAS, "fast-mode-2026-02-01", (others, flag) -> others + "," + flag);
-}
+    public void askForTier(String tier, ObjectNode fields, Map<String, String> headers) {
+        fields.put("speed", "fast");
+        headers.merge(BETAS, "fast-mode-2026-02-01", (others, flag) -> others + "," + flag);
+    }
 
-@Override
+    @Override
     public RequestDecoder requestDecoder(Node body) {
         return new MessagesRequestDecoder(body);
     }
@@ -190,7 +190,8 @@ headers.merge(BETAS, "fast-mode-2026-02-01", (others, flag) -> others + "," + fl
 
     @Override
     public ReplyCodec.Encoder replyEncoder(ReplyIdentity identity, ReplyShape client, Consumer<ObjectNode> out) {
-        return new MessagesReplyEncoder(identity, client.stream() ? client.promptTokens().getAsLong() : 0, out);
+        return new MessagesReplyEncoder(
+                identity, client.stream() ? client.promptTokens().getAsLong() : 0, out);
     }
 
     @Override

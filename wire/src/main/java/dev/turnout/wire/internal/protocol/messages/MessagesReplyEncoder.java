@@ -16,7 +16,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Writes blocks as Messages events. */
 final class MessagesReplyEncoder implements ReplyCodec.Encoder {
     private final ReplyIdentity identity;
-private final long promptTokens;
+    private final long promptTokens;
     private final Consumer<ObjectNode> out;
     private final StringBuilder arguments = new StringBuilder();
     private List<ObjectNode> closing = List.of();
@@ -24,7 +24,8 @@ private final long promptTokens;
     private int index = -1;
 
     MessagesReplyEncoder(ReplyIdentity identity, long promptTokens, Consumer<ObjectNode> out) {
-        this.identity = identity; this.promptTokens = promptTokens;
+        this.identity = identity;
+        this.promptTokens = promptTokens;
         this.out = out;
     }
 
@@ -82,7 +83,8 @@ private final long promptTokens;
     private void ensureBegun() {
         if (index < 0) {
             ObjectNode message = MessagesProtocol.stamp(Json.object(), identity);
-            out.accept(MessagesProtocol.messageStart(message.set("usage", MessagesUsage.write(Usage.of(promptTokens, 0)))));
+            out.accept(MessagesProtocol.messageStart(
+                    message.set("usage", MessagesUsage.write(Usage.of(promptTokens, 0)))));
         }
     }
 

@@ -143,19 +143,24 @@ final class MessagesRequestBody extends RequestBody {
     }
 
     @Override
-    protected String sureEffort(String asked) { return asked; }
+    protected String sureEffort(String asked) {
+        return asked;
+    }
 
-/** Clients send one message as a string or as a block, and thinking is bound to it either way. So the note is a block. */
-@Override
-protected void addText(Node entry, String text) {
-if (entry.get("content").hasText()) { entry.put("content", Node.array().add(Node.typed("text").put("text", entry.get("content")))); }
-super.addText(entry, text);
-}
+    /** Clients send one message as a string or as a block, and thinking is bound to it either way. So the note is a block. */
+    @Override
+    protected void addText(Node entry, String text) {
+        if (entry.get("content").hasText()) {
+            entry.put("content", Node.array().add(Node.typed("text").put("text", entry.get("content"))));
+        }
+        super.addText(entry, text);
+    }
 
-@Override
-public Integer requiredLimit() {
+    @Override
+    public Integer requiredLimit() {
         return Objects.requireNonNullElse(
-                target.destination().maxOutputTokens(), target.has(Quirk.SHORT_OUTPUT) ? SHORT_LIMIT : target.has(Quirk.CLAUDE) ? CLAUDE_LIMIT : USUAL_LIMIT);
+                target.destination().maxOutputTokens(),
+                target.has(Quirk.SHORT_OUTPUT) ? SHORT_LIMIT : target.has(Quirk.CLAUDE) ? CLAUDE_LIMIT : USUAL_LIMIT);
     }
 
     @Override
@@ -236,7 +241,8 @@ public Integer requiredLimit() {
         List<Node> messages = history().elements();
         if (!messages.isEmpty() && messages.getLast().text("role").equals("assistant")) {
             trimPrefill(messages.getLast());
-        } answerPrefill();
+        }
+        answerPrefill();
     }
 
     private void placeSystemMessages() {
@@ -272,7 +278,7 @@ public Integer requiredLimit() {
     }
 
     private void demoteWithoutSettings(Node message) {
-DeferredTools.applyChanges(root, message, target.changes());
+        DeferredTools.applyChanges(root, message, target.changes());
         for (Node member : message.members()) {
             if (!member.key().equals("role") && !member.key().equals("content")) {
                 member.remove();
@@ -311,15 +317,21 @@ DeferredTools.applyChanges(root, message, target.changes());
             target.changes().notInFormat("reasoning_effort");
         }
         if (target.has(Quirk.NO_FORCED_TOOL) && thinking.forcesTool()) {
-            throw target.cannotDo("a tool_choice that forces a call", "Set it to auto, and ask for the call in words"); }
-if (target.has(Quirk.NO_FAST_TIER)) { target.changes().drop(root, "speed", REFUSED); }
+            throw target.cannotDo("a tool_choice that forces a call", "Set it to auto, and ask for the call in words");
+        }
+        if (target.has(Quirk.NO_FAST_TIER)) {
+            target.changes().drop(root, "speed", REFUSED);
+        }
         thinking.fitModel();
     }
 
     @Override
     public void finish() {
         thinking.fitRequest();
-        CacheMarkers.place(root, target, target.has(Quirk.CACHE_MARKERS) && !target.destination().omits("cache_control"));
+        CacheMarkers.place(
+                root,
+                target,
+                target.has(Quirk.CACHE_MARKERS) && !target.destination().omits("cache_control"));
     }
 
     @Override

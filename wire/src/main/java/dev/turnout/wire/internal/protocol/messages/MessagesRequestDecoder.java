@@ -79,7 +79,7 @@ final class MessagesRequestDecoder extends RequestDecoder {
         }
         for (Node message : Expect.objects(body.get("messages"))) {
             DeferredTools.applyChanges(body, message, losses);
-Node content = message.get("content");
+            Node content = message.get("content");
             add(role(message), readContent(Expect.that(content, content.present(), "a string or an array")));
             for (Node member : message.members()) {
                 if (!member.key().equals("role") && !member.key().equals("content") && member.present()) {

@@ -6,16 +6,22 @@ import dev.turnout.wire.internal.request.codec.BlockStep;
 /** An assistant message of the Messages format, whose content is blocks. */
 final class MessagesStep extends BlockStep {
     private final Node message;
-private final Node content;
+    private final Node content;
 
-    MessagesStep(Node message) { super(message.get("content").elements(),
+    MessagesStep(Node message) {
+        super(
+                message.get("content").elements(),
                 MessagesStep::isThinking,
                 block -> block.type().equals("tool_use"),
                 "id");
-        this.message = message; this.content = message.get("content"); }
+        this.message = message;
+        this.content = message.get("content");
+    }
 
-@Override
-public Node first() { return message; }
+    @Override
+    public Node first() {
+        return message;
+    }
 
     static boolean isThinking(Node block) {
         String type = block.type();

@@ -1,8 +1,8 @@
 package dev.turnout.wire.internal.protocol.messages;
-import dev.turnout.wire.internal.request.codec.ModelTraits;
 
 import dev.turnout.wire.internal.json.Node;
 import dev.turnout.wire.internal.model.ModelTable;
+import dev.turnout.wire.internal.request.codec.ModelTraits;
 import dev.turnout.wire.internal.request.codec.Quirk;
 import dev.turnout.wire.internal.request.codec.Recipient;
 import dev.turnout.wire.internal.request.codec.RequestBody;
@@ -25,7 +25,15 @@ record Thinking(Node root, Recipient target) {
         double budget = root.get(THINKING).get(BUDGET).number();
         return switch (root.get(THINKING).type()) {
             case "disabled" -> RequestView.NO_EFFORT;
-            case "enabled" -> stated != null ? stated : ModelTraits.EFFORTS.stream().filter(word -> budget == ModelTable.thinkingBudget(word) && !word.equals(RequestView.NO_EFFORT)).findFirst().filter(word -> target.has(Quirk.REASONS)).orElse(budget < 4096 ? "low" : budget < 16384 ? "medium" : "high");
+            case "enabled" ->
+                stated != null
+                        ? stated
+                        : ModelTraits.EFFORTS.stream()
+                                .filter(word -> budget == ModelTable.thinkingBudget(word)
+                                        && !word.equals(RequestView.NO_EFFORT))
+                                .findFirst()
+                                .filter(word -> target.has(Quirk.REASONS))
+                                .orElse(budget < 4096 ? "low" : budget < 16384 ? "medium" : "high");
             case "between_tools" -> "low";
             default -> stated;
         };
@@ -90,12 +98,15 @@ record Thinking(Node root, Recipient target) {
     void fitRequest() {
         String type = root.get(THINKING).type();
         if (type.equals("enabled")) {
-            fitBudget(); }
-if (!root.get(THINKING).type().matches("enabled|adaptive") && !target.has(Quirk.ALWAYS_THINKS)) {
-// This edit is refused without thinking, and would have nothing to clear.
-root.get("context_management").get("edits").elements().stream().filter(edit -> edit.type().startsWith("clear_thinking")).forEach(Node::remove);
-}
-fitSampling();
+            fitBudget();
+        }
+        if (!root.get(THINKING).type().matches("enabled|adaptive") && !target.has(Quirk.ALWAYS_THINKS)) {
+            // This edit is refused without thinking, and would have nothing to clear.
+            root.get("context_management").get("edits").elements().stream()
+                    .filter(edit -> edit.type().startsWith("clear_thinking"))
+                    .forEach(Node::remove);
+        }
+        fitSampling();
     }
 
     private void fitBudget() {

@@ -41,10 +41,12 @@ public abstract class OpenAiRequestBody extends RequestBody {
     }
 
     /** Fits the effort to the model, whoever asked for it. */
-protected final void fitEffort() {
-String asked = effort();
-if (asked != null && !asked.equals(target.destination().traits().nearestEffort(asked, false))) { setEffort(noting(asked, target.destination().traits().nearestEffort(asked, false))); }
-}
+    protected final void fitEffort() {
+        String asked = effort();
+        if (asked != null && !asked.equals(target.destination().traits().nearestEffort(asked, false))) {
+            setEffort(noting(asked, target.destination().traits().nearestEffort(asked, false)));
+        }
+    }
 
     protected abstract Node forcedTool(String name);
 
@@ -57,7 +59,13 @@ if (asked != null && !asked.equals(target.destination().traits().nearestEffort(a
         if (target.has(Quirk.OPENAI_REASONER) ? !NO_EFFORT.equals(effort()) : target.has(Quirk.NO_SAMPLING)) {
             Stream.of("temperature", "top_p")
                     .filter(field -> root.get(field).number() != 1)
-                    .forEach(field -> target.changes().drop(root, field, target.has(Quirk.OPENAI_REASONER) ? "this model refuses it while it reasons" : REFUSED));
+                    .forEach(field -> target.changes()
+                            .drop(
+                                    root,
+                                    field,
+                                    target.has(Quirk.OPENAI_REASONER)
+                                            ? "this model refuses it while it reasons"
+                                            : REFUSED));
         }
     }
 }

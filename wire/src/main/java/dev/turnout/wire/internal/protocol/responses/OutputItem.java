@@ -35,9 +35,13 @@ final class OutputItem {
         String id = JsonFields.text(item, "id");
         this.place = new ItemPosition(index, id.isEmpty() ? out.identity().id(idPrefix(type), index) : id);
         this.call = callOf(out, item);
-if (JsonFields.isIdentifier(JsonFields.text(item, "phase"))) {
-out.keepState(new Part.Signature(Format.OPENAI_RESPONSES, JsonFields.typed(ResponsesItems.PHASE).set("phase", item.get("phase")).toString()));
-}
+        if (JsonFields.isIdentifier(JsonFields.text(item, "phase"))) {
+            out.keepState(new Part.Signature(
+                    Format.OPENAI_RESPONSES,
+                    JsonFields.typed(ResponsesItems.PHASE)
+                            .set("phase", item.get("phase"))
+                            .toString()));
+        }
         this.block = switch (type) {
             case "message" -> out.start(new Block.Text());
             case "reasoning" -> out.start(new Block.Reasoning(true));

@@ -7,9 +7,9 @@ import java.util.Set;
 /** How the items of a Responses history are told apart. */
 final class ResponsesItems {
     /** The type of Turnout's own marker for the phase of the message after it. No provider is sent one. */
-static final String PHASE = "turnout_phase";
+    static final String PHASE = "turnout_phase";
 
-/** What the client supplies, besides messages and outputs. */
+    /** What the client supplies, besides messages and outputs. */
     private static final Set<String> FROM_CLIENT = Set.of(
             "agent_message",
             "additional_tools",

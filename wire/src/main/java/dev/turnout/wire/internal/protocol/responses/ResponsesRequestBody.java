@@ -174,7 +174,7 @@ final class ResponsesRequestBody extends OpenAiRequestBody {
 
     @Override
     public void fitHistory() {
-restorePhases();
+        restorePhases();
         for (Node item : items()) {
             if (item.has("id") && isForeign(item.text("id"), item)) {
                 forgetId(item);
@@ -186,21 +186,33 @@ restorePhases();
     }
 
     /**
- * Labels assistant messages as commentary or final answers again. A marker stands before each message whose phase was
- * kept. An answer too short to be recognised has none, and is a final one if nothing of the model's follows it.
- */
-private void restorePhases() {
-String phase = null;
-boolean marked = false;
-Node unlabelled = null;
-for (Node item : items()) {
-if (item.type().equals(ResponsesItems.PHASE)) { phase = item.text("phase"); marked = true; item.remove(); continue; }
-if (marked && unlabelled != null && !ResponsesItems.fromModel(item)) { unlabelled.put("phase", "final_answer"); }
-unlabelled = item.text("role").equals("assistant") && !item.has("phase") ? item : null;
-if (unlabelled != null && phase != null) { item.put("phase", phase); unlabelled = null; phase = null; }
-} }
+     * Labels assistant messages as commentary or final answers again. A marker stands before each message whose phase was
+     * kept. An answer too short to be recognised has none, and is a final one if nothing of the model's follows it.
+     */
+    private void restorePhases() {
+        String phase = null;
+        boolean marked = false;
+        Node unlabelled = null;
+        for (Node item : items()) {
+            if (item.type().equals(ResponsesItems.PHASE)) {
+                phase = item.text("phase");
+                marked = true;
+                item.remove();
+                continue;
+            }
+            if (marked && unlabelled != null && !ResponsesItems.fromModel(item)) {
+                unlabelled.put("phase", "final_answer");
+            }
+            unlabelled = item.text("role").equals("assistant") && !item.has("phase") ? item : null;
+            if (unlabelled != null && phase != null) {
+                item.put("phase", phase);
+                unlabelled = null;
+                phase = null;
+            }
+        }
+    }
 
-private boolean isForeign(String id, Node item) {
+    private boolean isForeign(String id, Node item) {
         return ReplyIdentity.isMinted(id)
                 || (target.has(Quirk.OPENAI)
                         && !id.startsWith(OPENAI_ID_PREFIXES.getOrDefault(ResponsesItems.type(item), "")));
@@ -242,7 +254,8 @@ private boolean isForeign(String id, Node item) {
     /** Reasoning that the provider does not store can come back only in encrypted form. */
     @Override
     public void finish() {
-        fitEffort(); fitSampling();
+        fitEffort();
+        fitSampling();
         boolean reasons = target.has(Quirk.OPENAI_REASONER) || root.has("reasoning");
         if (reasons
                 && root.get("store").isFalse()

@@ -59,6 +59,8 @@ final class ResponsesStep extends BlockStep {
         }
     }
 
-@Override
-public Node first() { return entries.getFirst(); }
+    @Override
+    public Node first() {
+        return entries.getFirst();
+    }
 }

@@ -150,14 +150,14 @@ public final class ReplySink {
     }
 
     /** Keeps something that its provider wants back before the next block, and that no client is shown. */
-public void keepState(Part.Signature state) {
-track();
-int block = start(new Block.Reasoning(true));
-events.accept(new StreamEvent.Signed(block, state));
-end(block);
-}
+    public void keepState(Part.Signature state) {
+        track();
+        int block = start(new Block.Reasoning(true));
+        events.accept(new StreamEvent.Signed(block, state));
+        end(block);
+    }
 
-public void opaque(Part.Native part) {
+    public void opaque(Part.Native part) {
         keep(part.json());
         hasOutput = true;
         lost(JsonFields.isIdentifier(part.type()) ? part.type() : "an unknown block");

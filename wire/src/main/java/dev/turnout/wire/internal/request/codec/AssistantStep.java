@@ -6,9 +6,9 @@ import java.util.List;
 /** One answer of a model, as a history holds it. */
 public interface AssistantStep {
     /** The entry of the history with which it begins. */
-Node first();
+    Node first();
 
-/** The visible text. */
+    /** The visible text. */
     String text();
 
     /** The readable reasoning. */

@@ -17,7 +17,8 @@ public record DecodedRequest(
         Conversation conversation,
         IdentityHashMap<Object, String> cacheMarkers,
         List<ClientTool> clientTools,
-        List<String> losses, List<String> providerTools) {
+        List<String> losses,
+        List<String> providerTools) {
     /** A conversation that was made in code. */
     public static DecodedRequest of(Conversation conversation) {
         List<ClientTool> tools = conversation.tools().stream()

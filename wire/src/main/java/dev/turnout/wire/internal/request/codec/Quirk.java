@@ -33,23 +33,23 @@ public enum Quirk {
     /** Refuses tools in Chat unless the effort is {@code none}. */
     CHAT_TOOLS_WITHOUT_REASONING,
     /** Is known to take a reasoning setting. */
-REASONS,
-/** Thinks unless it is sent {@code thinking: disabled} in Chat, and cannot be forced to call a tool meanwhile. */
-THINKING_SWITCH,
-/** Takes its reasoning setting as OpenRouter's object. */
-REASONING_OBJECT,
-/** Takes a token budget for thinking in Gemini's format, and no level. */
-THINKING_BUDGET,
-/** Refuses {@code speed}. */
-NO_FAST_TIER,
-/** Refuses or ignores sampling settings. */
-NO_SAMPLING,
-/** Refuses a conversation that ends with its own message. */
-NO_PREFILL,
-NO_IMAGES,
-/** Caches a prompt only up to a block that is marked. */
-CACHE_MARKERS,
-/** Refuses any reasoning setting. */
+    REASONS,
+    /** Thinks unless it is sent {@code thinking: disabled} in Chat, and cannot be forced to call a tool meanwhile. */
+    THINKING_SWITCH,
+    /** Takes its reasoning setting as OpenRouter's object. */
+    REASONING_OBJECT,
+    /** Takes a token budget for thinking in Gemini's format, and no level. */
+    THINKING_BUDGET,
+    /** Refuses {@code speed}. */
+    NO_FAST_TIER,
+    /** Refuses or ignores sampling settings. */
+    NO_SAMPLING,
+    /** Refuses a conversation that ends with its own message. */
+    NO_PREFILL,
+    NO_IMAGES,
+    /** Caches a prompt only up to a block that is marked. */
+    CACHE_MARKERS,
+    /** Refuses any reasoning setting. */
     NO_REASONING,
     /** Refuses {@code reasoning_content} in the history. */
     NO_REASONING_CONTENT,

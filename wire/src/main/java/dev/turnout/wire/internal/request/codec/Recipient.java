@@ -1,7 +1,7 @@
 package dev.turnout.wire.internal.request.codec;
-import dev.turnout.wire.internal.UnsupportedRequestException;
 
 import dev.turnout.wire.Format;
+import dev.turnout.wire.internal.UnsupportedRequestException;
 import java.util.Set;
 
 /** The model that one request is being written for, and the record of what had to change for it. */
@@ -23,12 +23,17 @@ public record Recipient(Destination destination, Set<Quirk> quirks, Changes chan
     }
 
     /** The refusal of something that this model cannot do and that the answer depends on. */
-public UnsupportedRequestException cannotDo(String what, String remedy) {
-return new UnsupportedRequestException("The request holds " + what + ", which " + destination.model() + " does not take. " + remedy + ".", false);
-}
+    public UnsupportedRequestException cannotDo(String what, String remedy) {
+        return new UnsupportedRequestException(
+                "The request holds " + what + ", which " + destination.model() + " does not take. " + remedy + ".",
+                false);
+    }
 
-/** The refusal of something that this format cannot express and that the answer depends on. */
+    /** The refusal of something that this format cannot express and that the answer depends on. */
     public UnsupportedRequestException cannotTake(String what, String remedy) {
-        return new UnsupportedRequestException("The request holds " + what + ", which cannot be sent to a target of the format " + format() + ". " + remedy + ".", false);
+        return new UnsupportedRequestException(
+                "The request holds " + what + ", which cannot be sent to a target of the format " + format() + ". "
+                        + remedy + ".",
+                false);
     }
 }

@@ -76,27 +76,35 @@ public abstract class RequestBody extends RequestView {
 
     /** Sets the effort of a client of another format. */
     public final void carryEffort(String asked) {
-if (!target.has(Quirk.REASONS) && !target.has(Quirk.NO_REASONING)) {
-target.changes().add("dropped the reasoning effort: this model is not known to take one");
-} else if (!target.has(Quirk.NO_REASONING) || !NO_EFFORT.equals(asked)) {
-setEffort(noting(asked, sureEffort(asked)));
-} }
+        if (!target.has(Quirk.REASONS) && !target.has(Quirk.NO_REASONING)) {
+            target.changes().add("dropped the reasoning effort: this model is not known to take one");
+        } else if (!target.has(Quirk.NO_REASONING) || !NO_EFFORT.equals(asked)) {
+            setEffort(noting(asked, sureEffort(asked)));
+        }
+    }
 
-/** The nearest effort that the model is sure to take. */
-protected String sureEffort(String asked) { return target.destination().traits().nearestEffort(asked, true); }
+    /** The nearest effort that the model is sure to take. */
+    protected String sureEffort(String asked) {
+        return target.destination().traits().nearestEffort(asked, true);
+    }
 
-protected final String noting(String asked, String sent) {
-if (!asked.equals(sent)) { target.changes().add("sent reasoning effort " + SafeNames.shown(asked) + " as " + sent); }
-return sent;
-}
+    protected final String noting(String asked, String sent) {
+        if (!asked.equals(sent)) {
+            target.changes().add("sent reasoning effort " + SafeNames.shown(asked) + " as " + sent);
+        }
+        return sent;
+    }
 
-/** Asks a model that cannot continue its own message to go on in a new one. */
-protected final void answerPrefill() {
-List<Node> entries = history().elements();
-if (target.has(Quirk.NO_PREFILL) && !entries.isEmpty() && entries.getLast().text("role").equals("assistant")) {
-appendNote("Continue your last message from exactly where it stops, and repeat none of it.");
-target.changes().add("asked the model to continue the last message: it takes no prefill");
-} }
+    /** Asks a model that cannot continue its own message to go on in a new one. */
+    protected final void answerPrefill() {
+        List<Node> entries = history().elements();
+        if (target.has(Quirk.NO_PREFILL)
+                && !entries.isEmpty()
+                && entries.getLast().text("role").equals("assistant")) {
+            appendNote("Continue your last message from exactly where it stops, and repeat none of it.");
+            target.changes().add("asked the model to continue the last message: it takes no prefill");
+        }
+    }
 
     public abstract void prependInstructions(String text);
 
@@ -131,22 +139,34 @@ target.changes().add("asked the model to continue the last message: it takes no 
     }
 
     /** Adds text to the final message if that is a user's, or else as a new one. */
-    public final void appendNote(String text) { addNote(text, null); }
+    public final void appendNote(String text) {
+        addNote(text, null);
+    }
 
-/** The same for the history as it stood before an entry. */
-public final void addNote(String text, @Nullable Node before) {
-List<Node> entries = history().elements();
-int end = before == null ? entries.size() : entries.indexOf(before);
-if (end > 0 && entries.get(end - 1).text("role").equals("user")) { addText(entries.get(end - 1), text); }
-else if (before == null) { history().add(userEntry(text)); }
-else { before.insertBefore(userEntry(text)); }
-}
+    /** The same for the history as it stood before an entry. */
+    public final void addNote(String text, @Nullable Node before) {
+        List<Node> entries = history().elements();
+        int end = before == null ? entries.size() : entries.indexOf(before);
+        if (end > 0 && entries.get(end - 1).text("role").equals("user")) {
+            addText(entries.get(end - 1), text);
+        } else if (before == null) {
+            history().add(userEntry(text));
+        } else {
+            before.insertBefore(userEntry(text));
+        }
+    }
 
-protected Node userEntry(String text) { return Node.object().put("role", "user").put("content", text); }
+    protected Node userEntry(String text) {
+        return Node.object().put("role", "user").put("content", text);
+    }
 
-protected void addText(Node entry, String text) {
-if (entry.get("content").isArray()) { entry.get("content").add(textBlock(text)); } else { entry.put("content", paragraphs(entry.text("content"), text)); }
-}
+    protected void addText(Node entry, String text) {
+        if (entry.get("content").isArray()) {
+            entry.get("content").add(textBlock(text));
+        } else {
+            entry.put("content", paragraphs(entry.text("content"), text));
+        }
+    }
 
     public Node textBlock(String text) {
         return Node.typed("text").put("text", text);

@@ -85,7 +85,7 @@ public abstract class RequestDecoder {
         endBatch();
         Map<ClientTool, Tool> tools = new LinkedHashMap<>();
         List<String> providerTools = new ArrayList<>();
-for (ToolDeclaration declared : tools()) {
+        for (ToolDeclaration declared : tools()) {
             ClientTool tool = declared.tool();
             if (tool == null) {
                 providerTools.add(SafeNames.shown(declared.node().type()));

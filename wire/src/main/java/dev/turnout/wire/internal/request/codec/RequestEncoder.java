@@ -1,5 +1,4 @@
 package dev.turnout.wire.internal.request.codec;
-import java.util.regex.Pattern;
 
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
@@ -16,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -25,14 +25,15 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract class RequestEncoder {
     private static final String OWN_FORMAT = "Route it to a target of the client's own format";
-    
-/**
- * The provider's tools that agents offer on every turn beside their own, and can work without. A request that has no
- * other tool is asking for that one, and would take an answer from memory for its result.
- */
-private static final Pattern SPARE_TOOLS = Pattern.compile("web_search|web_fetch|x_search|image_generation|tool_search|advisor");
 
-private static final String INLINE = "Send the file's content in place of its id";
+    /**
+     * The provider's tools that agents offer on every turn beside their own, and can work without. A request that has no
+     * other tool is asking for that one, and would take an answer from memory for its result.
+     */
+    private static final Pattern SPARE_TOOLS =
+            Pattern.compile("web_search|web_fetch|x_search|image_generation|tool_search|advisor");
+
+    private static final String INLINE = "Send the file's content in place of its id";
 
     private static final Map<String, String> REMEDIES = Map.of(
             "item_reference", "Set store to false in the client, so that it sends whole items",
@@ -57,10 +58,12 @@ private static final String INLINE = "Send the file's content in place of its id
     /** Writes the history and the tools into a body. */
     public void encode(DecodedRequest prompt, Predicate<String> offered, Node body) {
         prompt.losses().forEach(target.changes()::add);
-for (String type : prompt.providerTools()) {
-if (prompt.clientTools().isEmpty() || !SPARE_TOOLS.matcher(type).lookingAt()) { throw target.cannotTake("the tool " + type + " of the client's own vendor", OWN_FORMAT); }
-target.changes().add("dropped the tool " + type + ": its provider defines it");
-}
+        for (String type : prompt.providerTools()) {
+            if (prompt.clientTools().isEmpty() || !SPARE_TOOLS.matcher(type).lookingAt()) {
+                throw target.cannotTake("the tool " + type + " of the client's own vendor", OWN_FORMAT);
+            }
+            target.changes().add("dropped the tool " + type + ": its provider defines it");
+        }
         markers = prompt.cacheMarkers();
         List<Message> history = ToolResultPairing.arrange(prompt.conversation().messages(), target.changes());
         if (history.isEmpty()) {

@@ -1,7 +1,7 @@
 package dev.turnout.wire.internal.request.codec;
-import java.util.stream.Stream;
 
 import dev.turnout.wire.internal.json.Node;
+import java.util.stream.Stream;
 
 /**
  * A call, or a result that answers one.
@@ -29,7 +29,11 @@ public record ToolCallRef(Node node, String idField, boolean isCall) {
 
     /** The arguments as JSON text. */
     public String arguments() {
-        Node arguments = function().get(Stream.of("input", "args").filter(function()::has).findFirst().orElse("arguments"));
+        Node arguments = function()
+                .get(Stream.of("input", "args")
+                        .filter(function()::has)
+                        .findFirst()
+                        .orElse("arguments"));
         if (arguments.key().equals("input") && arguments.isString()) {
             return Node.object().put("input", arguments).json();
         }
