@@ -63,7 +63,7 @@ class LaunchCommandTest {
         assertThat(failure("--url", gateway.provider.url(), "codex")).contains("lists no routes (HTTP 404)");
         FakeProvider stopped = FakeProvider.start();
         stopped.close();
-        assertThat(failure("--url", stopped.url(), "codex")).contains("run `turnout serve` first");
+        assertThat(failure("--url", stopped.url(), "codex")).contains("run `turnout serve` there");
         assertThat(folder.resolve("codex.out")).doesNotExist();
     }
 

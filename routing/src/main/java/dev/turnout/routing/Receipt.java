@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What ran for one turn, why, and what it cost. It holds no secret, and no conversation text beyond a judge's short
  * reason. {@code docs/receipts.md} describes each field.
+ * @param shadowCostUsd in shadow mode, an estimate of what the turn would have cost as the router chose
+ * @param sparedSubscription on a route with a target on a subscription, whether another target answered
  */
 public record Receipt(
         int version,
@@ -38,7 +40,9 @@ public record Receipt(
         BigDecimal knownCostUsd,
         @Nullable BigDecimal baselineCostUsd,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String error,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Task task) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Task task,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable BigDecimal shadowCostUsd,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean sparedSubscription) {
 
     /** The version of the format that this release writes. */
     public static final int VERSION = 1;
@@ -177,7 +181,9 @@ public record Receipt(
                 knownCostUsd,
                 baseline,
                 error,
-                part);
+                part,
+                shadowCostUsd,
+                sparedSubscription);
     }
 
     /** The receipt as one line of JSON. */

@@ -7,7 +7,7 @@ public interface State<T> {
     /** The value now, even if an earlier turn's {@link Turn#later} work may yet change it. */
     T peek();
 
-    /** The value once the later work of earlier turns has finished or lapsed. */
+    /** The value once the later work of earlier turns has finished, or has been waited for long enough. */
     T get();
 
     /** Changes the value atomically and returns the new one. The function may run more than once. */

@@ -22,6 +22,11 @@ public interface Target {
         return false;
     }
 
+    /** Whether it is known to take images. */
+    default boolean seesImages() {
+        return false;
+    }
+
     /** How many tokens it can hold, where that is known. */
     default OptionalInt contextWindow() {
         return OptionalInt.empty();

@@ -43,9 +43,14 @@ public interface Turn {
 
     /**
      * Runs work once the answer is complete, without delaying it. The work is dropped when the answer fails or the
-     * client leaves. While it runs, the receipt is incomplete and the session's next {@link State#get} waits.
+     * client leaves. While it runs, the receipt is incomplete and the session's next {@link State#get} waits, for up to four seconds.
      */
     void later(Runnable work);
+
+    /** Whether this route's judge has been timing out, so that a router had better judge {@link #later} than wait. */
+    default boolean judgeIsSlow() {
+        return false;
+    }
 
     /** Puts a step of the decision on the receipt, before the outcome's own or, from later work, after it. */
     void note(Decision decision);

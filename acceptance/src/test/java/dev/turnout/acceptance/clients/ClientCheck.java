@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The program behind {@code ./check-clients}: every real client on every provider API and over MCP, as tables. */
 public final class ClientCheck {
@@ -38,14 +39,18 @@ public final class ClientCheck {
         List<Agent> underRun = McpTrial.AGENTS.stream()
                 .filter(agent -> wanted.equals("RUN") || agents.contains(agent))
                 .toList();
-        if (agents.isEmpty() && overMcp.isEmpty() && underRun.isEmpty()) {
-            System.err.println("No such client; choose claude, codex, opencode, deepagents, mcp or run.");
+        List<Agent> launched = Stream.of(Agent.CLAUDE, Agent.CODEX)
+                .filter(agent -> wanted.equals("LAUNCH") || agents.contains(agent))
+                .toList();
+        if (agents.isEmpty() && overMcp.isEmpty() && underRun.isEmpty() && launched.isEmpty()) {
+            System.err.println("No such client; choose claude, codex, opencode, deepagents, mcp, run or launch.");
             System.exit(2);
         }
         ClientCheck check = new ClientCheck(Path.of(arguments[0]), Path.of(arguments[1]), Path.of(arguments[2]));
         check.throughTheGateway(agents);
         check.overMcp(overMcp);
         check.checkedWork(underRun);
+        check.withoutAGateway(launched);
         check.failures.forEach(failure -> System.out.println(failure + "\n"));
         System.out.println(check.passed + " passed, " + check.failures.size() + " failed");
         System.exit(check.failures.isEmpty() ? 0 : 1);
@@ -96,6 +101,22 @@ public final class ClientCheck {
             Trial mcp = trial(agent, ownFormat(agent), "mcp-checked");
             System.out.println("| " + agent.title + " |" + cell(ladder, new LadderTrial(ladder).run())
                     + cell(mcp, new McpTrial(mcp, false, true).run()));
+        }
+        System.out.println();
+    }
+
+    private void withoutAGateway(List<Agent> agents) throws IOException, InterruptedException {
+        if (agents.isEmpty()) {
+            return;
+        }
+        System.out.println("| Client | Launched alone, on a subscription | Picker and status line in a terminal |");
+        System.out.println("|---|---|---|");
+        for (Agent agent : agents) {
+            Trial plan = trial(agent, ownFormat(agent), "subscription");
+            Trial terminal = trial(agent, ownFormat(agent), "terminal");
+            System.out.println(
+                    "| " + agent.title + " |" + cell(plan, new LaunchTrial(plan).forcedModelOnASubscription())
+                            + cell(terminal, new LaunchTrial(terminal).inATerminal()));
         }
         System.out.println();
     }

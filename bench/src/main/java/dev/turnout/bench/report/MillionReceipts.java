@@ -128,6 +128,8 @@ public final class MillionReceipts {
                 cost,
                 escalated ? price : price.multiply(BigDecimal.valueOf(16)),
                 null,
+                null,
+                null,
                 null);
     }
 

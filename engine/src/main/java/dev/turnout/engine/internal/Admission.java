@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a route refuses before any model is called, and which target a request must go to. */
 final class Admission {
-    private static final String FORCE_HEADER = "x-turnout-target";
 
     /** The larger model's tokenizer decides when a client compacts. */
     private static final List<String> PREFERRED = List.of("opus", "sonnet", "haiku");
@@ -41,7 +40,8 @@ final class Admission {
             }
         }
         checkCredentials(asked);
-        String named = asked.headers().getOrDefault(FORCE_HEADER, "").strip();
+        String named =
+                asked.headers().getOrDefault(EngineRequest.FORCE_HEADER, "").strip();
         if (forced(asked) == null && asked.kind() == EngineRequest.Kind.COMPACTION) {
             throw refusal(
                     "responses_auxiliary_unsupported",
@@ -53,7 +53,8 @@ final class Admission {
             List<String> names = route.answerers().stream().map(Target::name).toList();
             throw refusal(
                     "invalid_request_error",
-                    FORCE_HEADER + " names no target of route " + route.id() + "; " + Suggestions.remedy(named, names));
+                    EngineRequest.FORCE_HEADER + " names no target of route " + route.id() + "; "
+                            + Suggestions.remedy(named, names));
         }
     }
 
@@ -86,7 +87,8 @@ final class Admission {
         if (asked.kind() == EngineRequest.Kind.COMPACTION) {
             return sameFormat(asked).orElse(null);
         }
-        String named = asked.headers().getOrDefault(FORCE_HEADER, "").strip();
+        String named =
+                asked.headers().getOrDefault(EngineRequest.FORCE_HEADER, "").strip();
         List<Target> targets =
                 named.isEmpty() ? List.of() : asked.route().route().targets();
         return Stream.concat(

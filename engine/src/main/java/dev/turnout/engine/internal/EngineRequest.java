@@ -25,6 +25,9 @@ public record EngineRequest(
         @Nullable String parentId,
         SpendingLimit spending,
         Map<String, String> headers) {
+    /** Names the target that must answer. */
+    public static final String FORCE_HEADER = "x-turnout-target";
+
     /** What is wanted. */
     public enum Kind {
         /** A whole answer. One that breaks halfway can be tried again. */

@@ -116,6 +116,8 @@ public final class ProxyReceipt {
                         BigDecimal.ZERO,
                         null,
                         error,
+                        null,
+                        null,
                         null));
     }
 

@@ -46,6 +46,7 @@ final class Api {
                 .add("POST", "/v1/decision", new RateLimitedEndpoint(limiter, new DecisionEndpoint(engine)))
                 .add("GET", "/v1/responses", Api::noWebSocket)
                 .add("GET", "/v1/models", new ModelsEndpoint(engine))
+                .add("GET", "/v1/launches/*", new LaunchesEndpoint(engine))
                 .add("GET", UpstreamPlans.ACCOUNT, forOwners(billing::account))
                 .add("PATCH", UpstreamPlans.SWITCH, billing::keepGoing)
                 .add("POST", "/api/billing/credits", billing::grantCredit)

@@ -43,6 +43,19 @@ record ModelsEndpoint(Engine engine) implements Endpoint {
                 .put("display_name", routeConfig.id())
                 .put("context_length", routeConfig.contextWindow());
         UsageLevel.of(routeConfig).ifPresent(level -> entry.put("usage_level", level.word()));
+        ObjectNode own = entry.putObject("turnout")
+                .put("context_window", routeConfig.usableWindow().orElse(null))
+                .put(
+                        "forwards_login_to",
+                        routeConfig.forwardingClients().stream()
+                                .map(client -> client.protocol().keyHeader().vendor())
+                                .findFirst()
+                                .orElse(null));
+        ArrayNode targets = own.putArray("targets");
+        routeConfig
+                .byPrice()
+                .forEach(
+                        target -> targets.addObject().put("name", target.name()).put("model", target.model()));
         entry.putObject("capabilities")
                 .put("streaming", true)
                 .put("tool_calling", routeConfig.features().get(Feature.TOOLS))

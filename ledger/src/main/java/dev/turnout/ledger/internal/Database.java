@@ -5,6 +5,8 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Function;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
@@ -14,11 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /** All that differs between SQLite and PostgreSQL. Every failure of the database is a {@link StoreException}. */
 interface Database extends AutoCloseable {
+    Logger POOL_LOG = Logger.getLogger("com.zaxxer.hikari");
     Pattern POSTGRES_URL = Pattern.compile("(?i)postgres(ql)?://");
     Pattern ANY_URL = Pattern.compile("(?i)jdbc:|postgres(ql)?:|.*://");
 
     /** Opens a file or a PostgreSQL URL, and brings its schema up to date. */
     static Database open(String location) {
+        // The pool would announce itself, and print a stack trace for each broken connection.
+        POOL_LOG.setLevel(Level.SEVERE);
         String place = location.strip();
         if (POSTGRES_URL.matcher(place).lookingAt()) {
             try {

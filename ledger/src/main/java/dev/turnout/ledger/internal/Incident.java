@@ -13,6 +13,7 @@ public enum Incident {
     FALLBACK(Sums.Count.FALLBACKS),
     REFUSAL(Sums.Count.REFUSED),
     FAILURE(Sums.Count.FAILED),
+    JUDGE_FAILURE(Sums.Count.JUDGE_FAILURES),
     REFUSED_TASK(Sums.Count.TASKS_REFUSED);
 
     private final Sums.Count count;
@@ -38,6 +39,8 @@ public enum Incident {
                 found.putIfAbsent(ESCALATION, decision.reasoning());
             } else if (source.startsWith("fallback:")) {
                 found.putIfAbsent(FALLBACK, decision.reasoning());
+            } else if (source.startsWith("judge_failed") || source.startsWith("unparseable")) {
+                found.putIfAbsent(JUDGE_FAILURE, decision.reasoning());
             }
         }
         if (receipt.fallbackActivated()) {

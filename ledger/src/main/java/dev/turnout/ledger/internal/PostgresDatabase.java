@@ -9,8 +9,6 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
@@ -18,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A database that replicas share. While it is down every caller fails at once, and one thread waits for its return. */
 final class PostgresDatabase implements Database {
-    private static final Logger POOL_LOG = Logger.getLogger("com.zaxxer.hikari");
+
     static final int CONNECTIONS = 10;
     private static final int RESERVED_CONNECTIONS = 3;
     private static final int WAIT_MS = 3_000;
@@ -48,8 +46,7 @@ final class PostgresDatabase implements Database {
     }
 
     static Database open(PostgresUrl url) {
-        // The pool would print a stack trace for each broken connection; the ledger reports an outage once.
-        POOL_LOG.setLevel(Level.SEVERE);
+
         PostgresDatabase database = null;
         try {
             HikariDataSource shared = new HikariDataSource(settings(url, CONNECTIONS));

@@ -9,6 +9,7 @@ import dev.turnout.wire.Usage;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,6 +57,36 @@ final class ReceiptSums {
             own.add(Count.CANCELLED, one(outcome == Receipt.Result.CANCELLED));
             receipt.calls().forEach(this::post);
             compare(own);
+            postAlternatives(own);
+        }
+    }
+
+    /** The same receipt with nothing but its judge's failure, which the sums of older schemas lack. */
+    ReceiptSums onlyJudgeFailure() {
+        incidents.keySet().retainAll(Set.of(Incident.JUDGE_FAILURE));
+        sums.clear();
+        sums.computeIfAbsent(head, unused -> new Sums()).add(Count.JUDGE_FAILURES, incidents.size());
+        return this;
+    }
+
+    private void postAlternatives(Sums own) {
+        Receipt.Attempt answer = receipt.calls().stream()
+                .filter(call -> call.purpose() == Receipt.Purpose.ANSWER)
+                .findFirst()
+                .orElse(null);
+        BigDecimal served = answer == null ? null : credible(answer.costUsd());
+        BigDecimal routed = credible(receipt.shadowCostUsd());
+        if (served != null && routed != null) {
+            own.add(Count.SHADOW_TURNS, 1);
+            own.add(Money.SHADOW_SAVING, served.subtract(routed));
+        }
+        own.add(Count.SUBSCRIPTION_TURNS, one(receipt.sparedSubscription() != null));
+        if (Boolean.TRUE.equals(receipt.sparedSubscription())) {
+            Usage usage = answer == null ? null : answer.usage();
+            own.add(Count.SPARED_TURNS, 1);
+            own.add(
+                    Count.SPARED_TOKENS,
+                    usage == null ? 0 : Math.clamp(usage.prompt() + usage.output(), 0, MOST_TOKENS));
         }
     }
 

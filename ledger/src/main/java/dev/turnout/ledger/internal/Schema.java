@@ -16,7 +16,7 @@ enum Schema {
     POSTGRES("BIGINT", "TEXT COLLATE \"C\"", "", "SELECT count(to_regclass('turnout_schema'))");
 
     /** The number of the last migration. */
-    static final int VERSION = 6;
+    static final int VERSION = 8;
 
     private final String rowNumber;
     private final String exactText;
@@ -69,6 +69,7 @@ enum Schema {
                         .dataSource(source)
                         .table("turnout_schema")
                         .locations("classpath:dev/turnout/ledger/schema")
+                        .javaMigrations(new JudgeFailuresMigration())
                         .failOnMissingLocations(true)
                         .placeholders(types)
                         .target(String.valueOf(version))

@@ -31,7 +31,9 @@ public final class Sums {
         /** What limits counted for the {@link Count#ESTIMATED_CALLS}. It is no part of {@link #COST}. */
         ESTIMATED_COST,
         /** What the {@link Count#CHECKED_ATTEMPTS} cost, which is a part of {@link #COST}. */
-        CHECKED_COST
+        CHECKED_COST,
+        /** What the {@link Count#SHADOW_TURNS} would have cost less, had the router's choices been served. */
+        SHADOW_SAVING
     }
 
     /** Tokens are those of every call but a judge's. */
@@ -69,7 +71,16 @@ public final class Sums {
         PROMPT_TOKENS,
         CACHE_READ_TOKENS,
         CACHE_WRITE_TOKENS,
-        OUTPUT_TOKENS
+        OUTPUT_TOKENS,
+        /** Turns on which a judge gave no verdict. */
+        JUDGE_FAILURES,
+        /** Turns in shadow mode whose saving could be estimated. */
+        SHADOW_TURNS,
+        /** Answered turns on routes with a subscription. */
+        SUBSCRIPTION_TURNS,
+        /** Those of them that another target answered. */
+        SPARED_TURNS,
+        SPARED_TOKENS
     }
 
     static final List<String> COLUMNS = Stream.concat(

@@ -74,6 +74,8 @@ class TotalsTest extends OnBothStores {
                 BigDecimal.TEN,
                 BigDecimal.ONE,
                 null,
+                null,
+                null,
                 null);
     }
 

@@ -1,6 +1,7 @@
 package dev.turnout.cli.internal.demo;
 
 import dev.turnout.cli.internal.common.StopSignal;
+import dev.turnout.cli.internal.common.TempFolder;
 import dev.turnout.cli.internal.ui.PageOptions;
 import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.delegation.internal.route.Routing;

@@ -1,5 +1,6 @@
 package dev.turnout.cli.internal.demo;
 
+import dev.turnout.cli.internal.common.TempFolder;
 import dev.turnout.cli.internal.delegate.InterruptOnSignal;
 import dev.turnout.cli.internal.delegate.ProgressView;
 import dev.turnout.cli.internal.delegate.ResultPrinter;

@@ -1,5 +1,6 @@
 package dev.turnout.cli.internal.demo;
 
+import dev.turnout.cli.internal.common.TempFolder;
 import dev.turnout.cli.internal.ui.PageOptions;
 import dev.turnout.engine.internal.config.RoutesConfig;
 import dev.turnout.engine.internal.config.RoutesFile;

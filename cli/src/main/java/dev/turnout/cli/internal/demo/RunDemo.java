@@ -1,6 +1,7 @@
 package dev.turnout.cli.internal.demo;
 
 import dev.turnout.cli.internal.common.ProcessEnvironment;
+import dev.turnout.cli.internal.common.TempFolder;
 import dev.turnout.cli.internal.run.RunCommand;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;

@@ -67,7 +67,9 @@ public record UsageBars(Ansi ansi, Instant now) {
                 + (plan.credential() == null ? "" : " (" + plan.credential() + ")")
                 + (window.pausedReason() == null ? "" : ", paused: " + window.pausedReason())));
         window.gauges().forEach(gauge -> lines.add(bar(gauge).stripTrailing()));
-        lines.add(credit(window.creditUsd(), window.keepGoing()));
+        if (!UpstreamPlans.Plan.LATEST_LOGIN.equals(plan.credential())) {
+            lines.add(credit(window.creditUsd(), window.keepGoing()));
+        }
         return lines;
     }
 

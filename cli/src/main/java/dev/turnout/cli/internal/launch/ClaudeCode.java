@@ -5,15 +5,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 final class ClaudeCode implements ClientLauncher {
-    /** Unless all are set, sub-agents and background calls ask for Claude models by name. */
-    private static final List<String> MODELS = List.of(
-            "ANTHROPIC_MODEL",
-            "ANTHROPIC_DEFAULT_HAIKU_MODEL",
-            "ANTHROPIC_DEFAULT_SONNET_MODEL",
-            "ANTHROPIC_DEFAULT_OPUS_MODEL",
-            "ANTHROPIC_DEFAULT_FABLE_MODEL");
 
     /** Each of these would send requests past the gateway. */
     private static final List<String> CLOUDS =
@@ -30,10 +27,21 @@ final class ClaudeCode implements ClientLauncher {
     }
 
     @Override
-    public List<String> configure(GatewayConnection gateway, Map<String, String> environment) {
+    public List<String> configure(GatewayConnection gateway, Map<String, String> environment, @Nullable Path folder) {
         Map<String, String> settings = new TreeMap<>();
         settings.put("ANTHROPIC_BASE_URL", gateway.origin());
-        MODELS.forEach(name -> settings.put(name, gateway.route()));
+        settings.put("ANTHROPIC_MODEL", gateway.route());
+        // Unless all four families are set, sub-agents and background calls ask for Claude models by name.
+        offer(settings, "DEFAULT_SONNET_MODEL", gateway.choices().getFirst());
+        offer(settings, "DEFAULT_OPUS_MODEL", gateway.choices().getLast());
+        offer(settings, "DEFAULT_FABLE_MODEL", gateway.choices().getLast());
+        offer(
+                settings,
+                "DEFAULT_HAIKU_MODEL",
+                new GatewayConnection.Choice(gateway.small(), gateway.small(), "The route for titles and searches"));
+        if (gateway.choices().size() > 1) {
+            offer(settings, "CUSTOM_MODEL_OPTION", gateway.choices().get(1));
+        }
         CLOUDS.forEach(name -> settings.put(name, "0"));
         // Marks compaction calls, so that they earn no strikes.
         settings.put("CLAUDE_CODE_GATEWAY_HINT_HEADERS", "1");
@@ -42,12 +50,58 @@ final class ClaudeCode implements ClientLauncher {
         // It takes a model that it does not know to hold a million tokens.
         settings.put("CLAUDE_CODE_MAX_CONTEXT_TOKENS", String.valueOf(gateway.contextWindow()));
         environment.putAll(settings);
-        // A bearer token outranks a saved login, and unlike an API key needs no approval at start.
-        environment.put("ANTHROPIC_AUTH_TOKEN", gateway.key());
         environment.remove("ANTHROPIC_API_KEY");
-        environment.remove("CLAUDE_CODE_OAUTH_TOKEN");
+        addHeader(environment, GatewayConnection.LAUNCH_HEADER, gateway.launch());
+        if (gateway.loginVendor().isEmpty()) {
+            // A bearer token outranks a saved login, and unlike an API key needs no approval at start.
+            environment.put("ANTHROPIC_AUTH_TOKEN", gateway.key());
+            environment.remove("CLAUDE_CODE_OAUTH_TOKEN");
+        } else {
+            environment.remove("ANTHROPIC_AUTH_TOKEN");
+            addHeader(environment, GatewayConnection.KEY_HEADER, gateway.key());
+        }
         // The `env` of the user's settings file outranks the real environment; this outranks both.
-        return List.of("--settings", Json.MAPPER.writeValueAsString(Map.of("env", settings)));
+        ObjectNode overlay = Json.object().putPOJO("env", settings);
+        if (folder != null) {
+            overlay.set("statusLine", statusLine(environment, folder.resolve(LaunchStatus.FILE)));
+        }
+        return List.of("--settings", Json.MAPPER.writeValueAsString(overlay));
+    }
+
+    @Override
+    public String loginVendor() {
+        return "Anthropic";
+    }
+
+    private static void offer(Map<String, String> settings, String slot, GatewayConnection.Choice choice) {
+        settings.put("ANTHROPIC_" + slot, choice.model());
+        settings.put("ANTHROPIC_" + slot + "_NAME", choice.title());
+        settings.put("ANTHROPIC_" + slot + "_DESCRIPTION", choice.description());
+    }
+
+    private static void addHeader(Map<String, String> environment, String name, String value) {
+        environment.merge("ANTHROPIC_CUSTOM_HEADERS", name + ": " + value, (own, added) -> own + "\n" + added);
+    }
+
+    /** The user's own status line, if any, and ours below it. */
+    private static ObjectNode statusLine(Map<String, String> environment, Path file) {
+        Path config = Logins.folder(
+                environment, "CLAUDE_CONFIG_DIR", Logins.home(environment).resolve(".claude"));
+        ObjectNode line = Stream.of(
+                        Path.of(".claude/settings.local.json"),
+                        Path.of(".claude/settings.json"),
+                        config.resolve("settings.json"))
+                .map(settings -> Logins.read(settings).path("statusLine"))
+                .filter(own -> own.path("command").isString())
+                .map(JsonNode::asObject)
+                .findFirst()
+                .orElseGet(Json::object);
+        String own = line.has("command")
+                ? "printf '%s\\n' \"$(\n" + line.path("command").stringValue() + "\n)\"; "
+                : "";
+        return line.put("type", "command")
+                .put("command", own + "cat " + ClientProcess.quoted(file.toString()))
+                .put("refreshInterval", line.path("refreshInterval").asInt(2));
     }
 
     @Override

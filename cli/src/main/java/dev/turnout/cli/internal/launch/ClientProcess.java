@@ -29,12 +29,17 @@ record ClientProcess(ClientLauncher client, List<String> command, Map<String, St
             List<String> arguments,
             RoutesFile routes,
             Map<String, String> inherited,
+            Path folder,
             Consumer<String> warn) {
         Map<String, String> environment = new HashMap<>(inherited);
-        Path home = Logins.folder(environment, "HOME", Path.of(System.getProperty("user.home")));
-        if (client.hasSubscription(home, environment)) {
-            warn.accept(client.program() + " is logged in to a subscription, which this run will not use. Its calls go"
-                    + " through the gateway's keys, and metered ones are billed by the token.");
+        if (!gateway.loginVendor().isEmpty() && !gateway.loginVendor().equals(client.loginVendor())) {
+            throw new ConfigException(gateway + " passes a login on to " + gateway.loginVendor() + ", and "
+                    + client.program() + " cannot give it one; choose another route with --route");
+        }
+        if (gateway.loginVendor().isEmpty() && client.hasSubscription(Logins.home(environment), environment)) {
+            warn.accept(
+                    client.program() + " is logged in to a subscription, which this run will not use. Its calls go"
+                            + " through the gateway's keys, and metered ones are billed by the token. `turnout init --subscription` keeps the login.");
         }
         if (Files.exists(routes.path())) {
             withhold(routes.secretVariables(), environment);
@@ -44,24 +49,25 @@ record ClientProcess(ClientLauncher client, List<String> command, Map<String, St
         }
         environment.remove(STORE_VARIABLE);
         List<String> command = new ArrayList<>(List.of(executable(client, environment)));
-        command.addAll(client.configure(gateway, environment));
+        command.addAll(client.configure(gateway, environment, folder));
         command.addAll(arguments);
         return new ClientProcess(client, command, environment);
     }
 
     /** Runs the client on our terminal, and returns its exit status. */
-    int run() throws InterruptedException {
+    int run() {
         ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
         builder.environment().clear();
         builder.environment().putAll(environment);
         try {
             Process process = builder.start();
             // A signal that ends us must not leave an agent working unseen.
-            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            try {
+                return process.waitFor();
+            } catch (InterruptedException signal) {
                 process.destroy();
-                process.onExit().join();
-            }));
-            return process.waitFor();
+                return process.onExit().join().exitValue();
+            }
         } catch (IOException e) {
             throw new ConfigException("could not start " + client.program() + ": " + e.getMessage());
         }
@@ -80,6 +86,11 @@ record ClientProcess(ClientLauncher client, List<String> command, Map<String, St
                 .collect(Collectors.toSet());
         environment.keySet().removeAll(names);
         environment.values().removeIf(value -> keys.contains(value.strip()));
+    }
+
+    /** A word that a shell takes as it is. */
+    static String quoted(String word) {
+        return "'" + word.replace("'", "'\\''") + "'";
     }
 
     static String executable(ClientLauncher client, Map<String, String> environment) {

@@ -2,9 +2,11 @@ package dev.turnout.cli.internal.launch;
 
 import dev.turnout.wire.internal.Json;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 final class Codex implements ClientLauncher {
     @Override
@@ -18,19 +20,35 @@ final class Codex implements ClientLauncher {
     }
 
     @Override
-    public List<String> configure(GatewayConnection gateway, Map<String, String> environment) {
+    public List<String> configure(GatewayConnection gateway, Map<String, String> environment, @Nullable Path folder) {
         environment.put(GatewayConnection.KEY_VARIABLE, gateway.key());
         // A provider of its own, because the built-in one tries WebSockets and compacts in a way that only OpenAI can.
-        return Stream.of(
-                        setting("model", gateway.route()),
-                        setting("model_context_window", gateway.contextWindow()),
-                        setting("model_provider", "turnout"),
-                        setting("model_providers.turnout.name", "Turnout"),
-                        setting("model_providers.turnout.base_url", gateway.origin() + "/v1"),
-                        setting("model_providers.turnout.wire_api", "responses"),
-                        setting("model_providers.turnout.env_key", GatewayConnection.KEY_VARIABLE))
-                .flatMap(setting -> Stream.of("-c", setting))
-                .toList();
+        List<String> settings = new ArrayList<>(List.of(
+                setting("model", gateway.route()),
+                setting("model_context_window", gateway.contextWindow()),
+                setting("model_provider", "turnout"),
+                setting("model_providers.turnout.name", "Turnout"),
+                setting("model_providers.turnout.base_url", gateway.origin() + "/v1"),
+                setting("model_providers.turnout.wire_api", "responses"),
+                setting("model_providers.turnout.http_headers." + GatewayConnection.LAUNCH_HEADER, gateway.launch())));
+        if (gateway.loginVendor().isEmpty()) {
+            settings.add(setting("model_providers.turnout.env_key", GatewayConnection.KEY_VARIABLE));
+        } else {
+            settings.add(setting("model_providers.turnout.requires_openai_auth", true));
+            settings.add(setting(
+                    "model_providers.turnout.env_http_headers." + GatewayConnection.KEY_HEADER,
+                    GatewayConnection.KEY_VARIABLE));
+        }
+        if (folder != null) {
+            CodexCatalogue.write(gateway, environment, folder)
+                    .ifPresent(file -> settings.add(setting("model_catalog_json", file.toString())));
+        }
+        return settings.stream().flatMap(setting -> Stream.of("-c", setting)).toList();
+    }
+
+    @Override
+    public String loginVendor() {
+        return "OpenAI";
     }
 
     @Override

@@ -52,20 +52,13 @@ public final class HeadlessClient implements ExternalAgent {
                 host.engine().ledger(),
                 host.payer().name(),
                 spending);
-        int window = route.contextWindow() != null
-                ? route.contextWindow()
-                : route.answerers().stream()
-                        .mapToInt(target -> target.contextWindow().orElse(GatewayConnection.USUAL_WINDOW))
-                        .min()
-                        .orElse(GatewayConnection.USUAL_WINDOW);
+        int window = route.usableWindow().orElse(GatewayConnection.USUAL_WINDOW);
         Map<String, String> variables = new HashMap<>();
         List<String> words = new ArrayList<>(List.of(executable.toString()));
         words.addAll(client.configure(
-                new GatewayConnection(gateway.origin().toString(), gateway.secret(), MODEL, window), variables));
+                new GatewayConnection(gateway.origin().toString(), gateway.secret(), MODEL, window), variables, null));
         words.addAll(client.headless(variables));
-        String command = words.stream()
-                .map(word -> "'" + word.replace("'", "'\\''") + "'")
-                .collect(Collectors.joining(" "));
+        String command = words.stream().map(ClientProcess::quoted).collect(Collectors.joining(" "));
         return new Running(gateway, command, variables, List.of(installation));
     }
 

@@ -10,6 +10,10 @@ import tools.jackson.databind.JsonNode;
 final class Logins {
     private Logins() {}
 
+    static Path home(Map<String, String> environment) {
+        return folder(environment, "HOME", Path.of(System.getProperty("user.home")));
+    }
+
     static Path folder(Map<String, String> environment, String variable, Path otherwise) {
         String named = environment.getOrDefault(variable, "");
         return named.isBlank() ? otherwise : Path.of(named);

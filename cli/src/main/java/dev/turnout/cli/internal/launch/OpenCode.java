@@ -3,9 +3,11 @@ package dev.turnout.cli.internal.launch;
 import dev.turnout.routing.ConfigException;
 import dev.turnout.wire.internal.Json;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.node.ObjectNode;
@@ -28,19 +30,24 @@ final class OpenCode implements ClientLauncher {
     }
 
     @Override
-    public List<String> configure(GatewayConnection gateway, Map<String, String> environment) {
+    public List<String> configure(GatewayConnection gateway, Map<String, String> environment, @Nullable Path folder) {
         ObjectNode config = inlineConfig(environment.getOrDefault(INLINE_CONFIG, ""));
-        config.put("model", "turnout/" + gateway.route()).put("small_model", "turnout/" + gateway.route());
+        config.put("model", "turnout/" + gateway.route()).put("small_model", "turnout/" + gateway.small());
         ObjectNode provider = config.withObjectProperty("provider").putObject("turnout");
         provider.put("name", "Turnout").put("npm", "@ai-sdk/openai-compatible");
         provider.putObject("options")
                 .put("baseURL", gateway.origin() + "/v1")
-                .put("apiKey", "{env:" + GatewayConnection.KEY_VARIABLE + "}");
-        provider.putObject("models")
-                .putObject(gateway.route())
+                .put("apiKey", "{env:" + GatewayConnection.KEY_VARIABLE + "}")
+                .putObject("headers")
+                .put(GatewayConnection.LAUNCH_HEADER, gateway.launch());
+        Map<String, String> titles = new LinkedHashMap<>(Map.of(gateway.small(), gateway.small()));
+        gateway.choices().forEach(choice -> titles.put(choice.model(), choice.title()));
+        titles.forEach((model, title) -> provider.withObjectProperty("models")
+                .putObject(model)
+                .put("name", title)
                 .putObject("limit")
                 .put("context", gateway.contextWindow())
-                .put("output", Math.min(MAX_OUTPUT, gateway.contextWindow() / 4));
+                .put("output", Math.min(MAX_OUTPUT, gateway.contextWindow() / 4)));
         environment.put(INLINE_CONFIG, config.toString());
         environment.put(GatewayConnection.KEY_VARIABLE, gateway.key());
         return List.of();
@@ -60,6 +67,11 @@ final class OpenCode implements ClientLauncher {
         return Logins.read(data.resolve("opencode/auth.json"))
                 .valueStream()
                 .anyMatch(login -> login.path("type").stringValue("").equals("oauth"));
+    }
+
+    @Override
+    public String loginVendor() {
+        return "";
     }
 
     private static ObjectNode inlineConfig(String text) {

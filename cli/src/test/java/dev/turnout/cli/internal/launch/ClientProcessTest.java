@@ -23,6 +23,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 class ClientProcessTest {
+    @TempDir
+    Path scratch;
+
     private static final GatewayConnection GATEWAY =
             new GatewayConnection("http://127.0.0.1:4000", "gateway-key", "my \"route\"", 64_000);
 
@@ -157,6 +160,7 @@ class ClientProcessTest {
                 Stream.of(arguments).toList(),
                 routes,
                 routes.environment(),
+                scratch,
                 warnings::add);
     }
 }

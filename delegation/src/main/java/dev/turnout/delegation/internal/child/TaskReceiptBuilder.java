@@ -162,7 +162,9 @@ final class TaskReceiptBuilder {
                 known.stripTrailingZeros(),
                 null,
                 error,
-                verification.equals("unchecked") ? null : new Receipt.Task(null, verification, attempts));
+                verification.equals("unchecked") ? null : new Receipt.Task(null, verification, attempts),
+                null,
+                null);
     }
 
     /** The model that is to answer. Under a router, nobody knows before the first turn. */

@@ -54,7 +54,8 @@ final class GuardCheck {
 
     private static final List<String> GUARDED_SECTIONS =
             List.of("delegation", "terminal", "approvals", "mcp_servers", "plugins");
-    private static final List<String> OTHER_SECTIONS = List.of("model", "agent", "fallback_providers");
+    private static final List<String> OTHER_SECTIONS =
+            List.of("model", "agent", "fallback_providers", "providers", "custom_providers");
 
     private static final List<Guard> GUARDS = Stream.of(
                     guards("", Reach.OWN_SECTION, GUARDED_SECTIONS.toArray(String[]::new)),
@@ -235,7 +236,7 @@ final class GuardCheck {
                         && (path.size() <= 2 || hasFreeKeys(path) || path.get(2).equals("tools"));
     }
 
-    private static boolean isRead(List<String> path) {
+    static boolean isRead(List<String> path) {
         return !path.isEmpty()
                 && (GUARDED_SECTIONS.contains(path.getFirst()) || OTHER_SECTIONS.contains(path.getFirst()));
     }

@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -82,6 +83,9 @@ final class YamlText {
         return Json.MAPPER.readTree(Json.MAPPER.writeValueAsString(plain));
     }
 
+    /** There a repeated key is Hermes Agent's affair, and the last one counts, as it does for Hermes Agent. */
+    private boolean inUnreadSection;
+
     private ConfigNode convert(org.snakeyaml.engine.v2.nodes.Node node, int line, int depth) {
         if (++values > MAX_VALUES || depth > MAX_DEPTH) {
             throw error(line, "too many values, or nested too deeply; write the aliases out or flatten it");
@@ -107,11 +111,13 @@ final class YamlText {
             if (!(entry.getKeyNode() instanceof ScalarNode key)) {
                 throw error(at, "a key must be plain text; put a value that starts with { in quotes");
             }
+            inUnreadSection &= depth > 0;
             Integer first = firstLines.putIfAbsent(key.getValue(), at);
-            if (first != null) {
+            if (first != null && !inUnreadSection) {
                 throw error(
                         at, "the key `" + key.getValue() + "` appears twice; merge it with the one on line " + first);
             }
+            inUnreadSection = depth == 0 ? !GuardCheck.isRead(List.of(key.getValue())) : inUnreadSection;
             if (!isNull(entry.getValueNode())) {
                 entries.put(key.getValue(), convert(entry.getValueNode(), at, depth + 1));
             }

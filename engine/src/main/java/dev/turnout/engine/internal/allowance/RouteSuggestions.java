@@ -54,7 +54,7 @@ public record RouteSuggestions(
                 .filter(target ->
                         routes.stream().noneMatch(route -> route.everyTarget().equals(List.of(target))))
                 .filter(usable)
-                .map(target -> "`" + refused.id() + "` with the header `x-turnout-target: " + target.name() + "`");
+                .map(target -> "`" + refused.id() + ":" + target.name() + "`");
         List<String> names = Stream.concat(others, withinThisRoute).limit(MOST).toList();
         String advice = names.isEmpty()
                 ? "No other model is open to you now."

@@ -127,7 +127,7 @@ public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> impleme
         pending = fitter.build(CallOptions.Caps.NONE);
         Duration timeout = target.client().timeouts().deadline();
         RetryPolicy retryPolicy =
-                new RetryPolicy(target, caller.providers(), timeout == null && judge ? JUDGE_DEADLINE : timeout);
+                new RetryPolicy(target, caller.providers(), timeout == null && judge ? JUDGE_DEADLINE : timeout, judge);
         Duration wait = retryPolicy.beforeFirstAttempt();
         while (true) {
             pause(wait);

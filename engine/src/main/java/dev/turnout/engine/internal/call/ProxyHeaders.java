@@ -45,6 +45,8 @@ public final class ProxyHeaders {
             "openai-processing-ms",
             "anthropic-ratelimit-",
             "x-ratelimit-",
+            "x-codex-primary-",
+            "x-codex-secondary-",
             "x-upstream-",
             UsageWindow.HEADERS);
 

@@ -92,7 +92,7 @@ final class RequestFitter {
                         && sent.output().limit() != null
                 ? error.window()
                 : Optional.empty();
-        window.filter(tokens -> TokenEstimate.of(request.conversation()) < tokens)
+        window.filter(tokens -> judge || TokenEstimate.of(request.conversation()) < tokens)
                 .ifPresent(target::discovered);
         return window.isPresent() && target.contextWindow().isPresent();
     }

@@ -22,6 +22,7 @@ final class RetryPolicy {
     private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(2);
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(60);
     private static final Duration LONGEST_COOLDOWN = Duration.ofHours(1);
+    private static final Duration HUNG_JUDGE_REST = Duration.ofMinutes(5);
     private static final Duration KEY_REST = Duration.ofHours(1);
     private static final Duration REFUSED_KEY_REST = Duration.ofMinutes(5);
 
@@ -29,13 +30,20 @@ final class RetryPolicy {
     private final Provider provider;
     private final ProviderClient providers;
     private final ProviderHealth health;
+    private final boolean judge;
+
+    /** What cools down. A judge's failures must not keep the same model from answering. */
+    private final String cooled;
+
     private @Nullable Instant deadline;
     private final Set<Secret> refused = new HashSet<>();
     private @Nullable Secret key;
     private int retries;
     private boolean keyWasThrottled;
 
-    RetryPolicy(ModelTarget target, ProviderClient providers, @Nullable Duration timeout) {
+    RetryPolicy(ModelTarget target, ProviderClient providers, @Nullable Duration timeout, boolean judge) {
+        this.judge = judge;
+        this.cooled = target.model() + (judge ? " as a judge" : "");
         this.target = target;
         this.provider = target.client();
         this.providers = providers;
@@ -62,7 +70,7 @@ final class RetryPolicy {
 
     /** The wait before the first attempt. A target that is cooling down and not worth waiting for fails the call. */
     Duration beforeFirstAttempt() throws CallException {
-        ProviderHealth.Cooldown cooldown = health.cooldown(target.model(), now());
+        ProviderHealth.Cooldown cooldown = health.cooldown(cooled, now());
         if (cooldown == null) {
             return Duration.ZERO;
         }
@@ -89,7 +97,12 @@ final class RetryPolicy {
             case KEY_REFUSED -> rotate(attemptFailure, null, REFUSED_KEY_REST);
             case COOL_DOWN, NONE -> Optional.empty();
         };
-        if (concernsOthers(attemptFailure.remedy())) {
+        if (judge
+                && attemptFailure.failure().kind() == CallException.Kind.TIMEOUT
+                && provider.timeouts().cooldown().isPositive()
+                && provider.timeouts().deadline() == null) {
+            cool(HUNG_JUDGE_REST, false, attemptFailure);
+        } else if (concernsOthers(attemptFailure.remedy())) {
             Duration asked = Objects.requireNonNullElse(attemptFailure.retryAfter(), Duration.ZERO);
             if (wait.isEmpty()) {
                 cool(Collections.max(List.of(asked, provider.timeouts().cooldown())), false, attemptFailure);
@@ -153,7 +166,7 @@ final class RetryPolicy {
     private void cool(Duration length, boolean worthWaiting, AttemptFailure attemptFailure) {
         Instant until = now().plus(Collections.min(List.of(length, LONGEST_COOLDOWN)));
         health.cool(
-                target.model(),
+                cooled,
                 new ProviderHealth.Cooldown(
                         until, worthWaiting, attemptFailure.failure().summary()));
     }

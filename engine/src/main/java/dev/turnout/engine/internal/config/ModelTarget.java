@@ -8,6 +8,7 @@ import dev.turnout.wire.internal.json.Node;
 import dev.turnout.wire.internal.protocol.Protocol;
 import dev.turnout.wire.internal.request.codec.Destination;
 import dev.turnout.wire.internal.request.codec.ModelTraits;
+import dev.turnout.wire.internal.request.codec.Quirk;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -131,6 +132,11 @@ public final class ModelTarget extends PricedTarget {
         return window != null
                 ? OptionalInt.of(window)
                 : tariff().contextWindow().map(OptionalInt::of).orElse(OptionalInt.empty());
+    }
+
+    @Override
+    public boolean seesImages() {
+        return traits.quirks().contains(Quirk.IMAGES);
     }
 
     private @Nullable Integer ownWindow() {

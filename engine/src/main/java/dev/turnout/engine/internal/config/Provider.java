@@ -92,7 +92,11 @@ public record Provider(
                 .oneOf(Protocols.all().stream()
                         .map(protocol -> protocol.format().key())
                         .toArray(String[]::new)));
-        Map<String, String> headers = extraHeaders(table.get("extra_headers"), format, environment);
+        Map<String, String> headers = extraHeaders(
+                table.get("extra_headers"),
+                format,
+                environment,
+                table.get("api_key_env").present() || table.get("forward_auth").flagOr(false));
         Hosting hosting = Hosting.read(table, format, headers, environment);
         boolean forwardAuth = table.get("forward_auth").flagOr(false);
         Settings.Value variables = table.get("api_key_env");
@@ -215,15 +219,17 @@ public record Provider(
     }
 
     private static Map<String, String> extraHeaders(
-            Settings.Value value, Format format, Map<String, String> environment) {
-
+            Settings.Value value, Format format, Map<String, String> environment, boolean hasKey) {
         Map<String, String> headers = new LinkedHashMap<>();
         for (String name : value.present() ? value.table().keys() : List.<String>of()) {
             Settings.Value header = value.table().get(name);
             String text = VARIABLE.matcher(header.string())
                     .replaceAll(found -> Matcher.quoteReplacement(
                             Secret.named(found.group(1), header, environment).value()));
-            headerFault(format, name, text).ifPresent(fault -> {
+            boolean standsForKey = !hasKey
+                    && Protocols.of(format).keyHeader().name().equalsIgnoreCase(name)
+                    && HEADER_VALUE.matcher(text).matches();
+            headerFault(format, name, text).filter(fault -> !standsForKey).ifPresent(fault -> {
                 throw header.error(fault);
             });
             headers.put(name.toLowerCase(Locale.ROOT), text);

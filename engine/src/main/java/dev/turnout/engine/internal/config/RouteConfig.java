@@ -7,9 +7,12 @@ import dev.turnout.routing.internal.config.ConfigTable;
 import dev.turnout.routing.internal.config.TargetReferences;
 import dev.turnout.routing.internal.turn.Route;
 import dev.turnout.wire.internal.request.Feature;
+import java.math.BigDecimal;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,8 @@ public record RouteConfig(
     /** The key that declares each feature. */
     public static final Map<Feature, String> FEATURE_KEYS =
             Map.of(Feature.TOOLS, "tool_calling", Feature.REASONING, "reasoning", Feature.VISION, "vision");
+
+    private static final int SMALLEST_FOR_AGENTS = 32_000;
 
     static RouteConfig read(ConfigTable table, Map<String, RouteType> types, TargetReferences references) {
         Route route = Route.read(table, types, references);
@@ -44,6 +49,30 @@ public record RouteConfig(
     /** The targets that may answer. */
     public List<ModelTarget> answerers() {
         return route.targets().stream().map(ModelTarget.class::cast).toList();
+    }
+
+    /** The context that a client should plan for: the declared one, or else the smallest that an agent can work in. */
+    public Optional<Integer> usableWindow() {
+        List<Integer> windows = answerers().stream()
+                .flatMap(target -> target.contextWindow().stream().boxed())
+                .sorted()
+                .toList();
+        // A turn that overflows a tiny window moves to a larger one.
+        return Optional.ofNullable(contextWindow)
+                .or(() -> windows.stream()
+                        .filter(window -> window >= SMALLEST_FOR_AGENTS)
+                        .findFirst())
+                .or(() -> windows.reversed().stream().findFirst());
+    }
+
+    /** The targets that may answer, the cheapest first. One on a subscription counts as the dearest. */
+    public List<ModelTarget> byPrice() {
+        return answerers().stream()
+                .sorted(Comparator.comparing(ModelTarget::flatRate)
+                        .thenComparing(target -> target.price()
+                                .map(price -> price.output().base())
+                                .orElse(BigDecimal.ZERO)))
+                .toList();
     }
 
     /** Every target that sees conversation text: answerers, judges and decision targets. */

@@ -48,6 +48,20 @@ public final class RouteTable {
                         .findFirst());
     }
 
+    /** A route, and the name of the one of its targets that must answer. */
+    public record Forced(RouteConfig route, String target) {}
+
+    /** What a name of the form {@code ROUTE:TARGET} means, unless a route has that very id. */
+    public Optional<Forced> forced(String model) {
+        return model.indexOf(':') < 0 || byId.containsKey(model)
+                ? Optional.empty()
+                : byId.values().stream()
+                        .flatMap(route -> route.answerers().stream()
+                                .filter(target -> model.equals(route.id() + ":" + target.name()))
+                                .map(target -> new Forced(route, target.name())))
+                        .findFirst();
+    }
+
     /** Every route, in the order of their ids. */
     public List<RouteConfig> all() {
         return List.copyOf(byId.values());

@@ -44,6 +44,8 @@ public final class UpstreamPlans {
 
     /** One plan. Where the provider has several keys, the credential is the variable that holds its key. */
     public record Plan(String provider, @Nullable String credential, UsageWindow window) {
+        public static final String LATEST_LOGIN = "the latest login";
+
         public ObjectNode json() {
             return Json.object()
                     .put("provider", provider)
@@ -78,13 +80,14 @@ public final class UpstreamPlans {
                 .build();
     }
 
-    /** Keeps the gauges in a response's headers, for other processes too. A forwarded key's plan is not ours to keep. */
+    /** Keeps the gauges in a response's headers, for other processes too. Of forwarded logins, only a subscription's latest are kept. */
     public void saw(Provider provider, @Nullable Secret key, Map<String, String> headers) {
-        UsageWindow window = UsageWindow.ofHeaders(headers, clock.instant()).orElse(null);
+        UsageWindow window = (provider.forwardAuth()
+                        ? UsageWindow.ofSubscription(headers)
+                        : UsageWindow.ofHeaders(headers, clock.instant()))
+                .orElse(null);
         Login login = new Login(provider, key);
-        if (window == null
-                || provider.forwardAuth()
-                || window.equals(sightings.asMap().put(login, window))) {
+        if (window == null || window.equals(sightings.asMap().put(login, window))) {
             return;
         }
         try {
@@ -110,7 +113,9 @@ public final class UpstreamPlans {
             fetches.forEach((login, fetch) -> found.put(login, account(fetch.await(), config)));
             return found;
         });
-        return logins.stream()
+        Stream<Login> forwarded =
+                providers.stream().filter(Provider::forwardAuth).map(provider -> new Login(provider, null));
+        return Stream.concat(logins.stream(), forwarded)
                 .flatMap(login -> plan(login, known.getOrDefault(login, Optional.empty())).stream())
                 .toList();
     }
@@ -185,7 +190,7 @@ public final class UpstreamPlans {
                 .flatMap(window -> window.stillTrueAt(clock.instant()));
         String credential = login.key() != null && login.provider().keys().size() > 1
                 ? login.key().source()
-                : null;
+                : login.provider().forwardAuth() ? Plan.LATEST_LOGIN : null;
         return account.map(window -> seen.map(window::raisedBy).orElse(window))
                 .or(() -> seen)
                 .map(window -> new Plan(login.provider().name(), credential, window));

@@ -4,6 +4,7 @@ import dev.turnout.wire.internal.Json;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,6 +54,48 @@ public record UsageWindow(
                         purchased == null ? null : new BigDecimal(purchased).movePointLeft(6),
                         headers.get(HEADERS + "window-paused-reason")))
                 .filter(window -> !window.gauges.isEmpty());
+    }
+
+    /** Reads the rate limits of a Claude or a ChatGPT subscription from a response's headers. */
+    static Optional<UsageWindow> ofSubscription(Map<String, String> headers) {
+        List<Gauge> gauges = new ArrayList<>();
+        for (String window : List.of("5h", "7d")) {
+            String prefix = "anthropic-ratelimit-unified-" + window;
+            gauge(
+                            window,
+                            window.equals("5h") ? "5 hours" : "7 days",
+                            headers.get(prefix + "-utilization"),
+                            Gauge.FULL,
+                            headers.get(prefix + "-reset"))
+                    .ifPresent(gauges::add);
+        }
+        for (String window : List.of("primary", "secondary")) {
+            String prefix = "x-codex-" + window;
+            String minutes = headers.getOrDefault(prefix + "-window-minutes", "");
+            long hours = minutes.matches("\\d{1,9}") ? Math.round(Long.parseLong(minutes) / 60.0) : 0;
+            gauge(
+                            window,
+                            hours == 0 ? window : hours > 24 ? hours / 24 + " days" : hours + " hours",
+                            headers.get(prefix + "-used-percent"),
+                            Gauge.FULL / 100,
+                            headers.get(prefix + "-reset-at"))
+                    .ifPresent(gauges::add);
+        }
+        return gauges.isEmpty() ? Optional.empty() : Optional.of(new UsageWindow(gauges, false, null, null));
+    }
+
+    private static Optional<Gauge> gauge(
+            String id, String label, @Nullable String used, int basisPoints, @Nullable String resetSeconds) {
+        return Optional.ofNullable(used)
+                .filter(DOLLARS.asMatchPredicate())
+                .map(share -> new Gauge(
+                        id,
+                        false,
+                        label,
+                        Math.clamp(Math.round(Double.parseDouble(share) * basisPoints), 0, Gauge.FULL),
+                        resetSeconds != null && resetSeconds.matches("\\d{1,11}")
+                                ? Instant.ofEpochSecond(Long.parseLong(resetSeconds))
+                                : null));
     }
 
     /** Reads the body of {@code GET /api/oauth/account}. */

@@ -21,7 +21,7 @@ record GuestCaller(
                     401,
                     "authentication_error",
                     "invalid_api_key",
-                    "this gateway serves one run of `turnout eval` or `turnout run`: send the key in that run's TURNOUT_KEY");
+                    "this gateway serves one run of `turnout launch`, `eval` or `run`: send the key in that run's TURNOUT_KEY");
         }
         return this;
     }

@@ -5,6 +5,7 @@ import dev.turnout.engine.internal.EngineRequest;
 import dev.turnout.engine.internal.allowance.RouteSuggestions;
 import dev.turnout.engine.internal.call.LiveReply;
 import dev.turnout.engine.internal.config.RouteConfig;
+import dev.turnout.engine.internal.config.RouteTable;
 import dev.turnout.engine.internal.config.RoutesConfig;
 import dev.turnout.gateway.internal.http.ApiException;
 import dev.turnout.gateway.internal.http.Caller;
@@ -19,13 +20,19 @@ import dev.turnout.wire.Request;
 import dev.turnout.wire.internal.Texts;
 import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.request.ClientRequest;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** A request that parses, and the route that its model name reaches for this caller. */
-record ParsedRequest(RoutesConfig config, RouteConfig routeConfig, ClientRequest request) {
+/** A request that parses, and the route that its model name reaches for this caller. The target is set where that name is {@code ROUTE:TARGET}. */
+record ParsedRequest(
+        RoutesConfig config,
+        RouteConfig routeConfig,
+        ClientRequest request,
+        @Nullable String target) {
     private static final int MAX_QUOTED = 200;
 
     static ParsedRequest of(RoutesConfig config, Format format, byte[] body, Caller caller) throws ApiException {
@@ -40,9 +47,11 @@ record ParsedRequest(RoutesConfig config, RouteConfig routeConfig, ClientRequest
                     String.valueOf(e.getMessage()));
         }
         String model = request.model();
-        RouteConfig routeConfig = config.routes().find(model).orElse(null);
+        RouteTable.Forced forced = config.routes().forced(model).orElse(null);
+        RouteConfig routeConfig =
+                forced != null ? forced.route() : config.routes().find(model).orElse(null);
         if (routeConfig != null && caller.mayUse(routeConfig.id())) {
-            return new ParsedRequest(config, routeConfig, request);
+            return new ParsedRequest(config, routeConfig, request, forced == null ? null : forced.target());
         }
         String known = config.routes().all().stream()
                 .map(RouteConfig::id)
@@ -54,9 +63,20 @@ record ParsedRequest(RoutesConfig config, RouteConfig routeConfig, ClientRequest
                         404,
                         "model_not_found",
                         "model_not_found",
-                        "no route is named " + quoted + "; use one of: " + known)
+                        "no route is named " + quoted + "; use one of: " + known + forcing(config, model, caller))
                 : ApiException.forbidden(
                         "route_not_allowed", "this key may not use " + quoted + "; use one of: " + known);
+    }
+
+    /** The names that force the targets which the caller may have meant. */
+    private static String forcing(RoutesConfig config, String model, Caller caller) {
+        String names = config.routes().all().stream()
+                .filter(route -> caller.mayUse(route.id()))
+                .flatMap(route -> route.answerers().stream()
+                        .filter(target -> target.name().equals(model) || model.startsWith(route.id() + ":"))
+                        .map(target -> route.id() + ":" + target.name()))
+                .collect(Collectors.joining(", "));
+        return names.isEmpty() ? "" : ". To force a target, use one of: " + names;
     }
 
     /** A failure with the routes that the caller could use instead, where that would help. */
@@ -69,12 +89,16 @@ record ParsedRequest(RoutesConfig config, RouteConfig routeConfig, ClientRequest
     }
 
     EngineRequest asking(EngineRequest.Kind kind, HttpExchange exchange, Caller caller) {
-        Map<String, String> headers = caller.withoutOwnKey(exchange.headers());
+        Map<String, String> headers = new HashMap<>(caller.withoutOwnKey(exchange.headers()));
+        if (target != null) {
+            headers.put(EngineRequest.FORCE_HEADER, target);
+        }
         return new EngineRequest(
                 kind,
                 routeConfig,
                 Request.from(request),
-                ClientIdentity.of(headers::get),
+                ClientIdentity.of(
+                        name -> headers.getOrDefault(name, name.equals("session_id") ? request.session() : null)),
                 caller.name(),
                 null,
                 caller.spending(),

@@ -37,6 +37,11 @@ public record Group(String name, Sums sums, Sums whole) {
             Count.DISCARDED_CALLS,
             Count.FAILED_CALLS,
             Count.JUDGE_CALLS,
+            Count.JUDGE_FAILURES,
+            Count.SHADOW_TURNS,
+            Count.SUBSCRIPTION_TURNS,
+            Count.SPARED_TURNS,
+            Count.SPARED_TOKENS,
             Count.UNPRICED_CALLS,
             Count.ESTIMATED_CALLS,
             Count.PROMPT_TOKENS,
@@ -110,6 +115,19 @@ public record Group(String name, Sums sums, Sums whole) {
         return count(Count.COMPARED) == 0 ? null : sums.usd(Money.BASELINE).subtract(sums.usd(Money.COMPARED_COST));
     }
 
+    /** An estimate of what shadow routes would have saved; null if there were none. A loss is negative. */
+    public @Nullable BigDecimal shadowSaving() {
+        return count(Count.SHADOW_TURNS) == 0 ? null : sums.usd(Money.SHADOW_SAVING);
+    }
+
+    /** Whether the judge failed on most of the turns that needed it. */
+    boolean judgeIsBroken() {
+        return count(Count.JUDGE_FAILURES) > 0
+                && 2 * count(Count.JUDGE_FAILURES)
+                        >= Math.min(
+                                count(Count.TURNS), Math.max(count(Count.JUDGE_CALLS), count(Count.JUDGE_FAILURES)));
+    }
+
     public @Nullable Double savingShare() {
         BigDecimal saving = saving();
         return saving == null ? null : ratio(saving, sums.usd(Money.BASELINE));
@@ -143,6 +161,8 @@ public record Group(String name, Sums sums, Sums whole) {
                 .put("call_share", callShare())
                 .put("spend_share", spendShare())
                 .put("cache_rate", cacheRate())
+                .put("shadow_saving_usd", shadowSaving())
+                .put("shadow_saving_is_estimate", true)
                 .put("pass_rate", passRate())
                 .put("cost_per_verified_task_usd", costPerVerifiedTask());
         PUBLISHED.forEach(count -> json.put(count.name().toLowerCase(Locale.ROOT), count(count)));

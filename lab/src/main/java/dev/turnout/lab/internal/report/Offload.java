@@ -94,7 +94,10 @@ public record Offload(List<Route> routes, Route all) {
         List<Route> routes = new ArrayList<>();
         sums.forEach((id, sum) -> {
             BigDecimal weak = weak(sum, answerers.getOrDefault(id, Set.of()).size());
-            if (sum.count(Count.COMPARED) > 0 && (weak != null || sum.count(Count.JUDGE_CALLS) > 0)) {
+            // Money is not what a subscription saves, and a shadow route has saved none yet.
+            if (sum.usd(Money.BASELINE).signum() > 0
+                    && sum.count(Count.SUBSCRIPTION_TURNS) + sum.count(Count.SHADOW_TURNS) == 0
+                    && (weak != null || sum.count(Count.JUDGE_CALLS) > 0)) {
                 routes.add(new Route(id, sum, weak));
             }
         });

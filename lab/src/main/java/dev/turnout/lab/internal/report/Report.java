@@ -22,6 +22,7 @@ import tools.jackson.databind.node.ObjectNode;
  *
  * @param groups the dearest first
  * @param moreGroups whether cheaper groups were left out
+ * @param brokenRoutes those whose judge mostly fails
  * @param reasons for each kind that occurred, the commonest among the latest {@link #REASONS_READ}
  */
 public record Report(
@@ -34,6 +35,7 @@ public record Report(
         Totals.Series overTime,
         CostRange range,
         Offload offload,
+        List<Group> brokenRoutes,
         Map<Incident, List<Reason>> reasons) {
 
     static final int REASONS_READ = 1000;
@@ -69,6 +71,9 @@ public record Report(
                 overTime,
                 CostRange.of(total, overTime, offload),
                 offload,
+                Group.of(heads, Grouping.ROUTE, whole).stream()
+                        .filter(Group::judgeIsBroken)
+                        .toList(),
                 reasons);
     }
 
@@ -108,6 +113,7 @@ public record Report(
         add(models, json.putArray("models"));
         add(groups, json.putArray("groups"));
         json.put("more_groups", moreGroups);
+        brokenRoutes.stream().map(Group::name).forEach(json.putArray("broken_routes")::add);
         ObjectNode why = json.putObject("reasons");
         for (Incident kind : Incident.values()) {
             ArrayNode list = why.putArray(kind.name().toLowerCase(Locale.ROOT));

@@ -20,6 +20,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A report in tables, plots and words. */
 record ReportFinding(Report report) {
@@ -83,7 +84,20 @@ record ReportFinding(Report report) {
                                 percent(total.sums().share(Count.CACHE_WRITE_TOKENS, Count.PROMPT_TOKENS)))));
         rows.add(row("Escalations", Count.ESCALATIONS, ""));
         rows.add(row("Fallbacks", Count.FALLBACKS, ""));
+        rows.add(row("Judge failures", Count.JUDGE_FAILURES, ""));
         rows.add(row("Refusals", Count.REFUSED, ""));
+        if (total.shadowSaving() != null) {
+            rows.add(List.of(
+                    "Shadow saving (estimate)", dollars(total.shadowSaving()), "had the router's choices been served"));
+        }
+        if (total.count(Count.SUBSCRIPTION_TURNS) > 0) {
+            rows.add(row(
+                    "Spared the subscription",
+                    Count.SPARED_TURNS,
+                    "of %s turns, with %s tokens",
+                    Count.SUBSCRIPTION_TURNS,
+                    Count.SPARED_TOKENS));
+        }
         rows.add(List.of(
                 "Discarded answers",
                 count(total.count(Count.DISCARDED_CALLS)),
@@ -212,6 +226,7 @@ record ReportFinding(Report report) {
             case FALLBACK -> "fallbacks";
             case REFUSAL -> "refusals";
             case FAILURE -> "failed turns";
+            case JUDGE_FAILURE -> "judge failures";
             case REFUSED_TASK -> "refused tasks";
         };
         long all = report.total().count(kind.count());
@@ -232,6 +247,10 @@ record ReportFinding(Report report) {
     private List<String> conclusion() {
         Group total = report.total();
         List<String> words = new ArrayList<>();
+        report.brokenRoutes()
+                .forEach(route -> words.add(
+                        "The route %s is not working: its judge gave no verdict on %s, so it could not tell when the strong model was needed. Run `turnout doctor`."
+                                .formatted(route.name(), count(route.count(Count.JUDGE_FAILURES), "turn"))));
         words.add("Spend was %s for %s. %s"
                 .formatted(total.spendInWords(), count(total.count(Count.TURNS), "turn"), savingInWords()));
         if (total.count(Count.ESTIMATED_CALLS) > 0) {
@@ -247,10 +266,11 @@ record ReportFinding(Report report) {
         if (total.knownCost().signum() > 0) {
             words.add(report.range().advice());
         }
-        if (report.offload().all().line().isPresent()) {
+        if (report.offload().all().line().isPresent() && report.brokenRoutes().isEmpty()) {
             words.addAll(report.offload().conclusion());
         }
-        if (requireNonNullElse(total.saving(), BigDecimal.ZERO).signum() > 0) {
+        if (requireNonNullElse(total.saving(), BigDecimal.ZERO).signum() > 0
+                && report.brokenRoutes().isEmpty()) {
             words.add(
                     "The estimate prices the same tokens on each route's dearest model. It says nothing of quality, and the cheap model alone would have cost less still: `turnout eval` shows whether routing earns the difference.");
         }
@@ -260,6 +280,34 @@ record ReportFinding(Report report) {
     private String savingInWords() {
         Group total = report.total();
         BigDecimal saving = total.saving();
+        BigDecimal shadow = total.shadowSaving();
+        List<String> other = new ArrayList<>();
+        if (shadow != null) {
+            other.add(
+                    "In shadow mode, routing would have %s an estimated %s%s on %s, with judges and lost caches counted. That says nothing of quality."
+                            .formatted(
+                                    shadow.signum() < 0 ? "cost" : "saved",
+                                    dollars(shadow.abs()),
+                                    shadow.signum() < 0 ? " more" : "",
+                                    count(total.count(Count.SHADOW_TURNS), "turn")));
+        }
+        if (total.count(Count.SUBSCRIPTION_TURNS) > 0) {
+            other.add("Routing spared your subscription %s of %s, with %s."
+                    .formatted(
+                            count(total.count(Count.SPARED_TURNS)),
+                            count(total.count(Count.SUBSCRIPTION_TURNS), "turn"),
+                            count(total.count(Count.SPARED_TOKENS), "token")));
+        }
+        if (!report.brokenRoutes().isEmpty()) {
+            other.add("No saving is claimed while a route is not working.");
+        } else if (total.count(Count.SHADOW_TURNS) + total.count(Count.SUBSCRIPTION_TURNS)
+                < Math.max(1, total.count(Count.ANSWERED))) {
+            other.add(realSaving(total, saving));
+        }
+        return String.join(" ", other);
+    }
+
+    private static String realSaving(Group total, @Nullable BigDecimal saving) {
         if (saving == null) {
             return "No saving can be estimated, since no answered turn has known prices.";
         }

@@ -13,14 +13,21 @@ import dev.turnout.wire.Request;
 import dev.turnout.wire.Role;
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.internal.Json;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** A model that is shown messages under a prompt, and answers in JSON of a given shape. */
 public final class Judge {
     private static final String FENCE = "```";
+    private static final int MOST_TRIES = 3;
+    private static final int LEAST_ROOM = 1_500;
+    private static final int VERDICT_TOKENS = 700;
+
+    /** Code and logs have fewer characters to a token than prose. */
+    private static final int CHARS_PER_TOKEN = 3;
 
     private final Target target;
     private final Message prompt;
@@ -54,12 +61,19 @@ public final class Judge {
                 target, brief.prompt(), List.of(limit, new Edit.JsonSchemaOutput(brief.schemaName(), brief.schema())));
     }
 
+    /** Asks about these messages, less what the judge cannot take. */
     public JsonNode consult(Turn turn, List<Message> shown) throws JudgeException {
-        List<Message> messages = new ArrayList<>(List.of(prompt));
         // Providers refuse a request that holds nothing but instructions.
-        messages.addAll(shown.isEmpty() ? List.of(Message.of(Role.USER, "(the user has said nothing)")) : shown);
-        Request request = Request.of(new Conversation(messages, List.of())).with(edits);
-        Reply reply = await(turn, target, request);
+        return consult(
+                turn,
+                room -> shown.isEmpty()
+                        ? List.of(Message.of(Role.USER, "(the user has said nothing)"))
+                        : JudgeInput.fitted(shown, room, target.seesImages()));
+    }
+
+    /** Asks about the evidence that fits a number of characters. */
+    public JsonNode consult(Turn turn, IntFunction<List<Message>> evidence) throws JudgeException {
+        Reply reply = ask(turn, target, prompt, evidence, edits);
         try {
             return Json.MAPPER.readTree(unfenced(reply.text().strip()));
         } catch (JacksonException e) {
@@ -68,13 +82,45 @@ public final class Judge {
         }
     }
 
-    /** Makes one call that only the router reads. */
-    public static Reply await(Turn turn, Target target, Request request) throws JudgeException {
-        try {
-            return turn.call(target, request, Call.Purpose.JUDGE).await();
-        } catch (CallException e) {
-            throw JudgeException.failed(e);
+    /** Makes a call that only the router reads. Evidence that overflows the judge is halved and sent again. */
+    public static Reply ask(
+            Turn turn, Target target, Message prompt, IntFunction<List<Message>> evidence, List<Edit> edits)
+            throws JudgeException {
+        int room = roomIn(target, prompt);
+        for (int tries = 1; ; tries++) {
+            List<Message> shown = evidence.apply(room);
+            try {
+                return turn.call(
+                                target,
+                                Request.of(new Conversation(
+                                                Stream.concat(Stream.of(prompt), shown.stream())
+                                                        .toList(),
+                                                List.of()))
+                                        .with(edits),
+                                Call.Purpose.JUDGE)
+                        .await();
+            } catch (CallException e) {
+                int length = shown.stream()
+                        .mapToInt(message -> message.text().length())
+                        .sum();
+                if (e.kind() != CallException.Kind.OVERFLOW || tries == MOST_TRIES || length <= LEAST_ROOM) {
+                    throw JudgeException.failed(e);
+                }
+                room = Math.max(LEAST_ROOM, Math.min(roomIn(target, prompt), length / 2));
+            }
         }
+    }
+
+    /** The characters that fit a judge's window beside its prompt and its verdict. */
+    private static int roomIn(Target target, Message prompt) {
+        return target.contextWindow().stream()
+                .map(window -> Math.clamp(
+                        (long) (window - VERDICT_TOKENS) * CHARS_PER_TOKEN
+                                - prompt.text().length(),
+                        LEAST_ROOM,
+                        Integer.MAX_VALUE))
+                .findFirst()
+                .orElse(Integer.MAX_VALUE);
     }
 
     private static String unfenced(String text) {

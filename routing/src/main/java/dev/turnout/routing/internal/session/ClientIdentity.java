@@ -31,7 +31,7 @@ public record ClientIdentity(
     /** A request that says nothing about itself. */
     public static final ClientIdentity NONE = of(name -> null);
 
-    /** What a harness attaches for its own logs, what the client calls itself, and its W3C trace context. */
+    /** What a harness attaches for its own logs, what the client calls itself, its W3C trace context, and the run of {@code turnout launch} that started it. */
     public record Labels(
             @Nullable String origin,
             @Nullable String task,
@@ -39,7 +39,8 @@ public record ClientIdentity(
             @Nullable String turn,
             @Nullable String userAgent,
             @Nullable String traceparent,
-            @Nullable String tracestate) {}
+            @Nullable String tracestate,
+            @Nullable String launch) {}
 
     /** An agent in this process. {@code agent} is null for a session's main one. */
     public static ClientIdentity of(
@@ -78,6 +79,7 @@ public record ClientIdentity(
                         reader.first(Field.TURN),
                         headers.apply("user-agent"),
                         headers.apply("traceparent"),
-                        headers.apply("tracestate")));
+                        headers.apply("tracestate"),
+                        reader.first(Field.LAUNCH)));
     }
 }

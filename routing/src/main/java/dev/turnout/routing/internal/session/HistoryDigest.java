@@ -1,5 +1,6 @@
 package dev.turnout.routing.internal.session;
 
+import dev.turnout.routing.internal.signals.Compaction;
 import dev.turnout.wire.Conversation;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
@@ -8,6 +9,9 @@ import dev.turnout.wire.internal.Digest;
 import dev.turnout.wire.internal.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.ObjectWriter;
@@ -19,9 +23,15 @@ import tools.jackson.databind.cfg.JsonNodeFeature;
  *
  * @param whole the digest of everything
  * @param answered the digest up to and including the last reply, if there is one
- * @param lastCalls digests of the last reply's tool calls, or of the latest reply that has any
+ * @param messages the history
  */
-public record HistoryDigest(String whole, @Nullable String answered, List<String> lastCalls) {
+public record HistoryDigest(String whole, @Nullable String answered, List<Message> messages) {
+    /** A shorter call id may be a counter, and a shorter text a stock phrase. */
+    private static final int UNIQUE_ID = 20;
+
+    private static final int RARE_TEXT = 64;
+    private static final int SHORT_DIGEST = 10;
+
     /** A live stream keeps only the start of a long text. */
     private static final int REPLY_CHARS = 4096;
 
@@ -33,7 +43,6 @@ public record HistoryDigest(String whole, @Nullable String answered, List<String
     static HistoryDigest of(Conversation conversation) {
         String whole = "";
         String answered = null;
-        List<String> lastCalls = List.of();
         List<Message> messages = conversation.messages();
         for (int start = 0, end; start < messages.size(); start = end) {
             boolean reply = messages.get(start).role() == Role.ASSISTANT;
@@ -42,15 +51,59 @@ public record HistoryDigest(String whole, @Nullable String answered, List<String
                 parts.addAll(messages.get(end).parts());
             }
             if (reply) {
-                List<String> calls = calls(parts);
-                whole = afterReply(whole, parts, calls);
+                whole = afterReply(whole, parts, calls(parts));
                 answered = whole;
-                lastCalls = calls.isEmpty() ? lastCalls : calls;
             } else {
                 whole = afterInput(whole, parts);
             }
         }
-        return new HistoryDigest(whole, answered, lastCalls);
+        return new HistoryDigest(whole, answered, messages);
+    }
+
+    /** The outline of the history up to its last reply, which it must have. */
+    HistoryOutline outline() {
+        List<List<Part>> steps = new ArrayList<>(List.of(new ArrayList<>()));
+        Digest instructions = new Digest();
+        for (Message message : messages) {
+            if (message.role().instructs()) {
+                instructions.add(message.text().replaceAll("\\d", ""));
+            } else {
+                // Inputs stand at the even places, and replies at the odd ones.
+                if ((message.role() == Role.ASSISTANT) != (steps.size() % 2 == 0)) {
+                    steps.add(new ArrayList<>());
+                }
+                steps.getLast().addAll(message.parts());
+            }
+        }
+        int length = steps.size() - steps.size() % 2;
+        IntFunction<String> digest =
+                at -> (at % 2 == 1 ? ofReply(steps.get(at)) : afterInput("", steps.get(at))).substring(0, SHORT_DIGEST);
+        return new HistoryOutline(
+                IntStream.iterate(length - 1, at -> at >= 0, at -> at - 1)
+                        .limit(HistoryOutline.MOST_STEPS)
+                        .mapToObj(digest)
+                        .toList(),
+                length,
+                digest.apply(0),
+                instructions.finish().substring(0, SHORT_DIGEST),
+                Compaction.opens(messages),
+                distinctness(new Message(Role.ASSISTANT, steps.get(length - 1))));
+    }
+
+    private static HistoryOutline.Distinctness distinctness(Message reply) {
+        List<Part.ToolCall> calls = reply.parts(Part.ToolCall.class);
+        if (calls.stream().anyMatch(call -> call.id().length() >= UNIQUE_ID)) {
+            return HistoryOutline.Distinctness.UNIQUE;
+        }
+        return calls.isEmpty()
+                        && reply.text()
+                                        .chars()
+                                        .filter(c -> !Character.isWhitespace(c))
+                                        .limit(RARE_TEXT)
+                                        .count()
+                                < RARE_TEXT
+                ? HistoryOutline.Distinctness.COMMON
+                : HistoryOutline.Distinctness.RARE;
     }
 
     /** The digest of one reply, whatever came before it. */
@@ -60,9 +113,11 @@ public record HistoryDigest(String whole, @Nullable String answered, List<String
 
     /** This history once a reply has joined it. */
     HistoryDigest with(Message reply) {
-        List<String> calls = calls(reply.parts());
-        String digest = afterReply(whole, reply.parts(), calls);
-        return new HistoryDigest(digest, digest, calls);
+        String digest = afterReply(whole, reply.parts(), calls(reply.parts()));
+        return new HistoryDigest(
+                digest,
+                digest,
+                Stream.concat(messages.stream(), Stream.of(reply)).toList());
     }
 
     private static String afterInput(String before, List<Part> parts) {

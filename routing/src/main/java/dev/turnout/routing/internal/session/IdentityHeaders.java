@@ -15,7 +15,7 @@ final class IdentityHeaders {
     /** Each field's sources, first one first. A leading dot names a field of Codex's turn metadata. */
     enum Field {
         SESSION("x-switchyard-session-id x-claude-code-session-id x-nemo-relay-session-id x-session-id .session_id"
-                + " session-id x-opencode-session-id proxy_x_session_id"),
+                + " session-id x-opencode-session-id proxy_x_session_id session_id"),
         AGENT("x-switchyard-agent-id x-claude-code-agent-id x-nemo-relay-subagent-id x-dynamo-session-id .thread_id"
                 + " thread-id"),
         PARENT("x-switchyard-parent-agent-id x-dynamo-parent-session-id .parent_thread_id x-codex-parent-thread-id"),
@@ -31,7 +31,8 @@ final class IdentityHeaders {
         ORIGIN("x-switchyard-origin"),
         INTAKE_TASK("x-switchyard-intake-task"),
         TRIAL("x-switchyard-trial-id"),
-        TURN("x-switchyard-turn-id .turn_id");
+        TURN("x-switchyard-turn-id .turn_id"),
+        LAUNCH("x-turnout-launch");
 
         @SuppressWarnings("ImmutableEnumChecker") // Never written after construction.
         private final String[] sources;

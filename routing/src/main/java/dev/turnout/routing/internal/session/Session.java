@@ -7,6 +7,7 @@ import dev.turnout.routing.internal.store.SessionStore;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Request;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -32,10 +33,18 @@ public final class Session {
     private @Nullable HistoryDigest history;
     private volatile @Nullable Found found;
     private volatile @Nullable SessionLease lease;
+    private final Consumer<String> changes;
+
+    /** The stop that this turn has claimed, until it has answered. */
+    private volatile SessionResolver.@Nullable Found claimed;
+
+    /** The digest under which this turn has left a stop. */
+    private volatile @Nullable String left;
 
     public Session(Sessions sessions, Subject subject, Consumer<String> changes) {
         this.sessions = sessions;
         this.subject = subject;
+        this.changes = changes;
         this.store = new FailOpenStore(sessions.store, changes);
         this.resolver = new SessionResolver(
                 store,
@@ -94,7 +103,7 @@ public final class Session {
             @Override
             public T get() {
                 // Later work waits for nobody, or two turns that ended together would wait for each other.
-                return (lease == null ? SessionLease.awaitAll(sessions, memory) : memory.reread()).state(key);
+                return (lease == null ? settled(memory) : memory.reread()).state(key);
             }
 
             @Override
@@ -103,46 +112,91 @@ public final class Session {
                     return change.apply(peek());
                 }
                 SessionLease held = lease;
-                return memory.update(now -> held == null || held.holds(now)
-                                ? now.withState(key, change.apply(now.state(key)))
-                                : now)
-                        .state(key);
+                SessionState changed = memory.update(now ->
+                        held == null || held.holds(now) ? now.withState(key, change.apply(now.state(key))) : now);
+                updateStop(state -> state.withState(key, change.apply(state.state(key))));
+                return changed.state(key);
             }
         };
+    }
+
+    /** Whether the route's later work has been too slow to wait for. */
+    public boolean judgeIsSlow() {
+        return sessions.slowJudges.isSlow(subject.route());
+    }
+
+    /** Notes how long a judge of this route took. */
+    public void judgeTook(Duration time, boolean timedOut) {
+        sessions.slowJudges.record(subject.route(), time, timedOut);
+    }
+
+    private SessionState settled(StoredState memory) {
+        SessionState state = SessionLease.awaitAll(sessions, subject.route(), memory);
+        if (memory.read().leases().keySet().stream().anyMatch(turn -> state.leased(turn, sessions.clock.instant()))) {
+            changes.accept("did not wait for an earlier turn's verdict: it counts when it arrives");
+        }
+        return state;
+    }
+
+    /** A branch from this turn's reply must see what later work made of that reply. */
+    private void updateStop(UnaryOperator<SessionState> change) {
+        String at = left;
+        String session = find().inferred();
+        if (at != null && session != null) {
+            resolver.update(
+                    at,
+                    session,
+                    stop -> new SessionResolver.Stop(
+                            session, stop.next(), change.apply(Objects.requireNonNull(stop.state()))));
+        }
     }
 
     /**
      * Remembers an answer. This must come before the client sees the answer end, since its next turn may follow at
      * once, on any replica.
+     *
+     * @param reply null if the client makes the final call itself
+     * @param laterWorkOf the turn's id, if the session's next turns are to wait for its later work
      */
-    public void answered(Turn.Previous answer, Message reply) {
-        Found known = found;
+    public void answered(Turn.Previous answer, @Nullable Message reply, @Nullable String laterWorkOf) {
+        Found known = laterWorkOf == null ? found : find();
         if (known == null) {
             return;
         }
-        if (known.inferred() != null) {
-            resolver.leave(history().with(reply), known.inferred());
+        SessionLease taken = laterWorkOf == null ? null : new SessionLease(sessions, known.memory(), laterWorkOf);
+        boolean kept = !maintenance();
+        if (kept || taken != null) {
+            SessionState state = known.memory().update(now -> {
+                SessionState next = kept
+                        ? now.withAnswer(answer, hasTools(), known.inferred() == null ? null : fingerprint())
+                        : now;
+                return taken == null ? next : taken.addedTo(next);
+            });
+            if (kept && reply != null && known.inferred() != null) {
+                HistoryDigest after = history().with(reply);
+                resolver.leave(after, new SessionResolver.Stop(known.inferred(), null, state.withoutLeases()));
+                left = after.whole();
+                claimed = null;
+            }
         }
-        decided(answer);
-    }
-
-    /** Remembers which target a turn went to. */
-    public void decided(Turn.Previous answer) {
-        Found known = found;
-        if (known != null && !maintenance()) {
-            known.memory().update(memory -> memory.withAnswer(answer, hasTools()));
-        }
-    }
-
-    /** Makes the session's next turns wait for this turn's later work, until the lease is closed or lapses. */
-    public SessionLease lease(String turn) {
-        SessionLease taken = SessionLease.take(sessions, find().memory(), turn);
         lease = taken;
-        return taken;
+    }
+
+    /** The lease that {@link #answered} took. */
+    public SessionLease lease() {
+        return Objects.requireNonNull(lease);
     }
 
     /** Drops the state if the client said that this was its last request. */
     public void end() {
+        SessionResolver.Found unanswered = claimed;
+        if (unanswered != null) {
+            // The conversation will go on from the same reply, perhaps with another message.
+            resolver.update(
+                    unanswered.history(),
+                    unanswered.stop().session(),
+                    stop -> fingerprint().equals(stop.next()) ? stop.withNext(null) : stop);
+        }
         if (subject.identity().last()) {
             find().memory().remove();
         }
@@ -164,24 +218,55 @@ public final class Session {
         Found known = found;
         if (known == null) {
             ClientIdentity identity = subject.identity();
-            String session = identity.session();
-            String agent = identity.agent();
-            String inferred = null;
-            if (session == null) {
-                inferred = infer("sess_");
-                session = inferred;
-            } else if (identity.unnamedChild()) {
-                inferred = infer("agent_");
-                agent = inferred;
-            }
-            String key = Sessions.key(session, subject.caller(), subject.route(), agent);
-            known = new Found(session, agent, inferred, new StoredState(store, key));
+            known = identity.session() == null || identity.unnamedChild()
+                    ? infer()
+                    : at(identity.session(), identity.agent(), null);
             found = known;
         }
         return known;
     }
 
-    private String infer(String prefix) {
-        return resolver.follow(history()).orElseGet(() -> prefix + sessions.ids.get());
+    /** A request goes on in the session whose latest reply it continues. Any other is a branch, with the state of its reply. */
+    private Found infer() {
+        SessionResolver.Found continued = resolver.follow(history(), hasTools()).orElse(null);
+        if (continued == null) {
+            return inferred(null);
+        }
+        SessionResolver.Stop stop = continued.stop();
+        Found same = inferred(stop.session());
+        String latest = same.memory().read().answered();
+        boolean isLatest = stop.state() == null
+                || latest == null
+                || latest.equals(stop.state().answered());
+        boolean retry =
+                fingerprint().equals(stop.next()) && (isLatest || fingerprint().equals(latest));
+        if ((stop.next() == null && isLatest)
+                || retry
+                || stop.state() == null
+                || (!hasTools() && stop.state().sentTools())) {
+            claimed = stop.next() == null ? continued : null;
+            return same;
+        }
+        settled(same.memory());
+        SessionState inherited =
+                Objects.requireNonNull(resolver.reread(continued).state());
+        Found branch = inferred(null);
+        branch.memory().update(empty -> inherited);
+        return branch;
+    }
+
+    /** The inferred session or sub-agent with this id, or a new one. */
+    private Found inferred(@Nullable String id) {
+        String named = subject.identity().session();
+        String own = id != null ? id : (named == null ? "sess_" : "agent_") + sessions.ids.get();
+        return named == null ? at(own, subject.identity().agent(), own) : at(named, own, own);
+    }
+
+    private Found at(String session, @Nullable String agent, @Nullable String inferred) {
+        return new Found(
+                session,
+                agent,
+                inferred,
+                new StoredState(store, Sessions.key(session, subject.caller(), subject.route(), agent)));
     }
 }

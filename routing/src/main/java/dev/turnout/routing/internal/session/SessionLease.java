@@ -2,13 +2,13 @@ package dev.turnout.routing.internal.session;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Marks a turn's later work as pending, for every replica. It is renewed while the work runs, so a slow judge is
- * waited for but a crashed process only briefly. Work that has lost its lease changes no state.
+ * Marks a turn's later work as pending, for every replica. It is renewed while the work runs, so that a slow verdict still counts, but that of a crashed process is soon given up. Work that has lost its lease changes no state.
  */
 public final class SessionLease implements AutoCloseable {
     private static final Duration LIFETIME = Duration.ofSeconds(10);
@@ -20,29 +20,31 @@ public final class SessionLease implements AutoCloseable {
     private final String turn;
     private final CountDownLatch closed = new CountDownLatch(1);
 
-    private SessionLease(Sessions sessions, StoredState memory, String turn) {
+    SessionLease(Sessions sessions, StoredState memory, String turn) {
         this.sessions = sessions;
         this.memory = memory;
         this.turn = turn;
+        sessions.localLeases.put(turn, closed);
+        renewLater();
     }
 
-    static SessionLease take(Sessions sessions, StoredState memory, String turn) {
-        SessionLease lease = new SessionLease(sessions, memory, turn);
-        sessions.localLeases.put(turn, lease.closed);
+    SessionState addedTo(SessionState state) {
         Instant now = sessions.clock.instant();
-        memory.update(stored -> stored.withLeases(now, leases -> leases.put(turn, expiry(now))));
-        Thread.startVirtualThread(lease::renewUntilClosed);
-        return lease;
+        return state.withLeases(now, leases -> leases.put(turn, expiry(now)));
     }
 
-    /** The memory once the leases that it held when first read are gone. Later ones are not waited for. */
-    static SessionState awaitAll(Sessions sessions, StoredState stored) {
+    /** The state once the leases that it held when first read are gone, or have been waited for long enough. */
+    static SessionState awaitAll(Sessions sessions, String route, StoredState stored) {
         SessionState memory = stored.read();
+        Instant deadline = sessions.clock.instant().plus(SlowJudges.LONGEST_WAIT);
         for (String turn : memory.leases().keySet()) {
             while (memory.leased(turn, sessions.clock.instant())
+                    && sessions.slowJudges.worthWaitingFor(route, turn)
                     && !Thread.currentThread().isInterrupted()) {
                 CountDownLatch local = sessions.localLeases.get(turn);
-                if (local == null) {
+                if (!sessions.clock.instant().isBefore(deadline)) {
+                    sessions.slowJudges.gaveUpOn(route, turn);
+                } else if (local == null) {
                     LockSupport.parkNanos(POLL.toNanos());
                 } else {
                     await(local, POLL.multipliedBy(10));
@@ -68,23 +70,26 @@ public final class SessionLease implements AutoCloseable {
         }
     }
 
-    private void renewUntilClosed() {
-        while (!await(closed, RENEWAL)) {
-            Instant now = sessions.clock.instant();
-            memory.update(stored -> stored.withLeases(now, leases -> leases.replace(turn, expiry(now))));
-        }
+    private void renewLater() {
+        CompletableFuture.delayedExecutor(RENEWAL.toMillis(), TimeUnit.MILLISECONDS, Thread::startVirtualThread)
+                .execute(() -> {
+                    if (closed.getCount() > 0) {
+                        Instant now = sessions.clock.instant();
+                        memory.update(stored -> stored.withLeases(now, leases -> leases.replace(turn, expiry(now))));
+                        renewLater();
+                    }
+                });
     }
 
     private static long expiry(Instant now) {
         return now.plus(LIFETIME).toEpochMilli();
     }
 
-    private static boolean await(CountDownLatch latch, Duration atMost) {
+    private static void await(CountDownLatch latch, Duration atMost) {
         try {
-            return latch.await(atMost.toMillis(), TimeUnit.MILLISECONDS);
+            boolean unused = latch.await(atMost.toMillis(), TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return true;
         }
     }
 }

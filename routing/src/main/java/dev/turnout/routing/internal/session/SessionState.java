@@ -1,5 +1,6 @@
 package dev.turnout.routing.internal.session;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.turnout.routing.State;
 import dev.turnout.routing.Turn;
 import dev.turnout.wire.internal.Json;
@@ -14,16 +15,18 @@ import tools.jackson.databind.JsonNode;
  * All that is stored for one caller, route, session and agent.
  *
  * @param leases for each turn whose later work is running, when that work counts as lost, in epoch milliseconds
+ * @param answered the digest of the request that was answered last, where the session is inferred
  */
 record SessionState(
         int version,
         Map<String, Versioned> states,
         Map<String, Long> leases,
         Turn.@Nullable Previous previous,
-        boolean sentTools) {
+        boolean sentTools,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String answered) {
 
     private static final int VERSION = 1;
-    static final SessionState EMPTY = new SessionState(VERSION, Map.of(), Map.of(), null, false);
+    static final SessionState EMPTY = new SessionState(VERSION, Map.of(), Map.of(), null, false, null);
 
     record Versioned(int version, JsonNode value) {}
 
@@ -45,11 +48,15 @@ record SessionState(
     <T> SessionState withState(State.Key<T> key, T value) {
         Map<String, Versioned> changed = new HashMap<>(states);
         changed.put(key.name(), new Versioned(key.version(), Json.MAPPER.valueToTree(value)));
-        return new SessionState(VERSION, changed, leases, previous, sentTools);
+        return new SessionState(VERSION, changed, leases, previous, sentTools, answered);
     }
 
-    SessionState withAnswer(Turn.Previous answer, boolean tools) {
-        return new SessionState(VERSION, states, leases, answer, sentTools || tools);
+    SessionState withAnswer(Turn.Previous answer, boolean tools, @Nullable String request) {
+        return new SessionState(VERSION, states, leases, answer, sentTools || tools, request);
+    }
+
+    SessionState withoutLeases() {
+        return new SessionState(VERSION, states, Map.of(), previous, sentTools, answered);
     }
 
     /** Changes the leases, dropping those that have lapsed. */
@@ -57,7 +64,7 @@ record SessionState(
         Map<String, Long> changed = new HashMap<>(leases);
         changed.values().removeIf(expiry -> expiry <= now.toEpochMilli());
         change.accept(changed);
-        return new SessionState(VERSION, states, changed, previous, sentTools);
+        return new SessionState(VERSION, states, changed, previous, sentTools, answered);
     }
 
     boolean leased(String turn, Instant now) {

@@ -18,6 +18,8 @@ public final class Sessions {
     /** The leases held here, by turn, so that the next turn is woken at once instead of polling the store. */
     final Map<String, CountDownLatch> localLeases = new ConcurrentHashMap<>();
 
+    final SlowJudges slowJudges = new SlowJudges();
+
     public Sessions(SessionStore store, InstantSource clock, Supplier<String> ids) {
         this.store = store;
         this.clock = clock;

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /** What one tool result says about how its call went. */
@@ -18,6 +19,14 @@ final class ResultSignal {
     private static final int TAIL_CHARS = 12_288;
 
     private static final int LINE_CHARS = 240;
+    /** How clients state the status of a command. */
+    private static final Pattern STATUS = Pattern.compile(
+            "(?m)(?:^(?:process exited with code |exit code:? |\\[command \\w+ with exit code |<returncode>)|\"exit_code\": ?)-?\\d+");
+
+    /** A line about a test that has passed, whose name may sound like any failure. */
+    private static final Pattern PASSED_TEST = Pattern.compile(
+            "\\s*(?:[✓✔√]|ok \\d|(?:--- )?pass\\b)|.*(?: passed| \\.\\.\\. ok)(?: +\\[ *\\d+%])?\\s*$(?<!\\d passed)");
+
     private static final Pattern COLOURS = Pattern.compile("\\e\\[[0-9;]{0,16}m");
     private static final PhraseMatcher<Wording> FAILURES = new PhraseMatcher<>(
             "failures.tsv",
@@ -50,11 +59,27 @@ final class ResultSignal {
         if (flagged) {
             add(HARD, "tool error");
         }
+        boolean succeeded = !flagged
+                && switch (action.status()) {
+                    case STATED -> exitedWithZero();
+                    case FLAGGED ->
+                        exitedWithZero()
+                                || (!text.startsWith("command timed out")
+                                        && !STATUS.matcher(text).find());
+                    case MASKED -> false;
+                };
         for (PhraseMatcher.Hit<Wording> hit : FAILURES.find(text)) {
-            if (flagged || counts(hit)) {
+            if ((flagged || (!succeeded && counts(hit)))
+                    && !PASSED_TEST.matcher(lineAt(hit.start())).lookingAt()) {
                 add(hit);
             }
         }
+    }
+
+    private boolean exitedWithZero() {
+        List<String> statuses =
+                STATUS.matcher(text).results().map(MatchResult::group).toList();
+        return !statuses.isEmpty() && statuses.stream().allMatch(status -> status.matches(".*\\D0"));
     }
 
     private static String ends(String text) {

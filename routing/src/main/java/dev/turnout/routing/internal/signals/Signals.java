@@ -2,6 +2,7 @@ package dev.turnout.routing.internal.signals;
 
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
+import dev.turnout.wire.internal.request.BuiltInTools;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -19,7 +20,7 @@ public final class Signals {
     private static final int STALL_MESSAGES = 8;
 
     /** How many messages may lie between a call and its result. */
-    private static final int CALL_REACH = 8;
+    private static final int CALL_REACH = 9;
 
     private final List<Part.ToolCall> calls = new ArrayList<>();
     private final List<ToolActivity> activities = new ArrayList<>();
@@ -36,7 +37,7 @@ public final class Signals {
         Map<Part.ToolCall, ToolAction> actions = new HashMap<>();
         Function<Part.ToolCall, ToolAction> classify = call -> actions.computeIfAbsent(call, tools::classify);
         for (int i = messages.size() - 1; i >= 0 && !signals.full(window); i--) {
-            signals.read(messages.subList(0, i), messages.get(i), window, classify);
+            signals.read(messages.subList(0, i + 1), BuiltInTools.asCalls(messages.get(i)), window, classify);
         }
         return signals;
     }
@@ -71,7 +72,7 @@ public final class Signals {
     private static Optional<Part.ToolCall> callOf(Part.ToolResult result, List<Message> earlier) {
         return earlier.reversed().stream()
                 .limit(CALL_REACH)
-                .flatMap(message -> message.parts(Part.ToolCall.class).stream())
+                .flatMap(message -> BuiltInTools.asCalls(message).parts(Part.ToolCall.class).stream())
                 .filter(call -> call.id().equals(result.callId()))
                 .findFirst();
     }
@@ -121,7 +122,7 @@ public final class Signals {
 
     /** Whether the latest results are all clean, and this reply goes on with calls that were not just made. */
     public boolean progressingWith(Message reply) {
-        List<Part.ToolCall> next = reply.parts(Part.ToolCall.class);
+        List<Part.ToolCall> next = BuiltInTools.asCalls(reply).parts(Part.ToolCall.class);
         List<List<String>> made = Stream.concat(calls.stream(), next.stream())
                 .map(call -> List.of(call.name(), call.arguments()))
                 .toList();

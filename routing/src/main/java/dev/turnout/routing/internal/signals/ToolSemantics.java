@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
@@ -15,6 +16,7 @@ import tools.jackson.databind.JsonNode;
 public final class ToolSemantics {
     private static final Map<String, ToolActivity> FIXED = table("fixed");
     private static final Map<String, ToolActivity> DEFAULTS = table("default");
+    private static final Pattern MASKS_STATUS = Pattern.compile("[|;\\n]|&$");
     private static final List<String> COMMAND_ARGUMENTS = List.of("command", "cmd", "input");
     private static final List<ToolActivity> DECLARABLE =
             List.of(ToolActivity.OBSERVE, ToolActivity.MUTATE, ToolActivity.PLAN, ToolActivity.NEW);
@@ -65,7 +67,7 @@ public final class ToolSemantics {
     ToolAction classify(Part.ToolCall call) {
         ToolActivity activity = tools.getOrDefault(call.name().toLowerCase(Locale.ROOT), ToolActivity.OTHER);
         return switch (activity) {
-            case SHELL -> ProgramTable.classify(commands(argument(call)));
+            case SHELL -> shell(call);
             // Editors with several commands in one tool also view files.
             case MUTATE ->
                 new ToolAction(
@@ -75,6 +77,24 @@ public final class ToolSemantics {
             case OBSERVE, PLAN -> new ToolAction(activity, true, Set.of());
             case NEW, INVALID, OTHER, FILTER -> new ToolAction(activity, false, Set.of());
         };
+    }
+
+    private static ToolAction shell(Part.ToolCall call) {
+        JsonNode line = argument(call);
+        ToolAction action = ProgramTable.classify(commands(line));
+        // In this spelling it is Claude Code's tool.
+        return new ToolAction(
+                action.activity(),
+                action.quoting(),
+                action.programs(),
+                MASKS_STATUS
+                                .matcher(
+                                        line.isArray()
+                                                ? line.toString()
+                                                : line.stringValue("").strip())
+                                .find()
+                        ? ToolAction.Status.MASKED
+                        : call.name().equals("Bash") ? ToolAction.Status.FLAGGED : ToolAction.Status.STATED);
     }
 
     private static List<ShellCommandLine.Command> commands(JsonNode argument) {

@@ -9,10 +9,12 @@ import dev.turnout.routing.Receipt;
 import dev.turnout.routing.State;
 import dev.turnout.routing.Target;
 import dev.turnout.routing.Turn;
+import dev.turnout.routing.internal.price.PromptCaches;
 import dev.turnout.routing.internal.session.Session;
 import dev.turnout.routing.internal.session.SessionLease;
 import dev.turnout.wire.Reply;
 import dev.turnout.wire.Request;
+import dev.turnout.wire.Usage;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -43,6 +45,7 @@ public final class RealTurn<X extends HostCall> implements Turn {
     private final Queue<Runnable> laterWork = new ConcurrentLinkedQueue<>();
     private final CompletableFuture<FinishedTurn> finished = new CompletableFuture<>();
     private volatile @Nullable X shadow;
+    private volatile @Nullable Target shadowChoice;
     private volatile FinishedTurn.@Nullable Choice choice;
 
     RealTurn(TurnRequest asked, TurnHost<X> host, Session session, ReceiptBuilder receipt, InstantSource clock) {
@@ -103,7 +106,12 @@ public final class RealTurn<X extends HostCall> implements Turn {
         X call = call(served, request(), Call.Purpose.ANSWER);
         shadow = call;
         try {
-            note(route.router().route(this).decision());
+            Decision decision = route.router().route(this).decision();
+            note(decision);
+            shadowChoice = route.targets().stream()
+                    .filter(target -> target.name().equals(decision.selectedModel()))
+                    .findFirst()
+                    .orElse(null);
         } catch (CallException e) {
             note(Decision.of(served, "the router failed with " + e.summary()));
         }
@@ -169,23 +177,38 @@ public final class RealTurn<X extends HostCall> implements Turn {
         if (!outcome.edits().isEmpty()) {
             receipt.change("dropped the router's edits to the request: the client makes the final call");
         }
-        session.decided(new Previous(outcome.candidates().getFirst().name(), null, clock.instant()));
+        session.answered(new Previous(outcome.candidates().getFirst().name(), null, clock.instant()), null, null);
         return new TurnResult.Decided<>(outcome, finish(null, elapsed()));
     }
 
     /** The session is saved before the client sees the end, because its next turn may reach another replica at once. */
     private TurnResult<X> answered(Reply reply, @Nullable X call) {
         Duration total = elapsed();
-        session.answered(new Previous(receipt.servedName(), reply.usage(), clock.instant()), reply.message());
+        estimateShadowCost(reply);
+        session.answered(
+                new Previous(receipt.servedName(), reply.usage(), clock.instant()),
+                reply.message(),
+                laterWork.isEmpty() ? null : id());
         if (laterWork.isEmpty()) {
             return new TurnResult.Answered<>(reply, call, finish(null, total));
         }
-        SessionLease lease = session.lease(id());
+        SessionLease lease = session.lease();
         receipt.detach();
         Receipt interim = receipt.build(null, session, false);
         host.store(interim);
         Thread.startVirtualThread(() -> runLaterWork(lease, total));
         return new TurnResult.Answered<>(reply, call, interim);
+    }
+
+    /** Follows the prompt caches that the session would have had, had the router's choices been served. */
+    private void estimateShadowCost(Reply reply) {
+        Target chosen = shadowChoice;
+        Usage usage = reply.usage();
+        if (chosen != null && usage != null) {
+            State<PromptCaches> caches = session.state(PromptCaches.KEY);
+            receipt.shadow(chosen, caches.peek().usageOn(chosen.name(), receipt.servedName(), usage, time()));
+            caches.update(before -> before.after(chosen.name(), usage, time()));
+        }
     }
 
     private void runLaterWork(SessionLease lease, Duration total) {
@@ -209,6 +232,12 @@ public final class RealTurn<X extends HostCall> implements Turn {
         receipt.cancelAll();
         session.end();
         Receipt complete = receipt.build(failure, session, true);
+        for (Receipt.Attempt call : complete.calls()) {
+            boolean timedOut = "upstream_timeout".equals(call.error());
+            if (call.purpose() == Receipt.Purpose.JUDGE && (call.error() == null || timedOut)) {
+                session.judgeTook(Duration.ofMillis(call.latencyMs()), timedOut);
+            }
+        }
         host.store(complete);
         FinishedTurn turn = new FinishedTurn(asked, complete, failure, choice, receipt.calls(startNanos), total);
         host.finished(turn);
@@ -287,6 +316,11 @@ public final class RealTurn<X extends HostCall> implements Turn {
     @Override
     public boolean maintenance() {
         return session.maintenance();
+    }
+
+    @Override
+    public boolean judgeIsSlow() {
+        return session.judgeIsSlow();
     }
 
     @Override

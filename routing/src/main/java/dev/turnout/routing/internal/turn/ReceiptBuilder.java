@@ -7,6 +7,7 @@ import dev.turnout.routing.Receipt;
 import dev.turnout.routing.Target;
 import dev.turnout.routing.Turn;
 import dev.turnout.routing.internal.session.Session;
+import dev.turnout.wire.Usage;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class ReceiptBuilder {
     private record Entry(PaidCall call, Call.Purpose purpose) {}
 
+    private record Shadow(Target target, Usage usage) {}
+
     private final String id;
     private final Instant time;
     private final TurnRequest asked;
@@ -32,6 +35,7 @@ final class ReceiptBuilder {
     private volatile Turn.@Nullable Previous previous;
     private volatile @Nullable HostCall served;
     private volatile @Nullable String saidAs;
+    private volatile @Nullable Shadow shadow;
     private volatile boolean fellBack;
     private volatile boolean abandoned;
     private volatile boolean detached;
@@ -82,6 +86,11 @@ final class ReceiptBuilder {
 
     void serve(HostCall answer) {
         served = answer;
+    }
+
+    /** The target that the router chose in shadow mode, and the tokens that it would have been billed. */
+    void shadow(Target target, Usage usage) {
+        shadow = new Shadow(target, usage);
     }
 
     void say(String model) {
@@ -169,7 +178,35 @@ final class ReceiptBuilder {
                                         calls,
                                         Objects.requireNonNull(answer).serviceTier()),
                 failure == null ? null : failure.summary(),
-                null);
+                null,
+                shadowCost(calls),
+                target == null
+                                || failure != null
+                                || asked.route().targets().stream().noneMatch(Target::flatRate)
+                        ? null
+                        : Boolean.valueOf(!target.flatRate()));
+    }
+
+    /** The chosen target's answer, its judges, and any answer that it would have discarded. */
+    private @Nullable BigDecimal shadowCost(List<Receipt.Attempt> calls) {
+        Shadow chosen = shadow;
+        if (chosen == null
+                || chosen.target().price().isEmpty()
+                || calls.stream().anyMatch(call -> call.purpose() == Receipt.Purpose.JUDGE && call.costUsd() == null)) {
+            return null;
+        }
+        BigDecimal cost = chosen.target().price().get().cost(chosen.usage());
+        for (Receipt.Attempt call : calls) {
+            boolean answer = call.purpose() == Receipt.Purpose.ANSWER;
+            boolean own = call.label().equals(chosen.target().name()) && call.purpose() != Receipt.Purpose.JUDGE;
+            if (answer && own && chosen.usage().equals(call.usage()) && call.costUsd() != null) {
+                cost = cost.subtract(chosen.target().price().get().cost(chosen.usage()))
+                        .add(call.costUsd());
+            } else if (!answer && !own && call.costUsd() != null) {
+                cost = cost.add(call.costUsd());
+            }
+        }
+        return cost.stripTrailingZeros();
     }
 
     /** The attempts of each call, with when they were sent. */

@@ -1,6 +1,7 @@
 package dev.turnout.wire.internal.protocol;
 
 import dev.turnout.wire.Format;
+import dev.turnout.wire.Part;
 import dev.turnout.wire.internal.ReplyShape;
 import dev.turnout.wire.internal.billing.ServiceTiers;
 import dev.turnout.wire.internal.json.Node;
@@ -88,4 +89,9 @@ public interface Protocol {
     List<ObjectNode> events(ObjectNode body);
 
     ReplyCodec.Decoder replyDecoder(ReplySink sink, ReplyShape client);
+
+    /** The call and the result that a block of this format alone stands for, if it has either. */
+    default List<Part> toolTraffic(Node block) {
+        return List.of();
+    }
 }

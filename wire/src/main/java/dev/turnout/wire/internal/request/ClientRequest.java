@@ -28,6 +28,7 @@ public final class ClientRequest implements Request.Source {
     private final boolean includeUsage;
     private final boolean stored;
     private final boolean hasTools;
+    private final @Nullable String session;
     private final @Nullable String previousResponseId;
     private final Continuation.@Nullable Resumed resumed;
     private volatile @Nullable DecodedRequest prompt;
@@ -46,6 +47,7 @@ public final class ClientRequest implements Request.Source {
         Expect.objects(root.get("tools"));
         this.includeUsage = decoder.asksForUsage();
         this.hasTools = decoder.hasTools();
+        this.session = decoder.session();
         StoredHistory history = decoder.storedHistory();
         this.stored = history != null && history.storesReply();
         Node previous = history == null
@@ -97,6 +99,11 @@ public final class ClientRequest implements Request.Source {
     /** The length in bytes, with any resumed history. */
     public int size() {
         return size;
+    }
+
+    /** The session that the body names, if it names one. */
+    public @Nullable String session() {
+        return session;
     }
 
     public boolean hasTools() {

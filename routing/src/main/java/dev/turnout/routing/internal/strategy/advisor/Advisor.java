@@ -7,17 +7,17 @@ import dev.turnout.routing.internal.judge.Excerpt;
 import dev.turnout.routing.internal.judge.Judge;
 import dev.turnout.routing.internal.judge.JudgeException;
 import dev.turnout.routing.internal.judge.Prompts;
-import dev.turnout.wire.Conversation;
 import dev.turnout.wire.Edit;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.Reply;
-import dev.turnout.wire.Request;
 import dev.turnout.wire.Role;
 import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.request.BuiltInTools;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -48,12 +48,19 @@ record Advisor(Target target, String prompt, List<Edit> edits, int transcriptCha
 
     Review review(Turn turn, Reply reply) throws JudgeException {
         ArrayNode transcript = Json.MAPPER.createArrayNode();
-        turn.conversation().messages().forEach(message -> transcript.add(json(message)));
+        turn.conversation().messages().forEach(message -> transcript.add(json(BuiltInTools.asCalls(message))));
         ObjectNode latest = json(reply.message()).put("text", words(reply));
-        String shown = "# Conversation so far\n" + Excerpt.of(transcript.toString(), transcriptChars, 0.25)
-                + "\n\n# The turn to review\n" + Excerpt.of(latest.toString(), transcriptChars, 0.25);
-        Request request = Request.of(Conversation.of(Message.of(Role.SYSTEM, prompt), Message.of(Role.USER, shown)));
-        String answer = Judge.await(turn, target, request.with(edits)).text();
+        IntFunction<List<Message>> shown = room -> {
+            String turnText = Excerpt.of(latest.toString(), Math.min(transcriptChars, room / 2), 0.25);
+            return List.of(Message.of(
+                    Role.USER,
+                    "# Conversation so far\n"
+                            + Excerpt.of(
+                                    transcript.toString(), Math.min(transcriptChars, room - turnText.length()), 0.25)
+                            + "\n\n# The turn to review\n" + turnText));
+        };
+        String answer = Judge.ask(turn, target, Message.of(Role.SYSTEM, prompt), shown, edits)
+                .text();
         Matcher verdict = VERDICT.matcher(answer);
         if (!verdict.lookingAt()) {
             throw JudgeException.unusable("starts with neither APPROVE nor REDO");

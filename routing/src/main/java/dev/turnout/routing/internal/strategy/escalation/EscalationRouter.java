@@ -63,7 +63,7 @@ public final class EscalationRouter implements Router {
             turn.later(() -> Streak.advance(turn, EscalationState::passed));
             return serve(call, unjudged("cooling down after the strong model's limit"));
         }
-        if (standing.strikes() + 1 < config.confirmations()) {
+        if (standing.strikes() + 1 < config.confirmations() || turn.judgeIsSlow()) {
             turn.later(() -> judgeServed(turn, standing, call));
             return Outcome.serve(call, strikes(standing) + ": served at once, judged afterwards");
         }

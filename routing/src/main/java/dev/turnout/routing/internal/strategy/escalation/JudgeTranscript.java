@@ -4,6 +4,7 @@ import dev.turnout.routing.internal.judge.Excerpt;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.Role;
+import dev.turnout.wire.internal.request.BuiltInTools;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -18,18 +19,17 @@ record JudgeTranscript(int window, int messageChars) {
     private static final int TASK_CHARS = 4_000;
     private static final int TOTAL_CHARS = 18_000;
 
-    /** Whatever precedes the first reply leaves at least this much room for the latest messages. */
-    private static final int RECENT_CHARS = 6_000;
-
-    String of(List<Message> history, Message reply) {
+    /** Whatever precedes the first reply leaves a third of the room for the latest messages. */
+    String of(List<Message> history, Message reply, int room) {
+        int total = Math.min(room, TOTAL_CHARS);
         List<Message> messages = new ArrayList<>(history);
         messages.add(reply);
         int opening = 0;
         while (opening < history.size() && messages.get(opening).role() != Role.ASSISTANT) {
             opening++;
         }
-        String anchors = anchors(messages.subList(0, opening));
-        List<String> recent = recent(messages.subList(opening, messages.size()), TOTAL_CHARS - anchors.length());
+        String anchors = anchors(messages.subList(0, opening), total - total / 3);
+        List<String> recent = recent(messages.subList(opening, messages.size()), total - anchors.length(), total / 3);
         long replies = messages.stream()
                 .filter(message -> message.role() == Role.ASSISTANT)
                 .count();
@@ -38,29 +38,30 @@ record JudgeTranscript(int window, int messageChars) {
                 + (messages.size() - opening) + " messages since the task.";
     }
 
-    private static String anchors(List<Message> opening) {
+    private static String anchors(List<Message> opening, int room) {
         String lines = opening.stream()
                 .map(message -> line(message, message.role().instructs() ? INSTRUCTION_CHARS : TASK_CHARS))
                 .collect(Collectors.joining("\n"));
         // Clients put their own context first and the user's words last.
-        return Excerpt.of(lines, TOTAL_CHARS - RECENT_CHARS, 1.0 / 3);
+        return Excerpt.of(lines, room, 1.0 / 3);
     }
 
-    private List<String> recent(List<Message> messages, int room) {
+    private List<String> recent(List<Message> messages, int room, int least) {
         List<String> lines = new ArrayList<>();
         for (Message message : messages.reversed()) {
             String line = line(message, messageChars);
             if (lines.size() == window || (line.length() > room && !lines.isEmpty())) {
                 break;
             }
-            lines.add(Excerpt.of(line, Math.max(room, RECENT_CHARS)));
+            lines.add(Excerpt.of(line, Math.max(room, least)));
             room -= line.length() + 1;
         }
         return lines.reversed();
     }
 
     /** Each part has the limit to itself, so that one long result does not hide the others of its batch. */
-    private static String line(Message message, int limit) {
+    private static String line(Message sent, int limit) {
+        Message message = BuiltInTools.asCalls(sent);
         List<String> pieces = new ArrayList<>();
         for (Part.ToolResult result : message.parts(Part.ToolResult.class)) {
             pieces.add((result.error() ? "[tool error] " : "[tool] ") + quoted(result.text(), limit));

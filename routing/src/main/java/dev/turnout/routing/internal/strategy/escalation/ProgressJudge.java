@@ -42,9 +42,12 @@ record ProgressJudge(Judge judge, JudgeTranscript transcript, boolean phased) {
     }
 
     Verdict assess(Turn turn, Reply reply, Phase phase) throws JudgeException {
-        String shown = transcript.of(turn.conversation().messages(), reply.message());
-        JsonNode verdict =
-                judge.consult(turn, List.of(Message.of(Role.USER, phased ? shown + "\nPhase: " + phase : shown)));
+        JsonNode verdict = judge.consult(
+                turn,
+                room -> List.of(Message.of(
+                        Role.USER,
+                        transcript.of(turn.conversation().messages(), reply.message(), room)
+                                + (phased ? "\nPhase: " + phase : ""))));
         if (!verdict.path("escalate").isBoolean()) {
             throw JudgeException.unusable("has no true or false under \"escalate\"");
         }

@@ -12,6 +12,7 @@ import dev.turnout.routing.internal.signals.ToolSemantics;
 import dev.turnout.wire.Conversation;
 import dev.turnout.wire.Edit;
 import dev.turnout.wire.Part;
+import dev.turnout.wire.internal.request.BuiltInTools;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +59,7 @@ record PlanRouter(Target capable, Target efficient, Edit planning, List<Edit> ha
 
     private boolean changedAnything(Conversation conversation) {
         return conversation.messages().reversed().stream()
-                .flatMap(message -> message.parts(Part.ToolCall.class).stream())
+                .flatMap(message -> BuiltInTools.asCalls(message).parts(Part.ToolCall.class).stream())
                 .anyMatch(tools::mutates);
     }
 

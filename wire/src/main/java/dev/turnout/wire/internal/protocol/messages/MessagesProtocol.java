@@ -1,6 +1,7 @@
 package dev.turnout.wire.internal.protocol.messages;
 
 import dev.turnout.wire.Format;
+import dev.turnout.wire.Part;
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.internal.ReplyShape;
 import dev.turnout.wire.internal.WireException;
@@ -244,5 +245,32 @@ public final class MessagesProtocol implements ClientProtocol {
             case REFUSAL -> "refusal";
             case PAUSED -> "pause_turn";
         };
+    }
+
+    @Override
+    public List<Part> toolTraffic(Node block) {
+        if (block.type().endsWith("_tool_use")) {
+            return List.of(new Part.ToolCall(
+                    block.text("id"),
+                    block.text("name"),
+                    block.has("input") ? block.get("input").json() : "{}"));
+        }
+        if (!block.type().endsWith("_tool_result")) {
+            return List.of();
+        }
+        Node content = block.get("content");
+        String text = content.has("return_code")
+                ? "Process exited with code " + content.get("return_code").json() + "\n" + content.text("stdout") + "\n"
+                        + content.text("stderr")
+                : content.isString()
+                        ? content.text()
+                        : content.text("error_code")
+                                + content.elements().stream()
+                                        .map(part -> part.text("text"))
+                                        .collect(Collectors.joining("\n"));
+        return List.of(new Part.ToolResult(
+                block.text("tool_use_id"),
+                List.of(new Part.Text(text)),
+                block.get("is_error").isTrue() || content.type().endsWith("_error")));
     }
 }

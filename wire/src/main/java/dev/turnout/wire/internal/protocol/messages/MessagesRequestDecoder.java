@@ -19,10 +19,14 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the history of an Anthropic Messages request. */
 final class MessagesRequestDecoder extends RequestDecoder {
+    private static final Pattern SESSION =
+            Pattern.compile("(?:\"session_id\" ?: ?\"|^user_\\w*_account_[\\w-]*_session_)([\\w-]{8,})");
     private static final SettingTable SETTINGS = new SettingTable(MessagesProtocol.class);
 
     MessagesRequestDecoder(Node body) {
@@ -152,5 +156,12 @@ final class MessagesRequestDecoder extends RequestDecoder {
             }
             default -> null;
         };
+    }
+
+    /** Claude Code's {@code user_id} is JSON, or in older releases a string that ends in the session's id. */
+    @Override
+    public @Nullable String session() {
+        Matcher named = SESSION.matcher(body.get("metadata").text("user_id"));
+        return named.find() ? named.group(1) : null;
     }
 }

@@ -1,6 +1,7 @@
 package dev.turnout.wire.internal.protocol.responses;
 
 import dev.turnout.wire.Format;
+import dev.turnout.wire.Part;
 import dev.turnout.wire.Usage;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.ReplyShape;
@@ -17,9 +18,12 @@ import dev.turnout.wire.internal.request.codec.RequestBody;
 import dev.turnout.wire.internal.request.codec.RequestDecoder;
 import dev.turnout.wire.internal.request.codec.RequestEncoder;
 import dev.turnout.wire.internal.request.codec.ToolNames;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -165,5 +169,49 @@ public final class ResponsesProtocol extends OpenAiProtocol {
         JsonFields.fill(counts, "output_tokens", usage.output());
         JsonFields.fill(JsonFields.child(counts, "output_tokens_details"), "reasoning_tokens", usage.reasoning());
         JsonFields.fill(counts, "total_tokens", usage.prompt() + usage.output());
+    }
+
+    /** The provider's own tools have their result in the item of their call. */
+    @Override
+    public List<Part> toolTraffic(Node item) {
+        String id = item.has("call_id") ? item.text("call_id") : item.text("id");
+        List<Part> parts = new ArrayList<>();
+        if (item.type().endsWith("_call")) {
+            Node action = Stream.of("action", "operation", "arguments")
+                    .map(item::get)
+                    .filter(Node::present)
+                    .findFirst()
+                    .orElse(Node.object());
+            String commands =
+                    action.get("commands").elements().stream().map(Node::text).collect(Collectors.joining(" && "));
+            parts.add(new Part.ToolCall(
+                    id,
+                    item.has("name") ? item.text("name") : item.type().replaceFirst("_call$", ""),
+                    !commands.isEmpty()
+                            ? Node.object().put("command", commands).json()
+                            : action.isString() ? action.text() : action.json()));
+        }
+        boolean failed = item.text("status").equals("failed") || item.has("error");
+        if (item.type().endsWith("_call_output") || (!parts.isEmpty() && (failed || item.has("output")))) {
+            Node output = item.get(item.has("error") ? "error" : "output");
+            parts.add(new Part.ToolResult(
+                    id,
+                    List.of(new Part.Text(
+                            output.isArray()
+                                    ? output.elements().stream()
+                                            .map(ResponsesProtocol::shellOutput)
+                                            .collect(Collectors.joining("\n"))
+                                    : output.isString() ? output.text() : output.text("message"))),
+                    failed));
+        }
+        return parts;
+    }
+
+    private static String shellOutput(Node run) {
+        Node outcome = run.get("outcome");
+        return (outcome.has("exit_code")
+                        ? "Process exited with code " + outcome.get("exit_code").json()
+                        : outcome.type().equals("timeout") ? "Command timed out" : "")
+                + "\n" + run.text("stdout") + "\n" + run.text("stderr");
     }
 }

@@ -25,8 +25,15 @@ public record ModelTraits(
     /** From least to most. */
     public static final List<String> EFFORTS = List.of("none", "minimal", "low", "medium", "high", "xhigh", "max");
 
-    private static final Map<String, Quirk> IF_TAKEN =
-            Map.of("reasoning", Quirk.REASONS, "fast", Quirk.FAST_TIER, "thinking_always_on", Quirk.ALWAYS_THINKS);
+    private static final Map<String, Quirk> IF_TAKEN = Map.of(
+            "reasoning",
+            Quirk.REASONS,
+            "images",
+            Quirk.IMAGES,
+            "fast",
+            Quirk.FAST_TIER,
+            "thinking_always_on",
+            Quirk.ALWAYS_THINKS);
     private static final Map<String, Quirk> IF_REFUSED = Map.of(
             "reasoning",
             Quirk.NO_REASONING,

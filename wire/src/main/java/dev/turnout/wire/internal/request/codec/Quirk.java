@@ -46,6 +46,8 @@ public enum Quirk {
     NO_SAMPLING,
     /** Refuses a conversation that ends with its own message. */
     NO_PREFILL,
+    /** Is known to take images. */
+    IMAGES,
     NO_IMAGES,
     /** Caches a prompt only up to a block that is marked. */
     CACHE_MARKERS,

@@ -55,6 +55,11 @@ public abstract class RequestDecoder {
         return false;
     }
 
+    /** The session that the body names, if it names one. */
+    public @Nullable String session() {
+        return null;
+    }
+
     public boolean asksForReasoningSummary() {
         return false;
     }
