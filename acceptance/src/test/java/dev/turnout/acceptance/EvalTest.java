@@ -202,7 +202,7 @@ class EvalTest {
         String tasks = sums(0, 5);
         provider.always("strong-model", FakeReply.error(400, "no such model"));
         JsonNode broken = eval(3, tasks, "--runs 1 --no-tools -j 1 --max-usd 1");
-        assertThat(broken.get("stopped").asString()).contains("3 runs of the strong model in a row");
+        assertThat(broken.get("stopped").asString()).contains("3 runs of strong-model in a row");
         assertThat(each(broken.get("not_counted"), "why")).hasSize(3).allMatch(why -> why.contains("no such model"));
 
         provider.always("strong-model", FakeReply.error(FakeError.overflow(Api.CHAT, 9000, 8000)));

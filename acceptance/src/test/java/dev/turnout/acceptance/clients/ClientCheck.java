@@ -1,4 +1,5 @@
 package dev.turnout.acceptance.clients;
+import java.util.Set;
 
 import dev.turnout.wire.Format;
 import java.io.IOException;
@@ -40,17 +41,17 @@ public final class ClientCheck {
                 .filter(agent -> wanted.equals("RUN") || agents.contains(agent))
                 .toList();
         List<Agent> launched = Stream.of(Agent.CLAUDE, Agent.CODEX)
-                .filter(agent -> wanted.equals("LAUNCH") || agents.contains(agent))
+                .filter(agent -> Set.of("LAUNCH", "SAVINGS").contains(wanted) || agents.contains(agent))
                 .toList();
         if (agents.isEmpty() && overMcp.isEmpty() && underRun.isEmpty() && launched.isEmpty()) {
-            System.err.println("No such client; choose claude, codex, opencode, deepagents, mcp, run or launch.");
+            System.err.println("No such client; choose claude, codex, opencode, deepagents, mcp, run, launch or savings.");
             System.exit(2);
         }
         ClientCheck check = new ClientCheck(Path.of(arguments[0]), Path.of(arguments[1]), Path.of(arguments[2]));
         check.throughTheGateway(agents);
         check.overMcp(overMcp);
         check.checkedWork(underRun);
-        check.withoutAGateway(launched);
+        check.withoutAGateway(wanted.equals("SAVINGS") ? List.of() : launched); check.transcripts(wanted.equals("LAUNCH") ? List.of() : launched);
         check.failures.forEach(failure -> System.out.println(failure + "\n"));
         System.out.println(check.passed + " passed, " + check.failures.size() + " failed");
         System.exit(check.failures.isEmpty() ? 0 : 1);
@@ -121,7 +122,12 @@ public final class ClientCheck {
         System.out.println();
     }
 
-    private static Format ownFormat(Agent agent) {
+    private void transcripts(List<Agent> agents) throws IOException, InterruptedException {
+ for (Agent agent : agents) {
+  Trial trial = trial(agent, ownFormat(agent), "savings");
+  System.out.println("| The transcripts of " + agent.title + " add up to its bill |" + cell(trial, new SavingsTrial(trial).run())); } }
+
+private static Format ownFormat(Agent agent) {
         return switch (agent) {
             case CLAUDE -> Format.ANTHROPIC_MESSAGES;
             case CODEX -> Format.OPENAI_RESPONSES;

@@ -1,4 +1,5 @@
 package dev.turnout.cli.internal;
+import dev.turnout.cli.internal.savings.SavingsCommand;
 
 import dev.turnout.cli.internal.chat.ChatCommand;
 import dev.turnout.cli.internal.common.ProcessEnvironment;
@@ -51,7 +52,7 @@ import picocli.CommandLine.Model.CommandSpec;
 public final class Main {
     private static final List<Subcommand> COMMANDS = List.of(
             new Subcommand(DemoCommand.class, processEnvironment -> new DemoCommand()),
-            new Subcommand(InitCommand.class, InitCommand::new),
+            new Subcommand(SavingsCommand.class, SavingsCommand::new), new Subcommand(InitCommand.class, InitCommand::new),
             new Subcommand(DoctorCommand.class, DoctorCommand::new),
             new Subcommand(ModelsCommand.class, ModelsCommand::in),
             new Subcommand(RunCommand.class, RunCommand::new),

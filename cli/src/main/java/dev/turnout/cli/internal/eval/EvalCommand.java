@@ -1,4 +1,13 @@
 package dev.turnout.cli.internal.eval;
+import java.util.List;
+import java.util.Objects;
+import java.io.IOException;
+import java.util.ArrayList;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+import java.nio.file.Files;
+import dev.turnout.cli.internal.common.TempFolder;
 
 import dev.turnout.cli.internal.common.ConfigOption;
 import dev.turnout.cli.internal.common.DollarsConverter;
@@ -28,15 +37,15 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "eval",
         description = {
-            "Run your tasks on the cheap model, the strong one and the route, and say which to use.",
+            "Run your tasks on the cheap model, the strong one and the route, and say which to use. With --models, rank any models on them.",
             "The same command again goes on from where it stopped. Exits with 3 while runs are missing."
         },
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli fills the annotated fields.
 public final class EvalCommand implements Callable<Integer> {
-    private static final int UNFINISHED = 3;
+    private static final int UNFINISHED = 3; private static final String NO_MODELS = "schema_version = 1\ntargets = {}\nroutes.none = { id = \"none\", type = \"noop\" }";
 
-    /** How long the judge of a command's last turn may take. */
+    
     private final ProcessEnvironment processEnvironment;
 
     @Parameters(
@@ -48,13 +57,22 @@ public final class EvalCommand implements Callable<Integer> {
     @Option(names = "--from", paramLabel = "DIR", description = "Rerun the openings of a recording, in place of TASKS.")
     private @Nullable Path recording;
 
-    @Option(
-            names = "--max-usd",
-            required = true,
+    @Option(names = "--from-git", paramLabel = "REPO", description = "Make tasks of this repository's recent commits, in place of TASKS. It needs --check.")
+private @Nullable Path repository;
+
+@Option(names = "--list", description = "With --from-git, only print the tasks. That needs no model, key or cap.")
+private boolean list;
+
+@Option(names = "--models", split = ",", paramLabel = "MODEL", description = "Rank these targets or models, in place of testing a route.")
+private List<String> models = new ArrayList<>();
+
+@Option(names = "--max-usd",
             paramLabel = "USD",
             converter = DollarsConverter.class,
             description = "The spending cap, with what was spent before a resume.")
-    private BigDecimal maxUsd;
+    private @Nullable BigDecimal maxUsd;
+
+@Spec private CommandSpec spec;
 
     @Option(names = "--route", paramLabel = "ID", description = "Default: auto, or the only route that chooses.")
     private @Nullable String route;
@@ -65,13 +83,12 @@ public final class EvalCommand implements Callable<Integer> {
     @Option(names = "--strong", paramLabel = "TARGET", description = "Default: the route's dearest target.")
     private @Nullable String strong;
 
-    @Option(names = "--runs", paramLabel = "N", description = "Runs of each task, each way. Default: 3.")
-    private int runs = 3;
+    @Option(names = "--runs", paramLabel = "N", description = "Runs of each task, each way. Default: 3, or 1 with --models.") private @Nullable Integer runs;
 
     @Option(
             names = "--limit",
             paramLabel = "N",
-            description = "A sample of N tasks. Default: all, or 200 of a recording.")
+            description = "A sample of N tasks. Default: all, 200 of a recording, or 25 commits.")
     private @Nullable Integer limit;
 
     @Option(
@@ -131,31 +148,24 @@ public final class EvalCommand implements Callable<Integer> {
 
     @Override
     @SuppressWarnings("try") // The interruption acts by being open.
-    public Integer call() {
-        Experiment.Order order = order();
-        try (InterruptOnSignal interruption = new InterruptOnSignal()) {
-            Experiment.Result result;
-            try (ProgressMeter progress = output.progress()) {
-                AgentRuntime.Setup setup = new AgentRuntime.Setup(
-                        profile.home(processEnvironment),
-                        routes.path(processEnvironment),
-                        store.given(),
-                        Path.of("").toAbsolutePath(),
-                        false,
-                        InstantSource.system(),
-                        warning -> progress.say("warning: " + warning));
-                result = Experiment.run(order, setup, PrivateGateway::open, progress);
-            }
-            output.saveAndShow(processEnvironment, result.finding(), result.data());
-            return result.complete() ? 0 : UNFINISHED;
-        }
-    }
+    public Integer call() throws IOException {
+ Experiment.Order order = order();
+ try (InterruptOnSignal interruption = new InterruptOnSignal(); TempFolder scratch = TempFolder.create()) {
+  // A list needs neither the user's routes, whose keys may be unset, nor the ledger.
+  Path file = list ? Files.writeString(scratch.folder().resolve("routes.toml"), NO_MODELS) : routes.path(processEnvironment);
+  Experiment.Result result;
+  try (ProgressMeter progress = output.progress()) {
+   AgentRuntime.Setup setup = new AgentRuntime.Setup(profile.home(processEnvironment), file, list ? scratch.folder().resolve("turnout.db").toString() : store.given(), Path.of("").toAbsolutePath(), false, InstantSource.system(), warning -> progress.say("warning: " + warning));
+   result = list ? Experiment.list(order, setup, progress) : Experiment.run(order, setup, PrivateGateway::open, progress); }
+  if (list) { output.show(result.finding(), result.data()); } else { output.saveAndShow(processEnvironment, result.finding(), result.data()); }
+  return result.complete() ? 0 : UNFINISHED; } }
 
     private Experiment.Order order() {
-        Path source = tasks == null ? recording : tasks;
-        if (source == null || (tasks != null && recording != null)) {
-            throw new ConfigException("name either a file of tasks or, with --from, a recording");
-        }
+        List<Path> sources = Stream.of(tasks, recording, repository).filter(Objects::nonNull).toList();
+if (sources.size() != 1) { throw new ConfigException("name either a file of tasks or, with --from, a recording or, with --from-git, a repository"); }
+if (repository == null ? list : check == null) { throw new ConfigException("--from-git needs --check with the command that runs the tests, and --list needs --from-git"); }
+if (maxUsd == null && !list) { throw new ParameterException(spec.commandLine(), "Missing required option: '--max-usd=USD'"); }
+if (!models.isEmpty() && (models.size() < 2 || Stream.of(route, weak, strong).anyMatch(Objects::nonNull))) { throw new ConfigException("--models takes two or more models, and stands in place of --route, --weak and --strong"); }
         if (!(margin > 0 && margin < 100)) {
             throw new ConfigException("--margin must be above 0 and under 100 points");
         }
@@ -163,8 +173,7 @@ public final class EvalCommand implements Callable<Integer> {
             throw new ConfigException("--command and --check must not be blank");
         }
         return new Experiment.Order(
-                source,
-                recording != null,
+                sources.getFirst(), repository != null ? Experiment.Source.GIT : recording != null ? Experiment.Source.RECORDING : Experiment.Source.FILE, models.stream().map(String::strip).toList(),
                 limit == null ? null : within("--limit", limit, 100_000),
                 route,
                 weak,
@@ -175,9 +184,8 @@ public final class EvalCommand implements Callable<Integer> {
                         !noTools,
                         within("--max-turns", maxTurns, 10_000),
                         within("--timeout", seconds, 86_400)),
-                within("--runs", runs, 100),
-                within("--jobs", jobs, 64),
-                maxUsd,
+                within("--runs", runs != null ? runs : models.isEmpty() ? 3 : 1, 100),
+                within("--jobs", jobs, 64), Objects.requireNonNullElse(maxUsd, BigDecimal.ZERO),
                 margin / 100,
                 out);
     }

@@ -1,4 +1,8 @@
 package dev.turnout.cli.internal.init;
+import dev.turnout.engine.internal.config.RoutesFile;
+import dev.turnout.engine.internal.config.RouteConfig;
+import java.util.Map;
+import java.nio.file.Path;
 
 import dev.turnout.routing.ConfigException;
 import java.util.Arrays;
@@ -53,7 +57,12 @@ public enum Preset {
                 .orElseThrow();
     }
 
-    List<String> howToConnect(String configFlag) {
+    /** The route that {@code init} writes for someone who has a key of this client's vendor. */
+public RouteConfig usualRoute() {
+ Map<String, String> key = Map.of(subscription().vendor().variables().getFirst(), "unused");
+ return new RoutesFile(Path.of("routes.toml"), key).parse(new StarterRoutes(key, this, false, null, false).text()).routes().find("auto").orElseThrow(); }
+
+List<String> howToConnect(String configFlag) {
         return switch (this) {
             case ANY ->
                 List.of(

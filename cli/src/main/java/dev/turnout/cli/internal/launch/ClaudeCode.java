@@ -1,4 +1,5 @@
 package dev.turnout.cli.internal.launch;
+import tools.jackson.databind.node.ArrayNode;
 
 import dev.turnout.wire.internal.Json;
 import java.nio.file.Path;
@@ -32,16 +33,11 @@ final class ClaudeCode implements ClientLauncher {
         settings.put("ANTHROPIC_BASE_URL", gateway.origin());
         settings.put("ANTHROPIC_MODEL", gateway.route());
         // Unless all four families are set, sub-agents and background calls ask for Claude models by name.
-        offer(settings, "DEFAULT_SONNET_MODEL", gateway.choices().getFirst());
-        offer(settings, "DEFAULT_OPUS_MODEL", gateway.choices().getLast());
-        offer(settings, "DEFAULT_FABLE_MODEL", gateway.choices().getLast());
-        offer(
-                settings,
-                "DEFAULT_HAIKU_MODEL",
-                new GatewayConnection.Choice(gateway.small(), gateway.small(), "The route for titles and searches"));
-        if (gateway.choices().size() > 1) {
-            offer(settings, "CUSTOM_MODEL_OPTION", gateway.choices().get(1));
-        }
+        settings.put("ANTHROPIC_DEFAULT_SONNET_MODEL", gateway.route());
+settings.put("ANTHROPIC_DEFAULT_OPUS_MODEL", gateway.choices().getLast().model());
+settings.put("ANTHROPIC_DEFAULT_FABLE_MODEL", gateway.choices().getLast().model());
+settings.put("ANTHROPIC_DEFAULT_HAIKU_MODEL", gateway.small());
+settings.put("ANTHROPIC_DEFAULT_MODEL", gateway.route());
         CLOUDS.forEach(name -> settings.put(name, "0"));
         // Marks compaction calls, so that they earn no strikes.
         settings.put("CLAUDE_CODE_GATEWAY_HINT_HEADERS", "1");
@@ -63,7 +59,9 @@ final class ClaudeCode implements ClientLauncher {
         // The `env` of the user's settings file outranks the real environment; this outranks both.
         ObjectNode overlay = Json.object().putPOJO("env", settings);
         if (folder != null) {
-            overlay.set("statusLine", statusLine(environment, folder.resolve(LaunchStatus.FILE)));
+ArrayNode picker = overlay.putObject("modelPicker").put("replaceBuiltInOptions", true).putArray("options");
+gateway.choices().forEach(choice -> picker.addObject().put("model", choice.model()).put("label", choice.title()).put("description", choice.description()));
+overlay.set("statusLine", statusLine(environment, folder.resolve(LaunchStatus.FILE)));
         }
         return List.of("--settings", Json.MAPPER.writeValueAsString(overlay));
     }
@@ -73,11 +71,7 @@ final class ClaudeCode implements ClientLauncher {
         return "Anthropic";
     }
 
-    private static void offer(Map<String, String> settings, String slot, GatewayConnection.Choice choice) {
-        settings.put("ANTHROPIC_" + slot, choice.model());
-        settings.put("ANTHROPIC_" + slot + "_NAME", choice.title());
-        settings.put("ANTHROPIC_" + slot + "_DESCRIPTION", choice.description());
-    }
+    
 
     private static void addHeader(Map<String, String> environment, String name, String value) {
         environment.merge("ANTHROPIC_CUSTOM_HEADERS", name + ": " + value, (own, added) -> own + "\n" + added);

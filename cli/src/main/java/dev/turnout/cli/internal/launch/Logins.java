@@ -7,14 +7,14 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /** Finds the files in which clients note how their user has logged in. */
-final class Logins {
+public final class Logins {
     private Logins() {}
 
-    static Path home(Map<String, String> environment) {
+    public static Path home(Map<String, String> environment) {
         return folder(environment, "HOME", Path.of(System.getProperty("user.home")));
     }
 
-    static Path folder(Map<String, String> environment, String variable, Path otherwise) {
+    public static Path folder(Map<String, String> environment, String variable, Path otherwise) {
         String named = environment.getOrDefault(variable, "");
         return named.isBlank() ? otherwise : Path.of(named);
     }

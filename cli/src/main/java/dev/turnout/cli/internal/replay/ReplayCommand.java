@@ -1,4 +1,5 @@
 package dev.turnout.cli.internal.replay;
+import dev.turnout.lab.internal.replay.RankingReplay;
 
 import dev.turnout.cli.internal.common.OutputOptions;
 import dev.turnout.cli.internal.common.ProcessEnvironment;
@@ -48,7 +49,10 @@ public final class ReplayCommand implements Callable<Integer> {
             description = "In place of a route, replay checked work on these models, cheapest first.")
     private List<String> ladder = new ArrayList<>();
 
-    @Option(
+    @Option(names = "--models", split = ",", paramLabel = "MODEL", description = "Rank these recorded models. With no models named in any way, all are ranked.")
+private List<String> ranked = new ArrayList<>();
+
+@Option(
             names = "--false-accept",
             paramLabel = "P",
             description = "Simulate a check that passes this share of wrong work, from 0 to 1.")
@@ -116,23 +120,21 @@ public final class ReplayCommand implements Callable<Integer> {
     public Integer call() {
         Replay.Report report;
         try (ProgressMeter progress = output.progress()) {
-            report = ladder.isEmpty()
-                    ? Replay.run(routeOrder(), InstantSource.system(), progress)
-                    : LadderReplay.run(ladderOrder(), InstantSource.system(), progress);
+            report = !ranked.isEmpty() || (ladder.isEmpty() && weak == null && strong == null) ? RankingReplay.run(ladderOrder(ranked), InstantSource.system(), progress) : ladder.isEmpty() ? Replay.run(routeOrder(), InstantSource.system(), progress)
+                    : LadderReplay.run(ladderOrder(ladder), InstantSource.system(), progress);
         }
         output.saveAndShow(processEnvironment, report.finding(), report.data());
         return 0;
     }
 
-    private LadderReplay.Order ladderOrder() {
-        List<String> models = ladder.stream()
+    private LadderReplay.Order ladderOrder(List<String> named) { List<String> models = named.stream()
                 .map(String::strip)
                 .filter(name -> !name.isEmpty())
                 .toList();
-        if (models.size() < 2 || Stream.of(weak, strong, config, route, sweep).anyMatch(Objects::nonNull)) {
+        if ((!named.isEmpty() && models.size() < 2) || (!ladder.isEmpty() && !ranked.isEmpty()) || Stream.of(weak, strong, config, route, sweep).anyMatch(Objects::nonNull)) {
             throw new ParameterException(
                     spec.commandLine(),
-                    "--ladder takes two or more models, as in small,large, and stands in place of --weak, --strong, --config, --route and --sweep");
+                    "Name either --weak and --strong, a --ladder or --models. --ladder takes two or more models, as in small,large, and like --models stands in place of --weak, --strong, --config, --route and --sweep");
         }
         if (Stream.of(falseAccept, falseReject).anyMatch(rate -> rate != null && !(rate >= 0 && rate <= 1))) {
             throw new ParameterException(

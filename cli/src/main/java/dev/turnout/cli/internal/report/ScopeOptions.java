@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Which receipts a command reads. */
-final class ScopeOptions {
+public final class ScopeOptions {
     private static final Pattern AGO = Pattern.compile("(\\d{1,5}) ?([MHDW])");
     private static final Pattern WITH_OFFSET = Pattern.compile("T.*[Z+-]");
 
@@ -55,7 +55,7 @@ final class ScopeOptions {
         return new Totals.Scope(filter.from(), filter.until(), route, key);
     }
 
-    private static Instant parse(String option, String typed, int daysLater, ZoneId zone, Instant now) {
+    public static Instant parse(String option, String typed, int daysLater, ZoneId zone, Instant now) {
         String text = typed.strip().toUpperCase(Locale.ROOT);
         Matcher ago = AGO.matcher(text);
         if (ago.matches()) {

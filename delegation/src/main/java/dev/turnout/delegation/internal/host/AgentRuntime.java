@@ -1,4 +1,6 @@
 package dev.turnout.delegation.internal.host;
+import dev.turnout.delegation.internal.git.Git;
+import dev.turnout.delegation.internal.git.TrustedPrograms;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
@@ -190,7 +192,13 @@ public final class AgentRuntime implements AutoCloseable {
         return new Checkpoint(snapshots, id, setup.warnings());
     }
 
-    public ToolEnvironment toolEnvironment() {
+    /** Git in a folder, from a program that the folder's own files cannot have replaced. */
+public Git git(Path folder) throws IOException {
+ Map<String, String> environment = setup.home().environment();
+ return Git.of(TrustedPrograms.outside(folder.toRealPath(), environment), environment).in(folder);
+}
+
+public ToolEnvironment toolEnvironment() {
         return toolEnvironment;
     }
 

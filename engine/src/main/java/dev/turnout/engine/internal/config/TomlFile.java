@@ -24,11 +24,13 @@ import org.tomlj.TomlTable;
 final class TomlFile {
     private TomlFile() {}
 
-    static ConfigTable read(Path file, Consumer<String> warnings) {
+    static ConfigTable read(Path file, Consumer<String> warnings) { return parse(file, text(file), warnings); }
+
+static ConfigTable parse(Path file, String text, Consumer<String> warnings) {
         ConfigSource origin =
                 new ConfigSource(file.toString(), "TOML", file.toAbsolutePath().resolveSibling(""), warnings);
         try {
-            TomlParseResult toml = Toml.parse(text(file));
+            TomlParseResult toml = Toml.parse(text);
             if (toml.hasErrors()) {
                 TomlParseError error = toml.errors().getFirst();
                 throw origin.shapeError(

@@ -1,11 +1,9 @@
 package dev.turnout.lab.internal.eval;
 
 import dev.turnout.engine.internal.config.ModelTarget;
-import dev.turnout.engine.internal.config.PricedTarget;
 import dev.turnout.engine.internal.config.RouteConfig;
 import dev.turnout.engine.internal.config.RoutesConfig;
 import dev.turnout.routing.ConfigException;
-import dev.turnout.routing.Outcome;
 import dev.turnout.routing.Price;
 import dev.turnout.routing.Settings;
 import dev.turnout.routing.Target;
@@ -26,12 +24,7 @@ import tools.jackson.databind.JsonNode;
 
 /** The route under test, and what each arm calls. */
 record ArmRoutes(RouteConfig route, Map<Arm, Contestant> arms) {
-    /**
-     * @param name the model's id, or the route's
-     * @param routeConfig under an id of its own, which keeps its receipts apart from real traffic's
-     * @param digest of the settings that decide how it answers
-     */
-    record Contestant(String name, RouteConfig routeConfig, String digest) {}
+    
 
     /** @param file the routes file as it is written */
     static ArmRoutes of(
@@ -59,27 +52,23 @@ record ArmRoutes(RouteConfig route, Map<Arm, Contestant> arms) {
                 .map(JsonNode::toString)
                 .collect(Collectors.joining());
         Digest digest = new Digest().add(settings);
-        route.everyTarget().forEach(target -> digest.add(digest(target, file)));
+        route.everyTarget().forEach(target -> digest.add(Contestant.digest(target, file)));
         Map<Arm, Contestant> arms = new EnumMap<>(Arm.class);
         arms.put(
                 Arm.WEAK,
-                new Contestant(
-                        distinct ? weak.model() : "weak", offer(alone(Arm.WEAK, weak), route), digest(weak, file)));
+                Contestant.alone(Arm.WEAK.word(), distinct ? weak.model() : "weak", weak, route, file));
         arms.put(
                 Arm.STRONG,
-                new Contestant(
-                        distinct ? strong.model() : "strong",
-                        offer(alone(Arm.STRONG, strong), route),
-                        digest(strong, file)));
+                Contestant.alone(Arm.STRONG.word(), distinct ? strong.model() : "strong", strong, route, file));
         Route renamed = new Route(
-                id(Arm.ROUTE),
+                "eval-route",
                 routed.backend(),
                 routed.router(),
                 routed.targets(),
                 routed.consulted(),
                 routed.fallbacks(),
                 null);
-        arms.put(Arm.ROUTE, new Contestant(distinct ? route.id() : "route", offer(renamed, route), digest.finish()));
+        arms.put(Arm.ROUTE, new Contestant(Arm.ROUTE.word(), distinct ? route.id() : "route", new RouteConfig(renamed, List.of("*"), route.contextWindow(), route.features()), digest.finish()));
         return new ArmRoutes(route, arms);
     }
 
@@ -114,13 +103,7 @@ record ArmRoutes(RouteConfig route, Map<Arm, Contestant> arms) {
                     "the route " + route.id()
                             + " forwards its caller's credentials, and an experiment has none; test a copy whose clients have api_key_env");
         }
-        for (PricedTarget target : route.everyTarget()) {
-            if (target.price().isEmpty() && !target.free()) {
-                throw new ConfigException(
-                        "the target %s (%s) has no known price, so no spending cap could hold; set its price in the routes file"
-                                .formatted(target.name(), target.model()));
-            }
-        }
+        route.everyTarget().forEach(Contestant::requirePrice);
     }
 
     /** Cheapest first, without targets that only stand in. */
@@ -156,23 +139,5 @@ record ArmRoutes(RouteConfig route, Map<Arm, Contestant> arms) {
                                 name, targets.stream().map(Target::name).toList())));
     }
 
-    /** With no stand-in, whose answers would be counted as this model's. */
-    private static Route alone(Arm arm, ModelTarget target) {
-        Outcome outcome = Outcome.send(target, "the experiment runs this model alone");
-        return new Route(id(arm), "passthrough", turn -> outcome, List.of(target), List.of(), List.of(), null);
-    }
-
-    /** A command may ask for any model by name, and still gets the arm's. */
-    private static RouteConfig offer(Route route, RouteConfig like) {
-        return new RouteConfig(route, List.of("*"), like.contextWindow(), like.features());
-    }
-
-    private static String id(Arm arm) {
-        return "eval-" + arm.word();
-    }
-
-    private static String digest(PricedTarget target, Settings file) {
-        JsonNode settings = Json.MAPPER.readTree(file.get("targets").json()).path(target.name());
-        return Digest.of(target.name(), target.model(), settings.toString());
-    }
+    
 }

@@ -114,7 +114,7 @@ final class BuiltInAgent {
     private Agent.Ending work(EvalTask task, Path directory, ModelClient line, CancellationToken cancellation)
             throws IOException {
         try (Toolbox toolbox =
-                host.toolboxes().open(policy, ToolAccess.inScratchFolder(directory, settings.subagentAutoApprove()))) {
+                host.toolboxes().open(task.commit() == null ? policy : task.commit().history().policy(directory), ToolAccess.inScratchFolder(directory, settings.subagentAutoApprove()))) {
             Agent.Tools tools = new Agent.Tools() {
                 @Override
                 public List<Tool> definitions() {

@@ -1,4 +1,5 @@
 package dev.turnout.lab.internal.eval;
+import tools.jackson.databind.JsonNode;
 
 import dev.turnout.wire.Conversation;
 import dev.turnout.wire.Message;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param digest of all that decides how it is run and scored
  * @param opening without messages where a command needs none
  * @param recorded whether the opening comes from a recording, whose tools we cannot run
+ * @param commit gives its files and its hidden tests, for a task from git
  * @param json what a command is given
  */
 record EvalTask(
@@ -22,11 +24,11 @@ record EvalTask(
         String digest,
         Conversation opening,
         boolean recorded,
-        List<String> expected,
+        List<JsonNode> expected,
         @Nullable String check,
         @Nullable String command,
         @Nullable Path workspace,
-        String json) {
+        String json, @Nullable GitCommit commit) {
 
     /** As good as random, and the same each time, so that any beginning of the order is a fair sample. */
     static final Comparator<EvalTask> SHUFFLED = Comparator.comparing(EvalTask::digest);

@@ -85,7 +85,7 @@ record ExperimentFolder(Path folder) {
             List<RecordedMessage> messages = new ArrayList<>();
             if (withMessages) {
                 Recordings.read(
-                        file(new PlannedRun(trio.task(), trio.round(), arm, contestants.get(arm)), ".jsonl"), kept -> {
+                        file(new PlannedRun(trio.task(), trio.round(), contestants.get(arm)), ".jsonl"), kept -> {
                             kept.tools().forEach(tool -> tools.put(tool.name(), tool));
                             kept.runs().forEach(run -> messages.addAll(run.messages()));
                         });
@@ -93,8 +93,7 @@ record ExperimentFolder(Path folder) {
             runs.add(new RecordedRun(
                     contestants.get(arm).name(),
                     trio.run(arm).score(),
-                    trio.run(arm).cost(),
-                    messages));
+                    trio.run(arm).cost(), trio.run(arm).checkPassed(), messages));
         }
         List<Message> prompt = withMessages ? List.of() : trio.task().opening().messages();
         return Recordings.line(new RecordedTask(trio.task().id(), "eval", List.copyOf(tools.values()), prompt, runs));

@@ -35,8 +35,7 @@ record ExperimentStatus(
 
     /** A run that does not count, and what its commands printed. */
     record Loss(
-            String task,
-            Arm arm,
+            String task, String arm,
             int round,
             String why,
             @Nullable Path log) {}
@@ -71,7 +70,7 @@ record ExperimentStatus(
                     losses.stream()
                             .limit(LOSSES_SHOWN)
                             .map(loss ->
-                                    List.of(loss.task(), loss.arm().word(), String.valueOf(loss.round()), loss.why()))
+                                    List.of(loss.task(), loss.arm(), String.valueOf(loss.round()), loss.why()))
                             .toList()));
             losses.stream()
                     .flatMap(loss -> Stream.ofNullable(loss.log()))
@@ -98,7 +97,7 @@ record ExperimentStatus(
         ArrayNode lost = json.putArray("not_counted");
         losses.forEach(loss -> lost.addObject()
                 .put("task", loss.task())
-                .put("arm", loss.arm().word())
+                .put("arm", loss.arm())
                 .put("run", loss.round())
                 .put("why", loss.why())
                 .put("log", Objects.toString(loss.log(), null)));

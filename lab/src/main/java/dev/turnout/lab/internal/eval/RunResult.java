@@ -1,4 +1,5 @@
 package dev.turnout.lab.internal.eval;
+import com.fasterxml.jackson.annotation.JsonInclude;
 
 import dev.turnout.routing.Receipt;
 import java.math.BigDecimal;
@@ -14,10 +15,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param counted false where something other than the model spoiled it
  * @param score from 0 to 1; null where nothing scores the task
+ * @param checkPassed what the check that a user would have said of the work, if it ran
  * @param remark why it did not count or did not pass; may be empty
  */
-record RunResult(boolean counted, @Nullable Double score, String remark, List<Use> uses) {
-    /** The calls to one target. Failed attempts are not among {@code calls}, but their cost is in {@code usd}. */
+record RunResult(boolean counted, @Nullable Double score, String remark, List<Use> uses, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean checkPassed) { /** The calls to one target. Failed attempts are not among {@code calls}, but their cost is in {@code usd}. */
     record Use(String target, boolean judge, long calls, long failed, long unpriced, BigDecimal usd) {
         static Use of(Receipt.Attempt call, boolean onlyJudges) {
             int failed = call.purpose() == Receipt.Purpose.FAILED || call.error() != null ? 1 : 0;

@@ -1,4 +1,6 @@
 package dev.turnout.lab.internal.eval;
+import java.util.HashMap;
+import java.util.function.Predicate;
 
 import dev.turnout.lab.internal.present.Figures;
 import dev.turnout.lab.internal.present.ProgressMeter;
@@ -9,7 +11,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,9 +31,9 @@ final class RunScheduler {
     private final Journal journal;
     private final ExperimentFolder archive;
     private final ProgressMeter progress;
-    private final Map<Arm, Integer> spoiledInARow = new EnumMap<>(Arm.class);
+    private final Map<String, Integer> spoiledInARow = new HashMap<>(); private final Predicate<PlannedRun> stillWanted;
     private final Deque<PlannedRun> waiting = new ArrayDeque<>();
-    private final int wanted;
+    private int wanted;
     private int done;
     private int zeros;
     private boolean anyScore;
@@ -43,8 +44,7 @@ final class RunScheduler {
             Journal journal,
             ExperimentFolder archive,
             ProgressMeter progress,
-            List<PlannedRun> slots) {
-        this.bench = bench;
+            List<PlannedRun> slots, Predicate<PlannedRun> stillWanted) { this.stillWanted = stillWanted; this.bench = bench;
         this.journal = journal;
         this.archive = archive;
         this.progress = progress;
@@ -102,7 +102,8 @@ final class RunScheduler {
     }
 
     private synchronized @Nullable PlannedRun next() {
-        return stop == null ? waiting.poll() : null;
+        while (!waiting.isEmpty() && !stillWanted.test(waiting.peek())) { waiting.remove(); wanted--; }
+return stop == null ? waiting.poll() : null;
     }
 
     private synchronized void stop(String why) {
@@ -113,13 +114,13 @@ final class RunScheduler {
 
     private synchronized void ended(PlannedRun slot, RunResult run) {
         if (!run.counted()) {
-            if (spoiledInARow.merge(slot.arm(), 1, Integer::sum) >= MOST_SPOILED) {
-                stop(MOST_SPOILED + " runs of " + slot.arm().phrase
+            if (spoiledInARow.merge(slot.contestant().name(), 1, Integer::sum) >= MOST_SPOILED) {
+                stop(MOST_SPOILED + " runs of " + slot.contestant().name()
                         + " in a row could not be counted. Mend the cause.");
             }
             return;
         }
-        spoiledInARow.remove(slot.arm());
+        spoiledInARow.remove(slot.contestant().name());
         done++;
         anyScore |= run.score() == null || run.score() > 0;
         if (!anyScore && ++zeros == ZEROS_TO_WARN) {

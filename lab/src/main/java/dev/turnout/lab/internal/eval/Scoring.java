@@ -13,17 +13,16 @@ import tools.jackson.databind.JsonNode;
 
 /** Reads a score out of an answer, or out of what a command printed. */
 final class Scoring {
-    private static final Pattern LABEL = Pattern.compile("^(?:the )?(?:final )?answer(?: is:?|[*_]*:)");
-    private static final Pattern NUMBER =
+    private static final Pattern LABEL = Pattern.compile("^([*_]*)(?:the )?(?:final )?answer(?: is:?\\1|\\1:|:\\1)");
+    private static final int LONGEST_ANSWER = 2_000; private static final Pattern NUMBER =
             Pattern.compile("\\$?([+-]?(?:\\d{1,3}(?:,\\d{3}){1,12}|\\d{1,40})(?:\\.\\d{1,40})?(?:e[+-]?\\d{1,3})?)");
-    private static final String DECORATION = " *_`\"'";
+    
+/** Marks on both sides. Double underscores belong to a name, as in {@code __init__}. */
+private static final Pattern EMPHASIS = Pattern.compile("([*`\"'])(.+)\\1|(_)([^_]+)_");
 
     private Scoring() {}
 
-    /** Whether a message ends in this answer, on lines of its own. Case, emphasis and the way a number is written aside. */
-    static boolean answers(String message, String expected) {
-        List<String> wanted = lines(expected);
-        List<String> given = lines(message);
+    /** Whether a message ends in this answer, on lines of its own. Case and emphasis aside, and for a JSON number the way it is written. */ static boolean answers(String message, JsonNode expected) { List<String> wanted = lines(expected.asString(), expected.isNumber()); List<String> given = lines(message, expected.isNumber());
         return !wanted.isEmpty()
                 && given.size() >= wanted.size()
                 && given.subList(given.size() - wanted.size(), given.size()).equals(wanted);
@@ -49,20 +48,20 @@ final class Scoring {
         }
     }
 
-    private static List<String> lines(String text) {
+    private static List<String> lines(String text, boolean numeric) {
         return text.lines()
                 .filter(line -> !line.strip().matches("(```\\w*)?"))
-                .map(Scoring::plain)
+                .map(line -> plain(line, numeric))
                 .toList();
     }
 
-    private static String plain(String line) {
+    private static String plain(String line, boolean numeric) {
         String text = Normalizer.normalize(line, Normalizer.Form.NFC)
                 .toLowerCase(Locale.ROOT)
                 .replaceAll("(?U)\\s+", " ");
         String bare = trimmed(LABEL.matcher(trimmed(text)).replaceFirst(""));
         Matcher number = NUMBER.matcher(bare);
-        if (number.matches()) {
+        if (numeric && number.matches()) {
             return new BigDecimal(number.group(1).replace(",", ""))
                     .stripTrailingZeros()
                     .toString();
@@ -71,15 +70,12 @@ final class Scoring {
         return bare.isEmpty() ? text.strip() : bare;
     }
 
-    private static String trimmed(String text) {
-        int start = 0;
-        int end = text.length();
-        while (start < end && DECORATION.indexOf(text.charAt(start)) >= 0) {
-            start++;
-        }
-        while (start < end && (DECORATION + ".").indexOf(text.charAt(end - 1)) >= 0) {
-            end--;
-        }
-        return text.substring(start, end);
+    private static String trimmed(String text) { if (text.length() > LONGEST_ANSWER) { return text.strip(); }
+        String bare = text.strip();
+for (String before = ""; !bare.equals(before); ) {
+ before = bare;
+ Matcher marked = EMPHASIS.matcher(bare);
+ bare = (marked.matches() ? marked.group(marked.group(1) == null ? 4 : 2) : bare.endsWith(".") ? bare.substring(0, bare.length() - 1) : bare).strip(); }
+return bare;
     }
 }

@@ -111,7 +111,7 @@ final class TaskFile {
         String prompt = string(fields, "prompt");
         String command = command(fields, "command", method.command());
         String check = command(fields, "check", method.check());
-        List<String> expected = expected(fields.path("expected"));
+        List<JsonNode> expected = expected(fields.path("expected"));
         if (command == null && fields.has("runs")) {
             throw fault("this is a recording; pass it with --from");
         }
@@ -130,8 +130,7 @@ final class TaskFile {
                 expected,
                 check,
                 command,
-                workspace(string(fields, "workspace")),
-                json);
+                workspace(string(fields, "workspace")), json, null);
     }
 
     private EvalTask unique(EvalTask task) {
@@ -154,7 +153,7 @@ final class TaskFile {
         return id == null ? "task-" + position : id;
     }
 
-    private List<String> expected(JsonNode given) {
+    private List<JsonNode> expected(JsonNode given) {
         if (given.isMissingNode() || given.isNull()) {
             return List.of();
         }
@@ -164,7 +163,7 @@ final class TaskFile {
                         .anyMatch(one -> one.isContainer() || one.asString("").isBlank())) {
             throw fault("`expected` must be an answer that is not blank, or a list of answers that all count as right");
         }
-        return answers.stream().map(JsonNode::asString).toList();
+        return answers;
     }
 
     private @Nullable String command(JsonNode fields, String name, @Nullable String otherwise) {

@@ -1,4 +1,6 @@
 package dev.turnout.lab.internal.eval;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 import dev.turnout.delegation.internal.agent.Agent;
 import dev.turnout.delegation.internal.agent.CancellationToken;
@@ -30,13 +32,13 @@ final class TaskRunner {
     /**
      * What all runs share.
      *
-     * @param origin the folder of the task file
+     * @param route the one under test, or null where models are ranked
+ * @param origin the folder of the task file
      * @param hidden real paths that are not copied with a workspace
      * @param interruption stops every run
      */
     record Bench(
-            AgentRuntime host,
-            RouteConfig route,
+            AgentRuntime host, @Nullable RouteConfig route,
             TaskDefaults method,
             BuiltInAgent agent,
             Gateways gateways,
@@ -51,7 +53,7 @@ final class TaskRunner {
     private final RunRecorder meter;
     private final CancellationToken cancellation = new CancellationToken();
     private final LatchingLimit refusal = new LatchingLimit();
-    private final StringBuilder log = new StringBuilder();
+    private @Nullable Boolean checkPassed; private final StringBuilder log = new StringBuilder();
 
     TaskRunner(Bench bench, PlannedRun slot) {
         this.bench = bench;
@@ -68,7 +70,8 @@ final class TaskRunner {
             if (task.workspace() != null) {
                 scratch.fill(task.workspace(), bench.hidden());
             }
-            RunResult run = task.command() == null ? byAgent(scratch) : byCommand(task.command(), scratch);
+            if (task.commit() != null) { task.commit().checkOutParent(scratch.work()); }
+RunResult run = task.command() == null ? byAgent(scratch) : byCommand(task.command(), scratch);
             return bench.interruption().cancelled() ? Optional.empty() : Optional.of(run);
         }
     }
@@ -139,21 +142,24 @@ final class TaskRunner {
     }
 
     private RunResult marked(String answer, RunFolder scratch) throws IOException {
-        if (!task.expected().isEmpty() && task.expected().stream().noneMatch(right -> Scoring.answers(answer, right))) {
-            return scored(
-                    0,
-                    "expected `" + quote(task.expected().getFirst()) + "`, and the answer ended `" + quote(answer)
-                            + "`");
-        }
-        if (task.check() == null) {
-            return task.expected().isEmpty() ? new RunResult(true, null, "", meter.uses()) : scored(1, "");
-        }
-        Map<String, String> variables = variables(scratch);
-        variables.put("TURNOUT_ANSWER_FILE", scratch.write("answer.txt", answer));
-        CommandResult exit = check(task.check(), scratch, variables);
-        boolean passed = exit.code().orElse(1) == 0;
-        return scored(passed ? Scoring.reported(exit.printed()).orElse(1) : 0, "the check " + told(exit));
-    }
+        if (task.commit() != null) { return markedByTests(task.commit(), scratch); }
+boolean right = task.expected().isEmpty() || task.expected().stream().anyMatch(expected -> Scoring.answers(answer, expected));
+String wrong = right ? "" : "expected `" + quote(task.expected().getFirst().asString()) + "`, and the answer ended `" + quote(answer) + "`";
+// A ranking wants to know what the check makes of wrong answers too.
+if (task.check() == null || (!right && bench.route() != null)) { return scored(right ? 1 : 0, wrong); }
+Map<String, String> variables = variables(scratch);
+variables.put("TURNOUT_ANSWER_FILE", scratch.write("answer.txt", answer));
+CommandResult exit = check(task.check(), scratch, variables);
+checkPassed = exit.code().orElse(1) == 0;
+return right ? scored(checkPassed ? Scoring.reported(exit.printed()).orElse(1) : 0, "the check " + told(exit)) : scored(0, wrong); }
+
+/** The tests that the agent could see are the check that a user would have. The commit's own give the score. */
+private RunResult markedByTests(GitCommit commit, RunFolder scratch) throws IOException {
+ commit.putTests(commit.parent(), scratch.work());
+ checkPassed = execute(() -> commit.check(scratch.work())).code().orElse(1) == 0;
+ commit.putTests(commit.id(), scratch.work());
+ CommandResult exit = execute(() -> commit.check(scratch.work()));
+ return scored(exit.code().orElse(1) == 0 ? 1 : 0, "the commit's tests " + told(exit)); }
 
     /** The task's file is written only now, since it holds the answer. */
     private Map<String, String> variables(RunFolder scratch) throws IOException {
@@ -193,7 +199,7 @@ final class TaskRunner {
     /** The key is asked about the real route: one that may use it may also name any of its targets. */
     private SpendingLimit spending() {
         return refusal.watch(
-                bench.cap().over(new WaitingLimit(bench.host().payer().spending(bench.route()))));
+                bench.cap().over(new WaitingLimit(bench.host().payer().spending(Objects.requireNonNullElse(bench.route(), slot.contestant().routeConfig())))));
     }
 
     private void throwAnyRefusal() throws CallException {
@@ -204,18 +210,18 @@ final class TaskRunner {
     }
 
     private RunResult late() {
-        return scored(0, "it did not end within " + bench.method().seconds() + " s (--timeout)");
+        checkPassed = task.check() == null ? null : Boolean.FALSE; return scored(0, "it did not end within " + bench.method().seconds() + " s (--timeout)");
     }
 
     private RunResult scored(double score, String remark) {
         boolean marked = task.command() != null
                 || task.check() != null
                 || !task.expected().isEmpty();
-        return new RunResult(true, marked ? Double.valueOf(score) : null, score < 1 ? remark : "", meter.uses());
+        return new RunResult(true, marked ? Double.valueOf(score) : null, score < 1 ? remark : "", meter.uses(), checkPassed);
     }
 
     private RunResult spoiled(String why) {
-        return new RunResult(false, null, redacted(why), meter.uses());
+        return new RunResult(false, null, redacted(why), meter.uses(), null);
     }
 
     private String told(CommandResult exit) {

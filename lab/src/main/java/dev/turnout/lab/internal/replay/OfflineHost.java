@@ -59,7 +59,7 @@ public final class OfflineHost {
     private final Route route;
     private final TurnFactory runner;
 
-    OfflineHost(Route route, InstantSource clock) {
+    public OfflineHost(Route route, InstantSource clock) {
         this.route = route;
         // The generator only names receipts, which stay in this process.
         this.runner = new TurnFactory(new MemoryStore(clock), clock, new Random(0));

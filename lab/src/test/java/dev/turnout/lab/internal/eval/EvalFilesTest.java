@@ -1,4 +1,5 @@
 package dev.turnout.lab.internal.eval;
+import dev.turnout.wire.internal.Json;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -72,10 +73,15 @@ class EvalFilesTest {
             1,2                           | 12      | false
             .5                            | 5       | false
             not 42                        | 42      | false
+            3.10 | "3.1" | false
+            3.10 | 3.1 | true
+            __init__ | init | false
+            `__init__` | __init__ | true
+            *args | args | false
             42;On second thoughts, 41     | 42      | false
             ~~                            | 42      | false""")
     void anAnswerIsItsLastLine(String message, String expected, boolean right) {
-        assertThat(Scoring.answers(message.replace(";", "\r\n"), expected.replace(';', '\n')))
+        assertThat(Scoring.answers(message.replace(";", "\r\n"), expected.matches("[\\d.-]+|\".*\"") ? Json.MAPPER.readTree(expected) : Json.MAPPER.stringNode(expected.replace(';', '\n'))))
                 .isEqualTo(right);
     }
 

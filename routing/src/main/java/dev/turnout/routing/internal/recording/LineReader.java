@@ -6,20 +6,20 @@ import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a stream into lines of bounded length, which {@link java.io.BufferedReader} cannot. */
-final class LineReader {
+public final class LineReader {
     private final InputStream input;
     private final int limit;
     private final byte[] buffer = new byte[64 * 1024];
     private int start;
     private int end;
 
-    LineReader(InputStream input, int limit) {
+    public LineReader(InputStream input, int limit) {
         this.input = input;
         this.limit = limit;
     }
 
     /** The next line without its line feed, or null at the end. */
-    byte @Nullable [] next() throws IOException {
+    public byte @Nullable [] next() throws IOException {
         ByteArrayOutputStream line = new ByteArrayOutputStream();
         while (start < end || fill()) {
             int stop = start;

@@ -1,0 +1,5 @@
+/** {@code turnout savings}. */
+@NullMarked
+package dev.turnout.cli.internal.savings;
+
+import org.jspecify.annotations.NullMarked;
