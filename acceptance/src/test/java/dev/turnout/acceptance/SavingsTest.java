@@ -59,7 +59,16 @@ class SavingsTest {
         assertThat(savings("--since", "2026-12-05").at("/total/calls").asInt()).isZero();
     }
 
-    @Test
+    @Test void aCompactionIsFoundInTheTotalThatAForkInherits() throws IOException {
+ String total = "{'type':'cost-state','sessionId':'%s','startTime':7,'modelUsage':{'" + OPUS + "[1m]':{'inputTokens':%d,'cacheCreationEphemeral1hInputTokens':0}}}";
+ String first = reply("m1", OPUS, "'input_tokens':10");
+ write("a.jsonl", first.replace("'cwd'", "'sessionId':'a','cwd'"), total.formatted("a", 10));
+ write("b.jsonl", first.replace("'cwd'", "'sessionId':'b','cwd'"), total.formatted("b", 510));
+
+ assertThat(savings().at("/total/usage/input").asInt()).isEqualTo(510);
+}
+
+@Test
     void codexsTotalsAndForksCountOnce() throws IOException {
         String context = "{'type':'turn_context','payload':{'model':'gpt-5.5'}}";
         String[] parent = {"{'type':'session_meta','payload':{'id':'a'}}", context, totals(100, 0, 10), totals(100, 0, 10), totals(300, 90, 30)};

@@ -22,7 +22,7 @@ record SavingsTrial(Trial trial) {
         try (FakeProvider provider = FakeProvider.start().otherwise(this::reply)) {
             Map<String, String> environment = trial.quietEnvironment();
             environment.putAll(Map.of("ANTHROPIC_BASE_URL", provider.url(), "ANTHROPIC_API_KEY", "dummy"));
-            Files.writeString(Path.of(environment.get("HOME"), ".codex/config.toml"), "model = 'gpt-5.5'\nmodel_provider = 'fake'\nmodel_providers.fake = { name = 'fake', base_url = '" + provider.baseUrl() + "' }\n", StandardOpenOption.APPEND);
+            Files.writeString(Path.of(environment.get("HOME"), ".codex/config.toml"), "model = 'gpt-4.1'\nmodel_provider = 'fake'\nmodel_providers.fake = { name = 'fake', base_url = '" + provider.baseUrl() + "' }\n", StandardOpenOption.APPEND);
             List<List<String>> runs = claude ? List.of(trial.agent().arguments("Delegate"), List.of("claude", "-p", "--continue", "--fork-session", "Go on"), List.of("claude", "-p", "--continue", "/compact"), List.of("claude", "-p", "--continue", "Finish"))
                 : List.of(trial.agent().arguments("Delegate"), List.of("codex", "exec", "--skip-git-repo-check", "resume", "--last", "Go on"),
                     List.of("codex", "-c", "model_auto_compact_token_limit=500", "exec", "--skip-git-repo-check", "resume", "--last", "Finish"));
@@ -41,7 +41,7 @@ record SavingsTrial(Trial trial) {
     }
 
     private FakeReply reply(ReceivedRequest request) {
-        boolean delegates = request.userTexts().stream().anyMatch(text -> text.strip().equals("Delegate")) && !request.toolNames().isEmpty();
+        boolean delegates = request.userTexts().stream().anyMatch(text -> text.strip().equals("Delegate")) && !request.userTexts().contains("Go on") && !request.toolNames().isEmpty();
         int step = request.toolResults().size();
         FakeReply reply = delegates && step == 0 ? FakeReply.text("Handing over.").andCall(trial.agent().spawn("Look around", request))
             : delegates && step == 1 && trial.agent() == Agent.CODEX ? FakeReply.calls(Agent.awaitCodexChild(request)) : FakeReply.text("All done.");

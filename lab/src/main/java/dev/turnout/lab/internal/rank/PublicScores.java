@@ -8,7 +8,7 @@ import java.util.Optional;
 
 /** What models scored and cost on a public benchmark, for a shortlist. The table is {@code public-scores.tsv}. */
 public final class PublicScores {
-    public static final String SOURCE = "SWE-bench Verified under OpenHands, from the OpenHands Index (MIT) as of 2026-10, at the prices of the time";
+    public static final String SOURCE = "SWE-bench Verified under OpenHands, from the OpenHands Index (MIT) as of 2026-06-30, at the prices of the time";
 
     public record Score(double solved, BigDecimal costPerTask) {}
 

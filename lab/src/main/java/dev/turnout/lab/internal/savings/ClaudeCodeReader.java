@@ -1,4 +1,7 @@
 package dev.turnout.lab.internal.savings;
+import java.util.HashMap;
+import dev.turnout.lab.internal.savings.SessionTotal;
+import java.util.Map;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import java.util.Set;
@@ -24,6 +27,8 @@ final class ClaudeCodeReader implements TranscriptReader {
 
     private @Nullable JsonNode fullest;
     private Instant time = Instant.EPOCH;
+private String project = "unknown";
+private final Map<String, SessionTotal> totals = new HashMap<>();
 
     ClaudeCodeReader(Path file, Listener listener) {
         this.listener = listener;
@@ -34,6 +39,7 @@ final class ClaudeCodeReader implements TranscriptReader {
 
     @Override public void read(JsonNode line) {
         JsonNode content = line.path("message").path("content");
+project = line.path("cwd").stringValue(project);
         switch (line.path("type").stringValue("")) {
             case "assistant" -> {
                 if (fullest != null && !idOf(fullest).equals(idOf(line))) { end(); }
@@ -56,7 +62,13 @@ final class ClaudeCodeReader implements TranscriptReader {
             case "system" -> {
                 if (line.path("subtype").stringValue("").equals("compact_boundary")) { end(); listener.compacted(); }
             }
-            default -> {}
+            case "cost-state" -> {
+ // Without the split of cache writes, the total cannot be compared with the replies.
+ if (line.has("startTime") && line.path("modelUsage").valueStream().allMatch(usage -> usage.has("cacheCreationEphemeral1hInputTokens"))) {
+  totals.put(line.path("sessionId").stringValue(""), total(line));
+ }
+}
+default -> {}
         }
     }
 
@@ -71,7 +83,20 @@ final class ClaudeCodeReader implements TranscriptReader {
         results.clear();
     }
 
-    private void bill(JsonNode line) {
+    @Override public Map<String, SessionTotal> totals() { return totals; }
+
+private SessionTotal total(JsonNode line) {
+ end();
+ Map<String, Usage> byModel = new HashMap<>();
+ line.path("modelUsage").forEachEntry((model, usage) -> {
+  long forAnHour = count(usage, "cacheCreationEphemeral1hInputTokens");
+  byModel.put(model.replace("[1m]", ""), new Usage(count(usage, "inputTokens"), count(usage, "cacheReadInputTokens"),
+   Math.max(0, count(usage, "cacheCreationInputTokens") - forAnHour), forAnHour, count(usage, "outputTokens"), count(usage, "thinkingTokens")));
+ });
+ return new SessionTotal(line.path("startTime").asString(""), time, project, byModel);
+}
+
+private void bill(JsonNode line) {
         JsonNode usage = line.path("message").path("usage");
         String model = line.path("message").path("model").stringValue("unknown");
         if (!usage.isObject() || model.equals("<synthetic>")) { return; }
@@ -89,7 +114,7 @@ final class ClaudeCodeReader implements TranscriptReader {
     private BilledCall call(JsonNode line, String id, String model, JsonNode usage, boolean turn) {
         long forAnHour = count(usage.path("cache_creation"), "ephemeral_1h_input_tokens");
         long written = Math.max(count(usage, "cache_creation_input_tokens") - forAnHour, count(usage.path("cache_creation"), "ephemeral_5m_input_tokens"));
-        return new BilledCall(List.of(id), null, time, model, usage.path("speed").stringValue("").equals("fast") ? ServiceTiers.FAST : ServiceTiers.NORMAL,
+        return new BilledCall(List.of(id), null, line.path("sessionId").stringValue(""), time, model, usage.path("speed").stringValue("").equals("fast") ? ServiceTiers.FAST : ServiceTiers.NORMAL,
             new Usage(count(usage, "input_tokens"), count(usage, "cache_read_input_tokens"), written, forAnHour, count(usage, "output_tokens"), count(usage.path("output_tokens_details"), "thinking_tokens")),
             count(usage.path("server_tool_use"), "web_search_requests"), line.path("cwd").stringValue("unknown"), subAgentsFile || line.path("isSidechain").booleanValue(false), turn);
     }

@@ -84,8 +84,7 @@ final class CodexReader implements TranscriptReader {
     private void bill(JsonNode line, List<Long> used, String responseId) {
         time = TranscriptReader.timeOf(line, time);
         Usage usage = new Usage(Math.max(0, used.get(0) - used.get(1) - used.get(2)), used.get(1), used.get(2), 0, used.get(3), used.get(4));
-        listener.call(new BilledCall(responseId.isEmpty() ? List.of(thread + totals) : List.of(responseId, thread + totals), parent.isEmpty() ? null : parent + totals,
-            time, model, tier, usage, 0, project, subAgent, true));
+        listener.call(new BilledCall(responseId.isEmpty() ? List.of(thread + totals) : List.of(responseId, thread + totals), parent.isEmpty() ? null : parent + totals, thread, time, model, tier, usage, 0, project, subAgent, true));
         listener.message(new Message(Role.ASSISTANT, List.copyOf(reply)));
         reply.clear();
         flushResults();

@@ -58,7 +58,8 @@ public final class Savings {
                 progress.show("Reading megabytes", done >> 20, Math.max(1, total >> 20));
             }
         }
-        SavingsFinding finding = new SavingsFinding(history, order);
+        history.addUnlistedCalls();
+SavingsFinding finding = new SavingsFinding(history, order);
         return new Result(finding.finding(), finding.json());
     }
 

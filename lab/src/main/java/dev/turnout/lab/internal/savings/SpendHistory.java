@@ -1,4 +1,5 @@
 package dev.turnout.lab.internal.savings;
+import dev.turnout.lab.internal.savings.UnlistedCalls;
 import java.util.Objects;
 import java.math.BigDecimal;
 import java.util.stream.Stream;
@@ -28,7 +29,8 @@ final class SpendHistory {
     /** By a hash of each call's ids, the output tokens that have been counted for it. */
     private final Map<Long, Long> counted = new HashMap<>();
 
-    private final ListPrices prices;
+    private final UnlistedCalls unlisted = new UnlistedCalls();
+private final ListPrices prices;
     private final Instant since;
     private final ZoneId zone;
 
@@ -39,6 +41,7 @@ final class SpendHistory {
     void add(Transcript transcript) {
         transcripts += transcript.client().isEmpty() ? 0 : 1;
         damagedLines += transcript.damagedLines();
+transcript.totals().forEach(unlisted::total);
         for (Repricing.Priced priced : transcript.calls()) {
             BilledCall call = priced.call();
             Long earlier = Stream.concat(call.ids().stream(), Stream.ofNullable(call.inheritedId())).map(id -> counted.get(hash(id))).filter(Objects::nonNull).findFirst().orElse(null);
@@ -53,8 +56,14 @@ final class SpendHistory {
         }
     }
 
-    private void count(Repricing.Priced priced, String client, int newCalls) {
+    /** Call it once, after the last transcript. */
+void addUnlistedCalls() {
+ for (BilledCall call : unlisted.calls()) { count(new Repricing.Priced(call, prices.cost(call), Map.of()), "claude", 0); }
+}
+
+private void count(Repricing.Priced priced, String client, int newCalls) {
         BilledCall call = priced.call();
+unlisted.listed(call);
         if (call.time().isBefore(since)) { return; }
         total.add(call.usage(), priced.cost(), newCalls);
         for (Dimension dimension : Dimension.values()) {

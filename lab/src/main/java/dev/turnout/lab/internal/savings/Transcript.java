@@ -1,4 +1,6 @@
 package dev.turnout.lab.internal.savings;
+import dev.turnout.lab.internal.savings.SessionTotal;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import java.util.Locale;
 import tools.jackson.core.JsonToken;
@@ -27,9 +29,9 @@ import io.airlift.compress.zstd.ZstdInputStream;
  * @param client empty if the file is no transcript
  * @param damagedLines those that are not JSON, apart from a last line that is still being written
  */
-record Transcript(Path file, String client, List<Repricing.Priced> calls, long damagedLines) {
+record Transcript(Path file, String client, List<Repricing.Priced> calls, Map<String, SessionTotal> totals, long damagedLines) {
     /** All else, such as the second copy of each tool's result, is skipped unread. */
-    private static final Set<String> READ = Set.of("type", "subtype", "timestamp", "message", "payload", "cwd", "isSidechain", "requestId", "uuid", "modelUsage");
+    private static final Set<String> READ = Set.of("type", "subtype", "timestamp", "message", "payload", "cwd", "isSidechain", "requestId", "uuid", "sessionId", "startTime", "modelUsage");
 
     private static final int LONGEST_LINE = 48 << 20;
     private static final ObjectReader VALUES = Json.MAPPER.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
@@ -56,9 +58,9 @@ record Transcript(Path file, String client, List<Repricing.Priced> calls, long d
         } catch (IOException | RecordingException | MalformedInputException cutShort) {
             damaged++;
         }
-        if (reader == null || conversation == null) { return new Transcript(file, "", List.of(), damaged); }
+        if (reader == null || conversation == null) { return new Transcript(file, "", List.of(), Map.of(), damaged); }
         reader.end();
-        return new Transcript(file, reader.client(), conversation.calls, damaged);
+        return new Transcript(file, reader.client(), conversation.calls, reader.totals(), damaged);
     }
 
     private static @Nullable JsonNode parse(byte[] bytes) {

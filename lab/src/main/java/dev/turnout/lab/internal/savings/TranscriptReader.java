@@ -1,4 +1,6 @@
 package dev.turnout.lab.internal.savings;
+import dev.turnout.lab.internal.savings.SessionTotal;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.time.format.DateTimeParseException;
 import java.time.Instant;
@@ -24,6 +26,9 @@ sealed interface TranscriptReader permits ClaudeCodeReader, CodexReader {
     void read(JsonNode line);
 
     default void end() {}
+
+/** The latest running total of each session that has one. */
+default Map<String, SessionTotal> totals() { return Map.of(); }
 
     static Instant timeOf(JsonNode line, Instant otherwise) {
         try {

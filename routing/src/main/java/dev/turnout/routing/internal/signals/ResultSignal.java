@@ -59,16 +59,16 @@ final class ResultSignal {
         if (flagged) {
             add(HARD, "tool error");
         }
-        boolean succeeded = !flagged
-                && switch (action.status()) {
+        List<PhraseMatcher.Hit<Wording>> hits = FAILURES.find(text);
+boolean succeeded = !flagged && !hits.isEmpty() && switch (action.status()) {
                     case STATED -> exitedWithZero();
                     case FLAGGED ->
                         exitedWithZero()
                                 || (!text.startsWith("command timed out")
-                                        && !STATUS.matcher(text).find());
+                                        && statuses().isEmpty());
                     case MASKED -> false;
                 };
-        for (PhraseMatcher.Hit<Wording> hit : FAILURES.find(text)) {
+        for (PhraseMatcher.Hit<Wording> hit : hits) {
             if ((flagged || (!succeeded && counts(hit)))
                     && !PASSED_TEST.matcher(lineAt(hit.start())).lookingAt()) {
                 add(hit);
@@ -77,12 +77,16 @@ final class ResultSignal {
     }
 
     private boolean exitedWithZero() {
-        List<String> statuses =
-                STATUS.matcher(text).results().map(MatchResult::group).toList();
+        List<String> statuses = statuses();
         return !statuses.isEmpty() && statuses.stream().allMatch(status -> status.matches(".*\\D0"));
     }
 
-    private static String ends(String text) {
+    private List<String> statuses() {
+ // The expression is slow, and each of its forms has this word.
+ return text.contains("code") ? STATUS.matcher(text).results().map(MatchResult::group).toList() : List.of();
+}
+
+private static String ends(String text) {
         return text.length() <= HEAD_CHARS + TAIL_CHARS
                 ? text
                 : text.substring(0, HEAD_CHARS) + "\n" + text.substring(text.length() - TAIL_CHARS);
