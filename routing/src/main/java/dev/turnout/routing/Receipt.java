@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What ran for one turn, why, and what it cost. It holds no secret, and no conversation text beyond a judge's short
  * reason. {@code docs/receipts.md} describes each field.
+ * @param refusal the reason and the remedy that the client of a refused turn or task was given
  * @param shadowCostUsd in shadow mode, an estimate of what the turn would have cost as the router chose
  * @param sparedSubscription on a route with a target on a subscription, whether another target answered
  */
@@ -42,7 +43,8 @@ public record Receipt(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String error,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Task task,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable BigDecimal shadowCostUsd,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean sparedSubscription) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean sparedSubscription,
+@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String refusal) {
 
     /** The version of the format that this release writes. */
     public static final int VERSION = 1;
@@ -182,8 +184,7 @@ public record Receipt(
                 baseline,
                 error,
                 part,
-                shadowCostUsd,
-                sparedSubscription);
+                shadowCostUsd, sparedSubscription, refusal);
     }
 
     /** The receipt as one line of JSON. */

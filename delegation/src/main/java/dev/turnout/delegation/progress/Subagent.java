@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param label its option, profile or route
  * @param costUsd so far; null when any part is unknown
  * @param transcript the path of its live log
+ * @param knownCostUsd of the calls whose cost is known
+ * @param messagesRead how many steering messages it has been shown
+ * @param checked null until a task with a check has ended
  */
 public record Subagent(
         String id,
@@ -32,7 +35,15 @@ public record Subagent(
         @Nullable BigDecimal costUsd,
         Instant started,
         @Nullable Instant ended,
-        @Nullable String transcript) {
+        @Nullable String transcript, BigDecimal knownCostUsd, int messagesRead, @Nullable Checked checked) {
+/**
+ * How a checked task ended.
+ *
+ * @param output the end of what the check last printed
+ * @param diff the path of its patch, if it changed anything
+ */
+public record Checked(String verification, String command, String output, @Nullable String diff, boolean applied) {}
+
 
     public boolean running() {
         return status.equals("running");

@@ -1,4 +1,5 @@
 package dev.turnout.engine.internal;
+import java.time.ZonedDateTime;
 
 import dev.turnout.engine.internal.call.AuxiliaryCall;
 import dev.turnout.engine.internal.call.HttpModelCaller;
@@ -272,4 +273,7 @@ public final class Engine {
             }
         }
     }
+
+/** The time in the calendar of reports and allowances. */
+public ZonedDateTime now() { return providers().clock().instant().atZone(config().accounting().zone()); }
 }

@@ -115,10 +115,7 @@ public final class ProxyReceipt {
                         cost,
                         BigDecimal.ZERO,
                         null,
-                        error,
-                        null,
-                        null,
-                        null));
+                        error, null, null, null, null));
     }
 
     /** Skips all else, since the body may be large, or no JSON at all. */

@@ -72,7 +72,7 @@ class PagesTest extends InBrowser {
         start(Scene.ROUTES);
         open("/ui");
         browser.see("h1", "Overview");
-        browser.keys(Keys.TAB, Keys.TAB, Keys.TAB, Keys.ENTER);
+        browser.keys(Keys.TAB, Keys.TAB, Keys.TAB, Keys.TAB, Keys.ENTER);
         browser.see(".empty", "No sessions to show");
 
         Receipt escalated = scene.escalate("a/b?c", "it loops");
@@ -83,7 +83,7 @@ class PagesTest extends InBrowser {
                 "Turn 3 Escalated strike 2 of 2: it still loops",
                 "Turn 3 Switch from weak-model to strong-model; about 10,000 cached tokens lost");
 
-        browser.keys(Keys.TAB, Keys.TAB, Keys.TAB, Keys.TAB, Keys.HOME, Keys.ARROW_RIGHT, Keys.ARROW_RIGHT, Keys.ENTER);
+        browser.keys(Keys.TAB.toString().repeat(9), Keys.HOME, Keys.ARROW_RIGHT, Keys.ARROW_RIGHT, Keys.ENTER);
         browser.see("dialog", escalated.id(), "$1.11", "discarded weak-model", "answer strong-model");
         browser.keys(Keys.ESCAPE);
         browser.seeCount("dialog", 0);
@@ -100,23 +100,23 @@ class PagesTest extends InBrowser {
     void sessionsAndTheirTurnsArePaged() throws Exception {
         start(Scene.ROUTES);
         Receipt first = scene.turn("auto", "long");
-        for (int i = 1; i < 55; i++) {
+        for (int i = 1; i < 65; i++) {
             String copy = first.toJson().replace(first.id(), first.id() + "_" + (100 + i));
             scene.gateway
                     .ledger
                     .receipts()
-                    .record(Receipt.fromJson(i < 45 ? copy : copy.replace("\"long\"", "\"short" + i + "\"")));
+                    .record(Receipt.fromJson(i < 45 ? copy : copy.replace("\"long\"", "\"short" + (i + 1) / 2 + "\"")));
         }
         open("/ui/sessions");
         browser.seeCount(".session", 10);
-        assertThat(browser.text(".session h2")).startsWith("short54").doesNotContain("long");
+        assertThat(browser.text(".session h2")).startsWith("short32").doesNotContain("long");
 
-        browser.press("main", "Older sessions");
+        browser.press("main", "More sessions");
         browser.see(".session", "long", "45 turns", "6 $0.66 7 $0.77", "45 $4.95");
         browser.seeCount(".stop", 40);
         browser.press("main", "Earlier turns");
         browser.see(".line", "1 $0.11 2 $0.22");
-        browser.press("main", "Newest");
+        browser.press("main", "First page");
         browser.seeCount(".session", 10);
     }
 
@@ -164,7 +164,7 @@ class PagesTest extends InBrowser {
             browser.see(".tree", "completed Hand something on fast weak-model 2 turns", "$0.20");
         }
         browser.choose("[name=period]", "all");
-        browser.see("#options", "fast Lookups. 2 ", "at least $0.20 1 ");
+        browser.see("#options", "fast Lookups. 2 ", "at least $0.20 1 0 ");
         browser.press(".tree", "Hand something on");
         browser.see("dialog", "delegate_task (model_map)", "Latest turns and sub-tasks");
     }
@@ -191,8 +191,7 @@ class PagesTest extends InBrowser {
                         .asBoolean())
                 .isTrue();
 
-        browser.press("aside", "Overview");
-        browser.type("[name=secret]", Scene.ADMIN + Keys.ENTER);
+        browser.press("aside", "Evidence"); browser.type("[name=secret]", Scene.ADMIN + Keys.ENTER); browser.see("aside", "boss"); browser.press("aside", "Overview");
         browser.see("#spend", "$0.22");
         browser.choose("[name=key]", "team");
         browser.see("#spend", "$0.11");

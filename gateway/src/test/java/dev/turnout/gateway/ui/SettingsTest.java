@@ -1,4 +1,5 @@
 package dev.turnout.gateway.ui;
+import org.openqa.selenium.interactions.Actions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,7 +17,13 @@ import tools.jackson.databind.JsonNode;
 class SettingsTest extends InBrowser {
     private static final String NEW = "#model_map fieldset:last-child ";
 
-    private void edit(String config) throws IOException {
+    private static final String THREE_OPTIONS = Scene.CONFIG + """
+                    - {name: second, description: b, model: m, base_url: "BASE_URL", api_key: sk-0123456789}
+                    - {name: third, description: c, model: m, base_url: "BASE_URL", api_key: sk-0123456789}
+                  default: second
+            """;
+
+private void edit(String config) throws IOException {
         start(Scene.ROUTES);
         scene.writeConfig(config);
         open("/ui/settings#token=" + scene.token());
@@ -151,4 +158,53 @@ class SettingsTest extends InBrowser {
                 .contains("max_iterations: 7", "max_cost_usd: 0.5", "worktree_isolation: true")
                 .doesNotContain("max_spawn_depth", "max_concurrent_children");
     }
+
+@Test void theDefaultFollowsItsOptionAndADoubleClickRemovesOne() throws IOException {
+ edit(THREE_OPTIONS);
+ browser.type("#model_map fieldset:nth-child(2) [name=name]", "fast-two");
+ new Actions(browser.driver).doubleClick(browser.find("#model_map .remove")).perform();
+ save("#model_map");
+
+ assertThat(scene.config()).contains("default: fast-two", "name: third").doesNotContain("Lookups.");
+}
+
+@Test void whatCouldNotRunIsRefusedAtItsField() throws IOException {
+ edit(Scene.CONFIG);
+ browser.click("#model_map summary");
+ browser.type("#model_map [name=output]", "");
+ browser.click("#model_map summary");
+ browser.press("#model_map", "Save");
+ browser.seeCount("#model_map details[open] [name=output]:invalid:focus", 1);
+
+ browser.press("#model_map", "Remove");
+ browser.press("#model_map .saving", "Save");
+ browser.see("#model_map [role=alert]", "it needs an entry");
+}
+
+@Test void theLadderIsSavedAfterARestartHasChangedTheToken() throws IOException {
+ edit(THREE_OPTIONS);
+ browser.choose("#ladder label:nth-child(1)", "fast");
+ browser.choose("#ladder label:nth-child(2)", "third");
+ browser.run("sessionStorage.setItem('turnout-key', 'tnt_of_the_last_start')");
+ browser.press("#ladder", "Save");
+ browser.type("dialog input", scene.token() + Keys.ENTER);
+ browser.see("#ladder .done", "Saved.");
+
+ assertThat(scene.config().replaceAll("\\s+", " ")).containsPattern("ladder: (\\[fast, third]|- fast - third)");
+}
+
+@Test void backAsksBeforeItDropsEdits() throws IOException {
+ edit(Scene.CONFIG.replace("backend: model_map", "backend: default"));
+ browser.press("aside", "Usage");
+ browser.press("aside", "Delegation settings");
+ browser.see("#model_map", "These are inactive");
+ browser.type("#model_map [name=description]", "Unsaved.");
+ browser.see("#preview", "with your edits");
+ browser.run("window.confirm = (question) => void (document.title = question); history.back()");
+
+ browser.eventually(() -> assertThat(browser.driver.getTitle()).startsWith("Leave without saving"));
+ assertThat(browser.driver.getCurrentUrl()).endsWith("/ui/settings");
+ assertThat(browser.find("#model_map [name=description]").getDomProperty("value")).isEqualTo("Unsaved.");
+ browser.press("#model_map", "Discard");
+}
 }

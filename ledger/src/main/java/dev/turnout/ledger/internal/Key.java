@@ -1,4 +1,7 @@
 package dev.turnout.ledger.internal;
+import tools.jackson.databind.node.ObjectNode;
+import dev.turnout.wire.internal.Json;
+import tools.jackson.databind.node.ArrayNode;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
@@ -55,4 +58,12 @@ public record Key(
     public boolean limited() {
         return !allowances.isEmpty();
     }
+
+/** Its terms as users are shown them. */
+public ObjectNode json() {
+ ObjectNode json = Json.object().put("name", name).put("admin", admin).putPOJO("routes", routes);
+ ArrayNode list = json.putArray("allowances");
+ allowances.forEach(allowance -> list.addObject().put("window", allowance.window().word()).put("scope", allowance.scope().word()).put("usd", allowance.usd()));
+ return json.put("requests_per_minute", requestsPerMinute).put("max_concurrent", maxConcurrent);
+}
 }

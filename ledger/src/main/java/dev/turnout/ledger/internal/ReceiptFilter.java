@@ -3,7 +3,7 @@ package dev.turnout.ledger.internal;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Which receipts to read. Null matches everything. The period includes its start but not its end. */
+/** Which receipts to read. Null matches everything, and an empty key matches traffic without one. The period includes its start but not its end. */
 public record ReceiptFilter(
         @Nullable Instant from,
         @Nullable Instant until,

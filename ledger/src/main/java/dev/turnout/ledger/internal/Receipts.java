@@ -76,7 +76,7 @@ public final class Receipts {
         return table.newest(filter, olderThan, limit);
     }
 
-    /** As {@link #newest}, with only the last receipt of each key's session. One without a session stands for itself. */
+    /** As {@link #newest}, with only the last receipt of each key's session that has several. */
     public List<Receipt> lastOfEachSession(ReceiptFilter filter, @Nullable Receipt olderThan, int limit) {
         flush();
         return table.lastOfEachSession(filter, olderThan, limit);
@@ -100,4 +100,10 @@ public final class Receipts {
     void close() {
         queue.close();
     }
+
+/** As {@link #newest}, with only those that have this incident. */
+public List<Receipt> newestWith(Incident kind, ReceiptFilter filter, @Nullable Receipt olderThan, int limit) {
+ flush();
+ return table.newestWith(kind, filter, olderThan, limit);
+}
 }

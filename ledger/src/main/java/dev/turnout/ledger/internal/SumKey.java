@@ -23,4 +23,7 @@ public record SumKey(
         return ByteBuffer.wrap(StoredText.digest(String.join("\0", storedNames()) + judge))
                 .getLong();
     }
+
+/** The name under which a task's label is summed. A profile may have an option's name. */
+public static String option(String label, String backend) { return backend.equals("profile_routes") ? label + " (profile)" : label; }
 }

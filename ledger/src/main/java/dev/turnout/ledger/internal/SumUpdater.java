@@ -72,7 +72,7 @@ final class SumUpdater {
     }
 
     private static String option(Receipt task) {
-        return Objects.requireNonNullElse(task.label(), "(no option)");
+        return task.label() == null ? "(no option)" : SumKey.option(task.label(), task.backend());
     }
 
     private static Map<String, String> storedOptions(Handle handle, List<Receipt> receipts) {

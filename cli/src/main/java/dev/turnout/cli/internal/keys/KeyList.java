@@ -20,8 +20,8 @@ record KeyList(List<Key> declared, List<Keys.Issued> issued) {
     String json() {
         ObjectNode list = Json.object();
         ArrayNode keys = list.putArray("keys");
-        declared.forEach(key -> keys.add(json(key).put("source", "config")));
-        issued.forEach(each -> keys.add(json(each.key())
+        declared.forEach(key -> keys.add(key.json().put("source", "config")));
+        issued.forEach(each -> keys.add(each.key().json()
                 .put("source", "store")
                 .put("created", each.created().toString())
                 .put("revoked", each.revoked() == null ? null : each.revoked().toString())));
@@ -74,18 +74,7 @@ record KeyList(List<Key> declared, List<Keys.Issued> issued) {
         return limits.toString();
     }
 
-    private static ObjectNode json(Key key) {
-        ObjectNode json = Json.object().put("name", key.name()).put("admin", key.admin());
-        json.putPOJO("routes", key.routes());
-        ArrayNode allowances = json.putArray("allowances");
-        key.allowances()
-                .forEach(allowance -> allowances
-                        .addObject()
-                        .put("window", allowance.window().word())
-                        .put("scope", allowance.scope().word())
-                        .put("usd", allowance.usd()));
-        return json.put("requests_per_minute", key.requestsPerMinute()).put("max_concurrent", key.maxConcurrent());
-    }
+    
 
     private static String time(Instant time) {
         return time.truncatedTo(ChronoUnit.SECONDS).toString();

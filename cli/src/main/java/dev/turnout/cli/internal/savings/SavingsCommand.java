@@ -1,8 +1,8 @@
 package dev.turnout.cli.internal.savings;
+import dev.turnout.lab.internal.report.TypedTime;
 import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
 import java.util.Map;
-import dev.turnout.cli.internal.report.ScopeOptions;
 import java.nio.file.Files;
 import java.time.ZoneId;
 import dev.turnout.cli.internal.init.Preset;
@@ -40,7 +40,7 @@ public final class SavingsCommand implements Runnable {
 
     @Override public void run() {
         ZoneId zone = ZoneId.systemDefault();
-        Savings.Order order = new Savings.Order(paths.isEmpty() ? usualFolders() : paths, since == null ? Instant.MIN : ScopeOptions.parse("--since", since, 0, zone, Instant.now()), zone,
+        Savings.Order order = new Savings.Order(paths.isEmpty() ? usualFolders() : paths, since == null ? Instant.MIN : TypedTime.parse("--since", since, 0, zone, Instant.now()), zone,
             Map.of("claude", Preset.CLAUDE.usualRoute(), "codex", Preset.CODEX.usualRoute()), PriceLookup.in(processEnvironment.home()));
         Savings.Result result;
         try (ProgressMeter progress = output.progress()) { result = Savings.run(order, progress); }

@@ -29,9 +29,7 @@ class TreeViewTest {
                 "small",
                 1,
                 cost,
-                Instant.EPOCH,
-                null,
-                null);
+                Instant.EPOCH, null, null, BigDecimal.ZERO, 0, null);
     }
 
     @Test

@@ -82,7 +82,7 @@ public final class Child {
                 parent == null ? null : parent.head.id(),
                 tree.routing().backend());
         this.receiptBuilder = new TaskReceiptBuilder(
-                head, route, new TurnReceipts(host.engine().ledger().receipts(), head.id(), top, task.check() != null));
+                head, route, new TurnReceipts(host.engine().ledger().receipts(), head, top, task.check() != null));
         this.watchdog = new Watchdog(tree.settings().childTimeout(), now);
         this.status = new ChildStatus(this, route == null ? null : new ChildLog(file(".log"), host));
         this.toolsets = task.toolsets()
@@ -244,12 +244,10 @@ public final class Child {
         if (missed.isEmpty()) {
             return;
         }
-        Receipt receipt = receiptBuilder.receipt(
-                outcome.row().outcome,
-                outcome.failureReason(),
+        Receipt receipt = receiptBuilder.receipt(outcome,
                 details.path("verification").asString("unchecked"));
         tree.host().engine().ledger().receipts().record(receipt);
-        ObjectNode entry = ResultEntry.of(this, status.end(outcome), receipt, details, withoutSecrets(missed.get()));
+        ObjectNode entry = ResultEntry.of(this, status.end(outcome, details), receipt, details, withoutSecrets(missed.get()));
         status.report(Kind.COMPLETE, entry.path("summary").asString(""));
         result.complete(entry);
     }

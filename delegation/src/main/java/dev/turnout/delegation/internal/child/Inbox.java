@@ -12,6 +12,7 @@ final class Inbox {
     private final List<String> steers = new ArrayList<>();
     private @Nullable String warning;
     private boolean closed;
+private int read;
 
     synchronized boolean hasRoom() {
         return !closed && steers.size() < MOST_STEERS;
@@ -21,7 +22,9 @@ final class Inbox {
         return hasRoom() && steers.add(message);
     }
 
-    synchronized void warn(String text) {
+    synchronized int messagesRead() { return read; }
+
+synchronized void warn(String text) {
         warning = text;
     }
 
@@ -29,7 +32,8 @@ final class Inbox {
         List<String> notes = new ArrayList<>();
         steers.forEach(steer -> notes.add("[A message from the agent that gave you this task]\n" + steer));
         Optional.ofNullable(warning).ifPresent(notes::add);
-        steers.clear();
+        read += steers.size();
+steers.clear();
         warning = null;
         return notes;
     }

@@ -112,7 +112,9 @@ final class TaskReceiptBuilder {
         return unknown ? null : known.stripTrailingZeros();
     }
 
-    synchronized @Nullable String model() {
+    synchronized BigDecimal knownCost() { return known.stripTrailingZeros(); }
+
+synchronized @Nullable String model() {
         Receipt answer = lastAnswer;
         return answer != null
                 ? answer.model()
@@ -130,7 +132,8 @@ final class TaskReceiptBuilder {
                 .put("passed", attempt.passed()));
     }
 
-    synchronized Receipt receipt(Receipt.Result result, @Nullable String error, String verification) {
+    synchronized Receipt receipt(ChildOutcome outcome, String verification) {
+Receipt.Result result = outcome.row().outcome;
         Receipt answer = lastAnswer;
         Optional<ChildRoute.Leg> leg =
                 answer == null || route == null ? sole() : Optional.of(route.leg(answer.label()));
@@ -160,11 +163,7 @@ final class TaskReceiptBuilder {
                 changes.stream().limit(MOST_NOTES).toList(),
                 cost(),
                 known.stripTrailingZeros(),
-                null,
-                error,
-                verification.equals("unchecked") ? null : new Receipt.Task(null, verification, attempts),
-                null,
-                null);
+                null, outcome.failureReason(), verification.equals("unchecked") ? null : new Receipt.Task(null, verification, attempts), null, null, result == Receipt.Result.REFUSED ? outcome.error() : null);
     }
 
     /** The model that is to answer. Under a router, nobody knows before the first turn. */

@@ -1,4 +1,5 @@
 package dev.turnout.delegation.internal.child;
+import dev.turnout.ledger.internal.SumKey;
 
 import dev.turnout.delegation.internal.route.ChildRoute;
 import dev.turnout.ledger.internal.Receipts;
@@ -20,14 +21,16 @@ import org.jspecify.annotations.Nullable;
 final class TurnReceipts {
     private final Receipts store;
     private final String taskId;
+private final String backend;
     private final List<Target> top;
     private final boolean checked;
     private final List<Receipt> ofAttempt = new ArrayList<>();
     private Turn.@Nullable Previous previous;
 
-    TurnReceipts(Receipts store, String taskId, @Nullable ChildRoute top, boolean checked) {
+    TurnReceipts(Receipts store, TaskReceiptBuilder.Head task, @Nullable ChildRoute top, boolean checked) {
         this.store = store;
-        this.taskId = taskId;
+        this.taskId = task.id();
+this.backend = task.backend();
         this.checked = checked;
         // A stand-in for an outage is not what the top rung would have run on.
         this.top = top == null
@@ -44,8 +47,9 @@ final class TurnReceipts {
         if (top.isEmpty() && !checked) {
             return;
         }
-        Receipt amended = turn.within(
-                taskId, baseline(turn, route), checked ? new Receipt.Task(route.label(), null, List.of()) : null);
+        String rung = route.label();
+Receipt amended = turn.within(
+                taskId, baseline(turn, route), checked ? new Receipt.Task(rung == null ? null : SumKey.option(rung, backend), null, List.of()) : null);
         store.record(amended);
         if (checked) {
             ofAttempt.add(amended);

@@ -14,7 +14,16 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** Every gauge at one moment: those of keys with allowances, and those of providers' plans. */
 public record UsageReport(List<OfKey> keys, List<UpstreamPlans.Plan> plans) {
-    public record OfKey(Key key, KeyStatus standing) {}
+    public record OfKey(Key key, KeyStatus standing) {
+public ObjectNode json() {
+ ObjectNode json = Json.object().put("key", key.name());
+ ArrayNode gauges = json.putArray("gauges");
+ for (KeyStatus.Reading reading : standing.readings()) {
+  gauges.add(Gauges.of(reading, standing).json().put("limit_usd", reading.balance().limit()).put("spent_usd", reading.balance().spent()).put("estimated_usd", reading.balance().estimated()).put("reserved_usd", reading.balance().reserved()));
+ }
+ return json.put("credit_usd", standing.credit().left()).put("keep_going_on_credits", standing.keepGoing());
+}
+}
 
     public static UsageReport of(
             List<Key> keys, @Nullable String session, Accounts accounts, List<UpstreamPlans.Plan> plans) {
@@ -30,26 +39,13 @@ public record UsageReport(List<OfKey> keys, List<UpstreamPlans.Plan> plans) {
 
     public ObjectNode json() {
         ObjectNode report = Json.object();
-        report.putArray("keys").addAll(keys.stream().map(UsageReport::json).toList());
+        report.putArray("keys").addAll(keys.stream().map(OfKey::json).toList());
         report.putArray("providers")
                 .addAll(plans.stream().map(UsageReport::json).toList());
         return report;
     }
 
-    private static ObjectNode json(OfKey of) {
-        KeyStatus standing = of.standing();
-        ObjectNode json = Json.object().put("key", of.key().name());
-        ArrayNode gauges = json.putArray("gauges");
-        for (KeyStatus.Reading reading : standing.readings()) {
-            gauges.add(Gauges.of(reading, standing)
-                    .json()
-                    .put("limit_usd", reading.balance().limit())
-                    .put("spent_usd", reading.balance().spent())
-                    .put("estimated_usd", reading.balance().estimated())
-                    .put("reserved_usd", reading.balance().reserved()));
-        }
-        return json.put("credit_usd", standing.credit().left()).put("keep_going_on_credits", standing.keepGoing());
-    }
+    
 
     private static ObjectNode json(UpstreamPlans.Plan plan) {
         UsageWindow window = plan.window();

@@ -34,7 +34,10 @@ interface PageEndpoint {
         return Endpoint.forAdmins(forAnyone(question));
     }
 
-    static Endpoint forSettings(PageEndpoint question) {
+    /** The endpoint must show a caller who is no admin nothing but their own: see {@link RequestParameters#key}. */
+static Endpoint forOwners(PageEndpoint question) { return Endpoint.forOwners(forAnyone(question)); }
+
+static Endpoint forSettings(PageEndpoint question) {
         return forAnyone(query -> {
             Endpoint.requireSettings(query.caller());
             return question.answer(query);

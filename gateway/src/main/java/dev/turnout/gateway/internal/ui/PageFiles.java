@@ -19,7 +19,7 @@ final class PageFiles {
             + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
             + " require-trusted-types-for 'script'; trusted-types finding";
 
-    private static final Pattern PAGE = Pattern.compile("(/(sessions|delegations|usage|settings|evidence))?/?");
+    private static final Pattern PAGE = Pattern.compile("(/(costs|sessions|receipts|delegations|usage|keys|settings|evidence))?/?");
     private static final Pattern OWN = Pattern.compile("(/[a-z-]+){1,2}\\.(js|css|svg)");
     private static final Map<String, String> TYPES = Map.of(
             "html", "text/html; charset=utf-8",
@@ -51,13 +51,10 @@ final class PageFiles {
                     new ClientError(405, "invalid_request_error", "method_not_allowed", "use GET here"),
                     Map.of("allow", "GET, HEAD"));
         }
-        boolean page = PAGE.matcher(path).matches();
-        if (!page && !OWN.matcher(path).matches()) {
-            throw missing();
-        }
-        String file = page ? "/index.html" : path;
-        exchange.send(
-                200,
+        // The page itself says when an address is none of its own.
+boolean page = !OWN.matcher(path).matches();
+String file = page ? "/index.html" : path;
+exchange.send(page && !PAGE.matcher(path).matches() ? 404 : 200,
                 Map.of(
                         "content-type", Objects.requireNonNull(TYPES.get(file.substring(file.lastIndexOf('.') + 1))),
                         "content-security-policy", POLICY,

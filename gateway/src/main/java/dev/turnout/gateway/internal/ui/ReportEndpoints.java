@@ -1,4 +1,6 @@
 package dev.turnout.gateway.internal.ui;
+import dev.turnout.lab.internal.report.Breakdown;
+import java.util.Objects;
 
 import dev.turnout.delegation.internal.advanced.ModelMap;
 import dev.turnout.delegation.internal.advanced.ProfileRoutes;
@@ -29,28 +31,37 @@ import tools.jackson.databind.node.ObjectNode;
 /** What {@code turnout report} says, and what {@code replay} and {@code eval} have saved. */
 record ReportEndpoints(Engine engine, Home home) {
     private static final int MOST_GROUPS = 50;
+private static final int MOST_CSV_ROWS = 100_000;
 
     /** The routes and keys that have receipts. */
-    JsonNode filters(RequestParameters query) {
-        List<SumKey> heads = engine.ledger().totals().byHead(Totals.Scope.ALL).stream()
+    JsonNode filters(RequestParameters query) throws ApiException {
+        List<SumKey> heads = engine.ledger().totals().byHead(new Totals.Scope(null, null, null, query.caller().admin() ? null : query.key())).stream()
                 .filter(entry -> entry.getValue().count(Sums.Count.TURNS) > 0)
                 .map(Map.Entry::getKey)
                 .toList();
         return Json.MAPPER.valueToTree(
-                Map.of("routes", names(heads, SumKey::route), "keys", names(heads, SumKey::key)));
+                Map.of("routes", names(heads, SumKey::route), "keys", names(heads, head -> head.key().isEmpty() ? Grouping.NO_KEY : head.key())));
     }
 
     JsonNode overview(RequestParameters query) throws ApiException {
         return report(query, Grouping.ROUTE).json();
     }
 
-    /** Delegated tasks by their option or profile, each with the description by which the model chooses it. */
+    JsonNode costs(RequestParameters query) throws ApiException { return breakdown(query, MOST_GROUPS).json().put("now", engine.now().toInstant().toString()); }
+
+JsonNode csv(RequestParameters query) throws ApiException { return Json.object().put("csv", breakdown(query, MOST_CSV_ROWS).csv()); }
+
+private Breakdown breakdown(RequestParameters query, int mostGroups) throws ApiException {
+ return Breakdown.read(engine.ledger().totals(), query.scope(engine.now()), Objects.requireNonNullElse(query.choice("by", Grouping.class), Grouping.KEY), mostGroups, engine.now());
+}
+
+/** Delegated tasks by their option or profile, each with the description by which the model chooses it. */
     JsonNode options(RequestParameters query) throws ApiException {
         Map<String, String> descriptions = descriptions();
         ObjectNode answer = Json.object();
         ArrayNode options = answer.putArray("options");
         for (Group group : report(query, Grouping.OPTION).groups()) {
-            if (group.count(Sums.Count.TASKS) > group.count(Sums.Count.TASKS_REFUSED)) {
+            if (!group.name().equals(Grouping.NOT_DELEGATED)) {
                 options.add(group.json().put("name", group.name()).put("description", descriptions.get(group.name())));
             }
         }
@@ -89,7 +100,7 @@ record ReportEndpoints(Engine engine, Home home) {
 
     private Report report(RequestParameters query, Grouping by) throws ApiException {
         return Report.read(
-                engine.ledger().totals(), query.scope(engine.providers().clock().instant()), by, MOST_GROUPS);
+                engine.ledger().totals(), query.scope(engine.now()), by, MOST_GROUPS);
     }
 
     private SavedResults results() {
@@ -102,8 +113,7 @@ record ReportEndpoints(Engine engine, Home home) {
             DelegationEditor editor = new DelegationEditor(home);
             for (String backend : List.of(ProfileRoutes.NAME, ModelMap.NAME)) {
                 editor.entries(backend)
-                        .forEach(entry -> descriptions.put(
-                                entry.path("name").asString(""),
+                        .forEach(entry -> descriptions.put(SumKey.option(entry.path("name").asString(""), backend),
                                 entry.path("description").asString("")));
             }
         } catch (ConfigException unreadable) {

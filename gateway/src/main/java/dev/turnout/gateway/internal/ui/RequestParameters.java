@@ -1,14 +1,17 @@
 package dev.turnout.gateway.internal.ui;
+import dev.turnout.ledger.internal.ReceiptFilter;
+import dev.turnout.lab.internal.report.Grouping;
+import java.util.Locale;
+import java.time.ZonedDateTime;
+import dev.turnout.lab.internal.report.TypedTime;
 
 import dev.turnout.gateway.internal.http.ApiException;
 import dev.turnout.gateway.internal.http.Caller;
 import dev.turnout.gateway.internal.http.HttpExchange;
 import dev.turnout.ledger.internal.Totals;
 import dev.turnout.wire.internal.Json;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,11 +21,7 @@ import tools.jackson.databind.JsonNode;
 /** Reads a request's parameters and body, or refuses it with the remedy. */
 record RequestParameters(HttpExchange exchange, Caller caller) {
     private static final int LARGEST_BODY = 256 * 1024;
-    private static final Map<String, Duration> PERIODS = Map.of(
-            "1h", Duration.ofHours(1),
-            "24h", Duration.ofDays(1),
-            "7d", Duration.ofDays(7),
-            "30d", Duration.ofDays(30));
+    
 
     /** Null when it is absent or empty. */
     @Nullable
@@ -43,15 +42,37 @@ record RequestParameters(HttpExchange exchange, Caller caller) {
         return Integer.parseInt(value);
     }
 
-    /** The receipts that {@code period}, {@code route} and {@code key} select. */
-    Totals.Scope scope(Instant now) throws ApiException {
-        String period = Objects.requireNonNullElse(optional("period"), "all");
-        Duration length = PERIODS.get(period);
-        if (length == null && !period.equals("all")) {
-            throw invalid("`period` takes 1h, 24h, 7d, 30d or all");
-        }
-        return new Totals.Scope(length == null ? null : now.minus(length), null, optional("route"), optional("key"));
-    }
+    /** The receipts that {@code since}, {@code until}, {@code route} and {@code key} select. */
+Totals.Scope scope(ZonedDateTime now) throws ApiException {
+ Instant from = time("since", 0, now);
+ Instant until = time("until", 1, now);
+ if (from != null && until != null && !from.isBefore(until)) { throw invalid("the period ends before it starts; swap its dates"); }
+ return new Totals.Scope(from, until, optional("route"), key());
+}
+
+ReceiptFilter filter(ZonedDateTime now) throws ApiException {
+ Totals.Scope scope = scope(now);
+ return ReceiptFilter.ALL.between(scope.from(), scope.until()).withRoute(scope.route()).withKey(scope.key());
+}
+
+/** Whose traffic to show. A caller who is no admin is shown their own, whatever they ask for. Empty means none's. */
+@Nullable String key() throws ApiException {
+ if (!caller.admin()) { return Objects.requireNonNull(caller.name()); }
+ return Grouping.NO_KEY.equals(optional("key")) ? "" : optional("key");
+}
+
+/** The constant that a parameter names, in any letter case. */
+<E extends Enum<E>> @Nullable E choice(String name, Class<E> type) throws ApiException {
+ String word = optional(name);
+ List<E> all = List.of(type.getEnumConstants());
+ return word == null ? null : all.stream().filter(each -> each.name().equalsIgnoreCase(word)).findFirst()
+  .orElseThrow(() -> invalid("`" + name + "` takes one of " + all.toString().toLowerCase(Locale.ROOT)));
+}
+
+private @Nullable Instant time(String name, int daysLater, ZonedDateTime now) throws ApiException {
+ String typed = optional(name);
+ return typed == null ? null : TypedTime.parse("`" + name + "`", typed, daysLater, now.getZone(), now.toInstant());
+}
 
     /** A JSON object with no fields but these. */
     JsonNode body(List<String> fields) throws ApiException {

@@ -1,6 +1,6 @@
 package dev.turnout.gateway.internal.ui;
+import java.util.function.Predicate;
 
-import dev.turnout.ledger.internal.Incident;
 import dev.turnout.ledger.internal.Sums;
 import dev.turnout.routing.Receipt;
 import dev.turnout.wire.Usage;
@@ -8,7 +8,6 @@ import dev.turnout.wire.internal.Json;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -41,7 +40,7 @@ record SessionTimeline(List<Receipt> turns, int shown, long count, BigDecimal co
                 totals.count(Sums.Count.UNPRICED_CALLS) > 0);
     }
 
-    ObjectNode json(@Nullable String session, @Nullable String key) {
+    ObjectNode json(String session, @Nullable String key, Predicate<Receipt> resetAfter) {
         ObjectNode json = Json.object()
                 .put("session", session)
                 .put("key", key)
@@ -59,7 +58,7 @@ record SessionTimeline(List<Receipt> turns, int shown, long count, BigDecimal co
                     : null;
             if (i >= turns.size() - shown) {
                 ObjectNode entry =
-                        entry(turn).put("number", count - turns.size() + i + 1).put("running_usd", running);
+                        ReceiptEndpoints.row(turn).put("reset_after", resetAfter.test(turn)).put("number", count - turns.size() + i + 1).put("running_usd", running);
                 if (before != null && moved(before, turn)) {
                     entry.set("switch", change(before, turn));
                 }
@@ -69,25 +68,7 @@ record SessionTimeline(List<Receipt> turns, int shown, long count, BigDecimal co
         return json;
     }
 
-    private static ObjectNode entry(Receipt turn) {
-        ObjectNode entry = Json.object()
-                .put("id", turn.id())
-                .put("time", turn.time().toString())
-                .put("agent", turn.agent())
-                .put("route", turn.routeId())
-                .put("model", turn.model())
-                .put("outcome", turn.outcome().name().toLowerCase(Locale.ROOT))
-                .put("cost_usd", turn.costUsd());
-        ArrayNode notes = entry.putArray("notes");
-        turn.decisions().stream()
-                .filter(decision -> "strike".equals(decision.source()))
-                .forEach(strike -> notes.addObject().put("kind", "strike").put("text", strike.reasoning()));
-        Incident.in(turn)
-                .forEach((kind, reason) -> notes.addObject()
-                        .put("kind", kind.name().toLowerCase(Locale.ROOT))
-                        .put("text", reason));
-        return entry;
-    }
+    
 
     /** Two targets may name one model at different providers, which share no cache. */
     private static boolean moved(Receipt before, Receipt turn) {

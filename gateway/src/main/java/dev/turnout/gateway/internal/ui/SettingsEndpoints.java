@@ -1,4 +1,5 @@
 package dev.turnout.gateway.internal.ui;
+import dev.turnout.routing.ConfigException;
 
 import dev.turnout.delegation.internal.editor.DelegationEditor;
 import dev.turnout.delegation.internal.route.Routing;
@@ -51,7 +52,16 @@ record SettingsEndpoints(Engine engine, Home home) {
         SettingsSection section =
                 SettingsSection.valueOf(Endpoints.id(query.exchange()).toUpperCase(Locale.ROOT));
         JsonNode body = query.body(section.fields());
-        return saved(section.write(unchanged(query), body));
+        DelegationEditor before = unchanged(query);
+DelegationEditor edited = section.write(before, body);
+Routing routing = Routing.draft(edited.home(), edited.file());
+if (routing.blocked().isPresent() && Routing.draft(before.home(), before.file()).blocked().isEmpty()) {
+ throw new ConfigException("nothing was saved, since no task could run: " + routing.blocked().get());
+}
+if (section.word().equals(routing.backend()) && edited.names(section.word()).isEmpty()) {
+ throw new ConfigException("this is the mode in use, and it needs an entry; keep one, or save another mode first");
+}
+return saved(edited);
     }
 
     /** Turns on the plugin that holds the two bundled modes. */

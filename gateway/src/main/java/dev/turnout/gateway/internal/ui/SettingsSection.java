@@ -23,7 +23,8 @@ enum SettingsSection {
     MODEL_MAP("options", "default"),
     PROFILE_ROUTES("profiles", "default"),
     DEFAULT_MODEL("model", "provider", "base_url", "api_key", "route"),
-    LIMITS(
+    LADDER("ladder"),
+LIMITS(
             "max_concurrent_children",
             "max_iterations",
             "max_spawn_depth",

@@ -51,7 +51,7 @@ record SettingsView(DelegationEditor editor, List<String> routeIds) {
                 .filter(field -> !DelegationSettings.defaultOf(field).isMissingNode())
                 .forEach(field -> defaults.set(field, DelegationSettings.defaultOf(field)));
         ArrayNode profiles = view.putArray("profiles");
-        editor.home().profileNames().forEach(name -> profiles.add(profile(name)));
+        editor.home().profileNames().forEach(name -> profiles.add(profile(name, routing)));
         routing.warnings().forEach(view.putArray("warnings")::add);
         view.set("tool", tool(routing));
         return view.set("choices", choices());
@@ -66,11 +66,13 @@ record SettingsView(DelegationEditor editor, List<String> routeIds) {
                 .set("parameters", Json.MAPPER.readTree(tool.schema()));
     }
 
-    private ObjectNode profile(String name) {
+    private ObjectNode profile(String name, Routing routing) {
         ObjectNode profile = Json.object().put("name", name);
         try {
             Placement placement = editor.home().profile(name).placement(unused -> {});
-            return profile.put(
+            // A draft does not read the routes file.
+if (!placement.has(Placement.Field.ROUTE)) { profile.put("problem", routing.refusal(Placement.PARENT.with(Placement.Field.PROFILE, name)).orElse(null)); }
+return profile.put(
                             "model",
                             placement
                                     .get(Placement.Field.MODEL)

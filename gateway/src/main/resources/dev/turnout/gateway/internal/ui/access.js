@@ -1,6 +1,7 @@
 // Who is looking, and the form that asks for a key.
 
 import { heldKey, holdKey, looksLikeKey, request, useAction } from "./api.js";
+import { colourFirst } from "./format.js";
 import { Dialog, Problem } from "./parts.js";
 import { createContext, html, useContext, useLayoutEffect, useState } from "./view.js";
 
@@ -8,8 +9,8 @@ const STRANGER = { stranger: true };
 const Access = createContext();
 
 /**
- * The caller; `signOut`; and `unlock`, which resolves to whether the caller may change things, after asking for a key
- * if need be.
+ * The caller; `signOut`; and `unlocked`, which runs an action that changes things, after asking for a key if need be.
+ * It resolves to the action's result, or to undefined if no key was given.
  */
 export const useAccess = () => useContext(Access);
 
@@ -40,6 +41,7 @@ export function WithAccess({ children }) {
     addEventListener("hashchange", identify);
   }, []);
   if (!caller) return html`<${Problem} error=${error} />`;
+  colourFirst(caller.models ?? []);
 
   const settle = (unlocked) => {
     waiting.resolve(unlocked);
@@ -53,7 +55,17 @@ export function WithAccess({ children }) {
       holdKey(null);
       identify();
     },
-    unlock: () => caller.may_change_settings || new Promise((resolve) => setWaiting({ resolve })),
+    async unlocked(action) {
+      if (caller.may_change_settings) {
+        try {
+          return await action();
+        } catch (failure) {
+          // After a restart, the token that this tab holds is no longer the one.
+          if (failure.status !== 401 && failure.status !== 403) throw failure;
+        }
+      }
+      return (await new Promise((resolve) => setWaiting({ resolve }))) ? action() : undefined;
+    },
   };
   return html`
     <${Access.Provider} value=${access}>

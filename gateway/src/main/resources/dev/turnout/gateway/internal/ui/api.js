@@ -35,6 +35,8 @@ export async function request(method, path, body, headers = {}) {
 /**
  * The answer at a path, asked again every so many seconds while the tab is in view. A slow answer is asked for less
  * often. Until a new path has answered, the old one's data is returned as stale.
+ * @param {string | null} path
+ * @returns {{ data?: any, error?: Error, stale: boolean, refresh: () => void }}
  */
 export function useAnswer(path, seconds = 0) {
   const [state, setState] = useState({});
@@ -64,7 +66,10 @@ export function useAnswer(path, seconds = 0) {
   return { ...state, stale: state.path !== path, refresh: () => setRound((last) => last + 1) };
 }
 
-/** Runs one action at a time, and keeps what came of the last: its error, or the words that it returned. */
+/**
+ * Runs one action at a time, and keeps what came of the last: its error, or the words that it returned.
+ * @returns {{ done?: unknown, error?: Error, run: (action: () => Promise<unknown>) => Promise<void>, clear: () => void }}
+ */
 export function useAction() {
   const [state, setState] = useState({});
   async function run(action) {

@@ -6,7 +6,7 @@ const SMALL = new Intl.NumberFormat("en-US", { ...USD, minimumSignificantDigits:
 const WHOLE = new Intl.NumberFormat("en-US");
 const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 const COLOURS = 7;
-const colours = new Map();
+let configured = [];
 
 /** Dollars and cents. A sum under ten cents keeps two significant digits, so that it never shows as nothing. */
 export function dollars(usd) {
@@ -19,6 +19,9 @@ export function spend(known, unpriced) {
   if (!unpriced) return dollars(known);
   return known === 0 ? "unknown" : `at least ${dollars(known)}`;
 }
+
+/** The spend of one of a report's groups. */
+export const spendOf = (group) => spend(group.counted_cost_usd, group.unpriced_calls > group.estimated_calls);
 
 export const percent = (share) => (share == null ? "–" : `${(share * 100).toFixed(1)}%`);
 
@@ -37,9 +40,13 @@ export function duration(seconds) {
   return `${s}s`;
 }
 
-/** A model's colour class, which it keeps from page to page. */
+/** The routes file's models, which take the colours in turn. */
+export const colourFirst = (models) => (configured = models);
+
+/** A model's colour class, which is the same at every load. */
 export function colourOf(model) {
   if (model == null) return "colour-none";
-  if (!colours.has(model)) colours.set(model, `colour-${colours.size % COLOURS}`);
-  return colours.get(model);
+  const name = model.replace(/ \(judge\)$/, "");
+  const hash = [...name].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 9973, 0);
+  return `colour-${(configured.includes(name) ? configured.indexOf(name) : hash) % COLOURS}`;
 }

@@ -1,17 +1,8 @@
 // What several pages are built from.
 
-import { go, here, parameter } from "./address.js";
-import { useAnswer } from "./api.js";
+import { here, Link, parameter } from "./address.js";
 import { colourOf } from "./format.js";
 import { html, useId, useLayoutEffect, useRef } from "./view.js";
-
-const PERIODS = [
-  ["1h", "Last hour"],
-  ["24h", "Last 24 hours"],
-  ["7d", "Last 7 days"],
-  ["30d", "Last 30 days"],
-  ["all", "All time"],
-];
 
 /** A message of Turnout's, in which `this` is something to type. */
 export const Words = ({ text }) => text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? html`<code>${part}</code>` : part));
@@ -56,17 +47,20 @@ export const Model = ({ name }) => html`<span class="model ${colourOf(name)}">${
 
 export const Tag = ({ tone = "", children }) => html`<span class="tag ${tone}">${children}</span>`;
 
-/** A column is a heading and a function from a row to its cell. One whose heading ends in "#" holds figures. */
-export function Table({ label, columns, rows }) {
+/**
+ * A column is a heading and a function from a row to its cell. One whose heading ends in "#" holds figures. With
+ * `total`, the last row is the sum of the others.
+ */
+export function Table({ label, columns, rows, total }) {
   const kind = (heading) => (heading.endsWith("#") ? "figures" : null);
   return html`
     <div class="scroll" role="group" aria-label=${label}>
-      <table>
+      <table class=${total && "totalled"}>
         <thead>
           <tr>${columns.map(([heading]) => html`<th scope="col" class=${kind(heading)}>${heading.replace("#", "")}</th>`)}</tr>
         </thead>
         <tbody>
-          ${rows.map((row) => html`<tr>${columns.map(([heading, cell]) => html`<td class=${kind(heading)}>${cell(row)}</td>`)}</tr>`)}
+          ${rows.map((row) => html`<tr key=${row.id ?? row.name}>${columns.map(([heading, cell]) => html`<td class=${kind(heading)}>${cell(row)}</td>`)}</tr>`)}
         </tbody>
       </table>
     </div>`;
@@ -95,26 +89,9 @@ export function Dialog({ title, kind, onClose, children }) {
     </dialog>`;
 }
 
-/** A list of pairs of value and label that sets a parameter of the address. */
-export const Picker = ({ name, label, value, options }) => html`
-  <label class="field">
-    <span>${label}</span>
-    <select name=${name} value=${value} onChange=${(event) => go(here({ [name]: event.target.value, before: "" }))}>
-      ${options.map(([option, words]) => html`<option key=${option} value=${option}>${words}</option>`)}
-    </select>
-  </label>`;
-
-export const scope = () => ({ period: parameter("period") || "30d", route: parameter("route"), key: parameter("key") });
-
-export const PeriodFilter = () =>
-  html`<${Picker} name="period" label="Period" value=${scope().period} options=${PERIODS} />`;
-
-export function TrafficFilters() {
-  const { data } = useAnswer("/api/ui/filters", 30);
-  const picker = (name, label, known = []) => {
-    const names = [...new Set([...known, parameter(name)])].filter(Boolean);
-    const options = [["", `All ${name}s`], ...names.map((each) => [each, each])];
-    return html`<${Picker} name=${name} label=${label} value=${parameter(name)} options=${options} />`;
-  };
-  return html`${picker("route", "Route", data?.routes)}${picker("key", "Key", data?.keys)}`;
-}
+/** `next` holds the parameters of the next page, if there is one. */
+export const Paging = ({ noun, next }) => html`
+  <nav class="paging" aria-label="Paging">
+    ${(parameter("before") || parameter("page")) && html`<${Link} class="button" href=${here({ before: "", page: "" })}>First page<//>`}
+    ${next && html`<${Link} class="button" href=${here(next)}>More ${noun}<//>`}
+  </nav>`;

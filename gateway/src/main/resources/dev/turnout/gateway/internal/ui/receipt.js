@@ -1,9 +1,11 @@
 // One receipt, over whatever page is open.
 
-import { go, here, ReceiptLink, withQuery } from "./address.js";
+import { closeReceipt, ReceiptLink, withQuery } from "./address.js";
 import { useAnswer } from "./api.js";
 import { dollars, moment, number, spend } from "./format.js";
-import { Answered, Dialog, Model, Table, Tag } from "./parts.js";
+import { SessionLink } from "./notes.js";
+import { Attempts, Verification } from "./pages/checked-work.js";
+import { Answered, Dialog, Model, Table, Tag, Words } from "./parts.js";
 import { html } from "./view.js";
 
 const TONES = { answered: "good", failed: "bad", refused: "bad", discarded: "warn" };
@@ -24,13 +26,13 @@ const CALLS = [
 const PARTS = [
   ["Receipt", (part) => html`<${ReceiptLink} id=${part.id}>${part.task ? "Task" : "Turn"} ${part.id}<//>`],
   ["Model", (part) => part.model],
-  ["Cost#", (part) => dollars(part.cost_usd)],
+  ["Cost#", (part) => spend(part.known_cost_usd, part.cost_usd == null)],
 ];
 
-export function Receipt({ id }) {
+export default function Receipt({ id }) {
   const answer = useAnswer(withQuery("/api/ui/receipt", { id }), 5);
   return html`
-    <${Dialog} title="Receipt" kind="drawer" onClose=${() => go(here({ receipt: "" }))}>
+    <${Dialog} title="Receipt" kind="drawer" onClose=${closeReceipt}>
       <${Answered} answer=${answer}>${(data) => html`<${Details} ...${data} />`}<//>
     <//>`;
 }
@@ -45,9 +47,10 @@ function Details({ json, parts }) {
     ["Reasoning effort", receipt.reasoning_effort],
     ["Service tier", receipt.service_tier !== "normal" && receipt.service_tier],
     ["Key", receipt.key],
-    ["Session", receipt.session],
+    ["Session", receipt.session && html`<${SessionLink} session=${receipt.session} owner=${receipt.key} />`],
     ["Agent", receipt.agent],
     ["Part of", receipt.parent_id && html`<${ReceiptLink} id=${receipt.parent_id}>${receipt.parent_id}<//>`],
+    ["As the shadow route chose", receipt.shadow_cost_usd != null && `${dollars(receipt.shadow_cost_usd)}, estimated`],
     ["Strong model alone", receipt.baseline_cost_usd != null && `${dollars(receipt.baseline_cost_usd)}, estimated`],
   ];
   const section = (title, items, content) => items.length > 0 && html`<section><h3>${title}</h3>${content}</section>`;
@@ -57,12 +60,14 @@ function Details({ json, parts }) {
       <${Model} name=${receipt.model} />
       <${Tag} tone=${TONES[receipt.outcome]}>${receipt.outcome}<//>
       ${receipt.fallback_activated && html`<${Tag} tone="warn">fallback<//>`}
+      ${receipt.task?.verification && html`<${Verification} of=${receipt.task.verification} />`}
       ${!receipt.complete && html`<${Tag}>judge still out<//>`}
     </p>
-    ${receipt.error && html`<p class="alert bad">${receipt.error}</p>`}
+    ${receipt.error && html`<p class="alert bad"><${Words} text=${receipt.refusal ?? receipt.error} /></p>`}
     <dl>${facts.map(([name, value]) => value && html`<dt>${name}</dt><dd>${value}</dd>`)}</dl>
     ${section("Why", receipt.decisions, html`
       <ol>${receipt.decisions.map((step) => html`<li><b>${step.selected_model}</b>: ${step.reasoning}</li>`)}</ol>`)}
+    ${section("Attempts", receipt.task?.attempts ?? [], html`<${Attempts} attempts=${receipt.task?.attempts} />`)}
     ${section("Calls", receipt.calls, html`<${Table} label="Calls" columns=${CALLS} rows=${receipt.calls} />`)}
     ${section("Changes", receipt.changes, html`<ul>${receipt.changes.map((change) => html`<li>${change}</li>`)}</ul>`)}
     ${section("Latest turns and sub-tasks", parts, html`<${Table} label="Parts" columns=${PARTS} rows=${parts} />`)}

@@ -49,7 +49,7 @@ final class TasksFromGit {
         int brokenInARow = 0;
         for (Iterator<GitCommit> commits = history.commits(MOST_COMMITS).iterator(); commits.hasNext() && valid.size() < wanted && brokenInARow < MOST_BROKEN; ) {
             GitCommit commit = commits.next();
-            progress.show("Checking commits: " + valid.size() + " of " + wanted + " tasks found");
+            progress.show("Checking commits: " + valid.size() + " of " + wanted + " tasks found, " + dropped.getOrDefault(Verdict.BROKEN, 0) + " commits fail their own tests");
             Path note = Files.createDirectories(notes).resolve(Digest.of(commit.id(), String.valueOf(history.method.check())));
             Verdict verdict = Files.exists(note) ? Verdict.VALID : judge(commit);
             if (verdict == Verdict.VALID) {

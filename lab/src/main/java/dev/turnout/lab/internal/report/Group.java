@@ -55,7 +55,7 @@ public record Group(String name, Sums sums, Sums whole) {
         heads.forEach(entry -> named.merge(by.name(entry.getKey()), entry.getValue(), Sums::plus));
         List<Count> shown = switch (by) {
             case MODEL -> List.of(Count.CALLS, Count.JUDGE_CALLS, Count.FAILED_CALLS);
-            case OPTION -> List.of(Count.TURNS, Count.TASKS);
+            case OPTION -> List.of(Count.TURNS, Count.TASKS, Count.CHECKED_ATTEMPTS);
             default -> List.of(Count.TURNS);
         };
         return named.entrySet().stream()

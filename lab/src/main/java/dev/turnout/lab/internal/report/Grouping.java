@@ -11,7 +11,12 @@ public enum Grouping {
     SESSION,
     OPTION;
 
-    public String word() {
+    /** No key can have this name. */
+public static final String NO_KEY = "(no key)";
+
+public static final String NOT_DELEGATED = "(not delegated)";
+
+public String word() {
         return name().toLowerCase(Locale.ROOT);
     }
 
@@ -19,8 +24,8 @@ public enum Grouping {
         return switch (this) {
             case ROUTE -> head.route();
             case MODEL -> head.model().isEmpty() ? "(no model)" : head.model() + (head.judge() ? " (judge)" : "");
-            case KEY -> head.key().isEmpty() ? "(no key)" : head.key();
-            case OPTION -> head.option().isEmpty() ? "(not delegated)" : head.option();
+            case KEY -> head.key().isEmpty() ? NO_KEY : head.key();
+            case OPTION -> head.option().isEmpty() ? NOT_DELEGATED : head.option();
             case SESSION -> throw new IllegalStateException("sessions have sums of their own");
         };
     }

@@ -1,4 +1,5 @@
 package dev.turnout.routing.internal.turn;
+import dev.turnout.wire.internal.Texts;
 
 import dev.turnout.routing.Call;
 import dev.turnout.routing.CallException;
@@ -22,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** All that has happened in a turn so far, from which its receipt is written. */
 final class ReceiptBuilder {
-    private record Entry(PaidCall call, Call.Purpose purpose) {}
+    private static final int LONGEST_REFUSAL = 2000;
+
+private record Entry(PaidCall call, Call.Purpose purpose) {}
 
     private record Shadow(Target target, Usage usage) {}
 
@@ -184,7 +187,8 @@ final class ReceiptBuilder {
                                 || failure != null
                                 || asked.route().targets().stream().noneMatch(Target::flatRate)
                         ? null
-                        : Boolean.valueOf(!target.flatRate()));
+                        : Boolean.valueOf(!target.flatRate()),
+failure != null && result == Receipt.Result.REFUSED ? Texts.middle(failure.getMessage(), LONGEST_REFUSAL) : null);
     }
 
     /** The chosen target's answer, its judges, and any answer that it would have discarded. */

@@ -1,7 +1,8 @@
 import { here, Link, parameter, withQuery } from "../address.js";
 import { useAnswer } from "../api.js";
+import { PeriodFilter, scope, TrafficFilters } from "../filters.js";
 import { moment } from "../format.js";
-import { Answered, Heading, PeriodFilter, Problem, scope, TrafficFilters, Words } from "../parts.js";
+import { Answered, Heading, Problem, Words } from "../parts.js";
 import { html, render, useLayoutEffect, useRef } from "../view.js";
 
 // The only markup that the page takes from the server, whose writer escapes every text and can emit no script.
@@ -9,8 +10,8 @@ const findings = window.trustedTypes?.createPolicy("finding", { createHTML: (mar
 
 export default function Evidence() {
   const id = parameter("result");
-  const saved = useAnswer("/api/ui/evidence", 15);
-  const finding = useAnswer(withQuery("/api/ui/finding", id ? { id } : scope()));
+  const saved = useAnswer("/api/ui/evidence", 5);
+  const finding = useAnswer(withQuery("/api/ui/finding", id ? { id } : scope()), id ? 0 : 5);
   const entry = (result, title, about) => html`
     <${Link} key=${result} href=${here({ result })} aria-current=${result === id ? "true" : null}>${title}<small>${about}</small><//>`;
   return html`

@@ -1,24 +1,29 @@
 import { here, Link, ReceiptLink, withQuery } from "../address.js";
 import { useAnswer } from "../api.js";
-import { colourOf, counted, dollars, number, percent, spend } from "../format.js";
-import { Answered, Card, Empty, Heading, Model, PeriodFilter, scope, Table, Tag, TrafficFilters } from "../parts.js";
+import { PeriodFilter, scope, TrafficFilters, within } from "../filters.js";
+import { colourOf, counted, dollars, number, percent, spendOf } from "../format.js";
+import { Answered, Card, Empty, Heading, Model, Table, Tag } from "../parts.js";
 import { html } from "../view.js";
-import { SpendOverTime } from "./spend.js";
+import { SpendOverTime } from "./chart.js";
 
 const TROUBLES = [
   ["failure", "Error", "bad"],
   ["refusal", "Refused", "bad"],
   ["fallback", "Fallback", "warn"],
+  ["judge_failure", "Judge failed", "bad"],
 ];
 
-const spendOf = (group) => spend(group.counted_cost_usd, group.unpriced_calls > group.estimated_calls);
 const estimateOf = (group) => (group.estimated_calls > 0 ? `${dollars(group.estimated_cost_usd)} estimated` : "");
 const spendWithEstimate = (group) => spendOf(group) + (group.estimated_calls > 0 ? ` (${estimateOf(group)})` : "");
 
+/** A count that leads to the receipts behind it. */
+const Count = ({ incident, route, children }) =>
+  html`<${Link} href=${within("receipts", { incident, ...(route && { route }) })}>${children}<//>`;
+
 const ROUTES = [
   ["Route", (route) => html`<${Link} href=${here({ route: route.name })}>${route.name}<//>`],
-  ["Turns#", (route) => number(route.turns)],
-  ["Escalations#", (route) => number(route.escalations)],
+  ["Turns#", (route) => html`<${Count} route=${route.name}>${number(route.turns)}<//>`],
+  ["Escalations#", (route) => html`<${Count} incident="escalation" route=${route.name}>${number(route.escalations)}<//>`],
   ["Cached#", (route) => percent(route.cache_rate)],
   ["Spend#", spendWithEstimate],
   ["Saving#", (route) => (route.saving.usd == null ? "–" : dollars(route.saving.usd))],
@@ -30,6 +35,8 @@ export default function Overview() {
     <${Heading} title="Overview" about="Where the calls and the money went."><${PeriodFilter} /><${TrafficFilters} /><//>
     <${Answered} answer=${answer}>${(report) => report.total.turns > 0
       ? html`
+        ${report.broken_routes.map((route) => html`
+          <p key=${route} class="alert bad">The judge of the route <b>${route}</b> fails on most turns, so it is not routing as you set it to.</p>`)}
         <${Totals} total=${report.total} />
         <${SpendOverTime} series=${report.over_time} />
         <div class="pair"><${Shares} models=${report.models} /><${BreakEven} line=${report.breakeven} total=${report.total} /></div>
@@ -67,11 +74,22 @@ function Totals({ total }) {
           : `${percent(Math.abs(saving.share))} ${loss ? "more" : "less"} than the strong model alone`}
       <//>
       <${Total} id="turns" name="Turns" figure=${number(total.turns)}>
-        ${counted(total.escalations, "escalation")}, ${counted(total.tasks, "delegated task")}
+        <${Count} incident="escalation">${counted(total.escalations, "escalation")}<//>, ${counted(total.tasks, "delegated task")}
       <//>
-      <${Total} id="trouble" name="Fallbacks and errors" figure=${number(total.fallbacks + total.failed + total.refused)}>
-        ${counted(total.fallbacks, "fallback")}, ${number(total.failed)} failed, ${number(total.refused)} refused
+      <${Total} id="trouble" name="Fallbacks and errors" figure=${number(total.fallbacks + total.failed + total.refused + total.judge_failures)}>
+        <${Count} incident="fallback">${counted(total.fallbacks, "fallback")}<//>,${" "}
+        <${Count} incident="failure">${number(total.failed)} failed<//>,${" "}
+        <${Count} incident="refusal">${number(total.refused)} refused<//>
+        ${total.judge_failures > 0 && html`, <${Count} incident="judge_failure">${counted(total.judge_failures, "judge failure")}<//>`}
       <//>
+      ${total.shadow_turns > 0 && html`
+        <${Total} id="shadow" name="Shadow routes would have ${total.shadow_saving_usd < 0 ? "lost" : "saved"}" figure=${dollars(Math.abs(total.shadow_saving_usd))}>
+          estimated over ${counted(total.shadow_turns, "turn")}; it says nothing of quality
+        <//>`}
+      ${total.subscription_turns > 0 && html`
+        <${Total} id="spared" name="Kept off a subscription" figure=${counted(total.spared_turns, "turn")}>
+          of ${number(total.subscription_turns)}, with ${counted(total.spared_tokens, "token")}
+        <//>`}
     </div>`;
 }
 

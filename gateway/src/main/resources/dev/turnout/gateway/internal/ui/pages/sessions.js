@@ -1,71 +1,104 @@
-import { here, Link, parameter, ReceiptLink, withQuery } from "../address.js";
+// @ts-check
+
+import { Link, parameter, ReceiptLink, withQuery } from "../address.js";
 import { request, useAction, useAnswer } from "../api.js";
-import { colourOf, counted, dollars, moment, number, spend } from "../format.js";
-import { Answered, Empty, Heading, Model, Outcome, Problem, Tag, TrafficFilters } from "../parts.js";
-import { html, useLayoutEffect, useRef, useState } from "../view.js";
+import { filterBy, INCIDENTS, keptFilters, LinkedFilters, PeriodFilter, Picker, scope, TrafficFilters } from "../filters.js";
+import { counted, moment, spend } from "../format.js";
+import { ReceiptTable, SessionLink } from "../notes.js";
+import { Answered, Card, Empty, Heading, Outcome, Paging, Problem, Tag } from "../parts.js";
+import { SteadyList } from "../steady.js";
+import { html, useLayoutEffect, useState } from "../view.js";
+import { Track } from "./track.js";
+
+/**
+ * @import { Row } from "../notes.js"
+ * @typedef {{ session: string, key: string | null, turns: Row[], turn_count: number, known_cost_usd: number,
+ *     unpriced: boolean, earlier_escalation?: Row }} Conversation
+ * @typedef {{ sessions: Conversation[], single_turns?: Row[], next?: object }} Page
+ */
 
 const MOST_TURNS = 2000;
 const FIRST_TRACKS = 2;
-
-// A track's grid, in pixels. The style sheet reads these as variables.
-const STOP = 68;
-const RAIL = 34;
-
-const NOTES = {
-  strike: ["Strike", "warn"],
-  escalation: ["Escalated", "warn"],
-  fallback: ["Fallback", "warn"],
-  refusal: ["Refused", "bad"],
-  failure: ["Error", "bad"],
-};
+const ASKED = ["search", "incident", "model", "option", "order", "before", "page"];
 
 export default function Sessions() {
-  const before = parameter("before");
-  const filters = { route: parameter("route"), key: parameter("key") };
-  const answer = useAnswer(withQuery("/api/ui/sessions", { ...filters, before }), 2);
-  useLayoutEffect(() => void scrollTo(0, 0), [before]);
+  return parameter("session") ? html`<${OneSession} />` : html`<${SessionList} />`;
+}
+
+function OneSession() {
+  const answer = useAnswer(withQuery("/api/ui/session", { session: parameter("session"), key: parameter("key") }), 2);
   return html`
-    <${Heading} title="Sessions" about="Each conversation, turn by turn, with its running cost. The latest come first.">
-      <${TrafficFilters} />
-    <//>
-    <${Answered} answer=${answer}>${({ sessions, next }) => html`
-      ${sessions.map((each) => each.turns.length > 0 && html`
-        <${Session} key=${JSON.stringify([each.key, each.session ?? each.turns[0].id])} latest=${each} />`)}
-      ${sessions.length === 0 && html`
-        <${Empty} title="No sessions to show">A conversation appears here with its first turn, and grows as you watch.<//>`}
-      <nav class="paging" aria-label="Paging" key="paging">
-        ${before && html`<${Link} class="button" href=${here({ before: "" })}>Newest<//>`}
-        ${next && html`<${Link} class="button" href=${here({ before: next })}>Older sessions<//>`}
-      </nav>`}
+    <${Heading} title="Session"><${Link} class="button" href="/ui/sessions">All sessions<//><//>
+    <${Answered} answer=${answer}>${(/** @type {Conversation} */ found) => found.turns.length > 0
+      ? html`<${Session} key=${found.session} latest=${found} />`
+      : html`<${Empty} title="No such session">It is another key's, or <code>retention_days</code> has deleted its receipts.<//>`}
     <//>`;
 }
 
+function SessionList() {
+  const asked = Object.fromEntries(ASKED.map((name) => [name, parameter(name)]));
+  const answer = useAnswer(withQuery("/api/ui/sessions", { ...scope("all"), ...asked }), 2);
+  useLayoutEffect(() => scrollTo(0, 0), [asked.before, asked.page]);
+  return html`
+    <${Heading} title="Sessions" about="Each conversation, turn by turn, with its running cost.">
+      <label class="field">
+        <span>Session id</span>
+        <input type="search" name="search" defaultValue=${asked.search} key=${asked.search}
+            onChange=${(/** @type {FieldEvent} */ event) => filterBy({ search: event.target.value.trim() })} />
+      </label>
+      <${Picker} name="incident" label="Show" options=${[["", "All"], ...INCIDENTS]} />
+      <${Picker} name="order" label="First" options=${[["", "Latest"], ["dearest", "Dearest"]]} />
+      <${PeriodFilter} usual="all" /><${TrafficFilters} /><${LinkedFilters} names=${["model", "option"]} />
+    <//>
+    <${Answered} answer=${answer}>${(/** @type {Page} */ { sessions, single_turns: singles = [], next }) => html`
+      <${SteadyList} items=${sessions.filter((each) => each.turns.length > 0)}
+          keyOf=${(/** @type {Conversation} */ each) => JSON.stringify([each.key, each.session])}>
+        ${(/** @type {Conversation} */ each) => html`<${Session} latest=${each} />`}
+      <//>
+      ${sessions.length + singles.length === 0 && html`
+        <${Empty} title="No sessions to show">A conversation appears here with its first turn, and grows as you watch.<//>`}
+      <${Paging} key="paging" noun="sessions" next=${next} />
+      ${singles.length > 0 && html`
+        <${Card} id="single-turns" title="Single turns" about="The latest calls that stand alone."
+            aside=${html`<${Link} class="button" href=${withQuery("/ui/receipts", keptFilters())}>All receipts<//>`}>
+          <${ReceiptTable} label="Single turns" rows=${singles} />
+        <//>`}`}
+    <//>`;
+}
+
+/** @param {{ latest: Conversation }} props */
 function Session({ latest }) {
   const { session, key } = latest;
   const [depth, setDepth] = useState(0);
   const [allTracks, setAllTracks] = useState(false);
   const deeper = useAnswer(depth ? withQuery("/api/ui/session", { session, key, turns: depth }) : null, 4);
   const reset = useAction();
-  const { turns, turn_count: count, known_cost_usd: cost, unpriced } = deeper.data ?? latest;
+  /** @type {Conversation} */
+  const { turns, turn_count: count, known_cost_usd: cost, unpriced, earlier_escalation: escalation } = deeper.data ?? latest;
+  const last = turns[turns.length - 1];
   const tracks = [...Map.groupBy(turns, (turn) => turn.agent)];
+  useLayoutEffect(reset.clear, [last.id]);
   const forget = async () =>
     (await request("POST", "/api/ui/session/reset", { session, key })).reset
       ? "Reset. Its next turn is routed as if it were the first."
       : "There was nothing to reset: no routing state is kept for this session.";
+  const about = [[...new Set(turns.map((turn) => turn.route))].join(", "), key, counted(count, "turn"), moment(last.time)];
   return html`
-    <section class="card session" aria-label="Session ${session ?? "without an id"}">
+    <section class="card session" aria-label="Session ${session}">
       <header>
-        <div>
-          <h2>${session ?? "A turn without a session"}</h2>
-          <p>${[[...new Set(turns.map((turn) => turn.route))].join(", "), key, counted(count, "turn"), moment(turns.at(-1).time)].filter(Boolean).join(" · ")}</p>
-        </div>
+        <div><h2><${SessionLink} session=${session} owner=${key} /></h2><p>${about.filter(Boolean).join(" · ")}</p></div>
         <div class="actions">
           <strong>${spend(cost, unpriced)}</strong>
-          ${session && html`<button onClick=${() => reset.run(forget)} title="Forget its strikes and its model. The receipts stay.">Reset</button>`}
+          <button onClick=${() => reset.run(forget)} title="Forget its strikes and its model. The receipts stay.">Reset</button>
         </div>
       </header>
       <${Outcome} of=${reset} />
       <${Problem} error=${deeper.error} />
+      ${escalation && html`
+        <p class="earlier">
+          <${ReceiptLink} id=${escalation.id}>${moment(escalation.time)}<//> <${Tag} tone="warn">Escalated<//>${" "}
+          ${escalation.notes.find((note) => note.kind === "escalation")?.text}
+        </p>`}
       ${tracks.slice(0, allTracks ? undefined : FIRST_TRACKS).map(([agent, own]) => html`
         <${Track} key=${agent ?? ""} agent=${agent} turns=${own} />`)}
       <div class="actions">
@@ -75,71 +108,7 @@ function Session({ latest }) {
           </button>`}
         ${count > turns.length && (depth < MOST_TURNS
           ? html`<button onClick=${() => setDepth(Math.min(MOST_TURNS, Math.max(200, depth * 2)))}>Earlier turns</button>`
-          : html`<p class="quiet">These are the latest. <code>turnout receipts</code> lists them all.</p>`)}
+          : html`<${Link} class="button" href=${withQuery("/ui/receipts", { session, key })}>All its receipts<//>`)}
       </div>
     </section>`;
-}
-
-/** One agent's turns, on a rail for each model. It is one stop for Tab, and the arrow keys move along it. */
-function Track({ agent, turns }) {
-  const models = [...new Set(turns.map((turn) => turn.model))];
-  const x = (i) => (i + 0.5) * STOP;
-  const y = (turn) => (models.indexOf(turn.model) + 0.5) * RAIL;
-  const line = useRef();
-  const following = useRef(true);
-  useLayoutEffect(() => {
-    if (following.current) line.current.scrollLeft = line.current.scrollWidth;
-  }, [turns.length, turns.at(-1).id]);
-  function scrolled({ target }) {
-    following.current = target.scrollLeft + target.clientWidth > target.scrollWidth - STOP / 2;
-  }
-  function move(event) {
-    const stops = [...line.current.querySelectorAll("a")];
-    const at = stops.indexOf(event.target);
-    const next = stops[{ ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: stops.length - 1 }[event.key]];
-    if (next) event.preventDefault();
-    next?.focus();
-  }
-  return html`
-    <div class="track" style=${{ "--stop": `${STOP}px`, "--rail": `${RAIL}px`, "--rails": models.length, "--stops": turns.length }}>
-      ${agent && html`<h3>Agent ${agent}</h3>`}
-      <ul class="rails">${models.map((model) => html`<li title=${model}><${Model} name=${model} /></li>`)}<li>${agent ? "Session so far" : "Running cost"}</li></ul>
-      <div class="line" ref=${line} onScroll=${scrolled} onKeyDown=${move}>
-        <svg width=${turns.length * STOP} height=${models.length * RAIL} aria-hidden="true">
-          ${turns.slice(1).map((turn, i) => html`
-            <path class=${colourOf(turn.model)} d="M${x(i)} ${y(turns[i])}C${x(i + 0.6)} ${y(turns[i])} ${x(i + 0.4)} ${y(turn)} ${x(i + 1)} ${y(turn)}" />`)}
-        </svg>
-        ${turns.map((turn) => html`<${Stop} key=${turn.id} turn=${turn} top=${y(turn)} entry=${turn === turns.at(-1)} />`)}
-      </div>
-      <ol class="notes">${turns.map((turn) => html`<${Notes} key=${turn.id} turn=${turn} />`)}</ol>
-    </div>`;
-}
-
-function Stop({ turn, top, entry }) {
-  const marks = turn.notes.map((note) => NOTES[note.kind]);
-  const tone = turn.outcome === "answered" ? marks[0]?.[1] : "bad";
-  const words = [`Turn ${turn.number}`, turn.model, turn.outcome, dollars(turn.cost_usd), ...marks.map(([word]) => word)];
-  const label = words.filter(Boolean).join(", ");
-  return html`
-    <${ReceiptLink} id=${turn.id} class="stop ${colourOf(turn.model)}" tabindex=${entry ? 0 : -1} title=${label} aria-label=${label}>
-      <b class=${tone} style=${{ top }}>${turn.number}</b>
-      <span>${dollars(turn.running_usd)}${turn.cost_usd == null && "+?"}</span>
-    <//>`;
-}
-
-function Notes({ turn }) {
-  const note = (word, tone, text) => html`
-    <li>
-      <${ReceiptLink} id=${turn.id} tabindex="-1">Turn ${turn.number}<//>
-      <${Tag} tone=${tone}>${word}<//>
-      <span>${text}</span>
-    </li>`;
-  return html`
-    ${turn.notes.map(({ kind, text }) => note(...NOTES[kind], text))}
-    ${turn.switch && note("Switch", "info", `from ${turn.switch.from} to ${turn.model}; ${cacheLost(turn.switch.cache_lost_tokens)}`)}`;
-}
-
-function cacheLost(tokens) {
-  if (tokens == null) return "the cache lost is unknown";
-  return tokens > 0 ? `about ${number(tokens)} cached tokens lost` : "no cache lost";
 }

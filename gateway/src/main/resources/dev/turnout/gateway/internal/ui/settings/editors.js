@@ -2,7 +2,7 @@
 
 import { Tag, Words } from "../parts.js";
 import { html } from "../view.js";
-import { newEntry } from "./entries.js";
+import { marked, newEntry } from "./entries.js";
 import { Amount, Choice, Secret, Text, Tick } from "./fields.js";
 
 const LISTS = { model_map: "options", profile_routes: "profiles" };
@@ -37,20 +37,29 @@ export function Modes({ view, value, edit }) {
     </div>`;
 }
 
-export const DefaultEntry = ({ value, edit, entries }) => entries.length > 0 && html`
-  <div class="fields">
-    <${Choice} of=${value} edit=${edit} name="default" label="When a task names none" none="the parent's model"
-        choices=${entries.map((entry) => entry.name).filter(Boolean)} />
-  </div>`;
+/** The saved mode's entries. */
+export const entriesOf = (view) => view[view.configured]?.[LISTS[view.configured]] ?? [];
+
+export const Inactive = ({ view, name }) => view.configured !== name && view[name][LISTS[name]].length > 0 && html`
+  <p class="alert warn">These are inactive until you choose and save the mode “${view.backends.find((each) => each.name === name).label}”.</p>`;
+
+/** The default is a mark on its entry, and so follows it through any change of name. */
+export function DefaultEntry({ entries, edit }) {
+  const choose = ({ default: name }) => edit(entries.map((entry) => marked(entry, name != null && entry.name === name)));
+  return entries.length > 0 && html`
+    <div class="fields">
+      <${Choice} of=${{ default: entries.find((entry) => entry._default)?.name }} edit=${choose} name="default"
+          label="When a task names none" none="the parent's model" choices=${entries.map((entry) => entry.name).filter(Boolean)} />
+    </div>`;
+}
 
 export function ProfileRoutes({ view, value, edit }) {
   const listed = value.profiles;
   const missing = listed
     .filter(({ name }) => !view.profiles.some((profile) => profile.name === name))
     .map(({ name }) => ({ name, error: "There is no such profile any more." }));
-  const list = (profiles) =>
-    edit({ profiles, default: profiles.some(({ name }) => name === value.default) ? value.default : null });
-  function row({ name, model, provider, error }) {
+  const list = (profiles) => edit({ profiles });
+  function row({ name, model, provider, error, problem }) {
     const entry = listed.find((each) => each.name === name);
     return html`
       <li key=${name}>
@@ -61,13 +70,15 @@ export function ProfileRoutes({ view, value, edit }) {
         ${entry && html`
           <${Text} of=${entry} name="description" label="When to choose it" spellcheck
               edit=${(next) => list(listed.map((each) => (each === entry ? next : each)))} />`}
+        ${entry && problem && html`<p class="alert warn">From here, its tasks would be refused: <${Words} text=${problem} /></p>`}
       </li>`;
   }
   return html`
+    <${Inactive} view=${view} name="profile_routes" />
     <p class="alert warn">${view.profile_warning}</p>
     <ul class="profiles">${[...view.profiles, ...missing].map(row)}</ul>
     <p class="quiet"><code>turnout profile create NAME</code> makes another.</p>
-    <${DefaultEntry} value=${value} edit=${edit} entries=${listed} />`;
+    <${DefaultEntry} entries=${listed} edit=${list} />`;
 }
 
 export function DefaultModel({ view, mode, value, edit }) {

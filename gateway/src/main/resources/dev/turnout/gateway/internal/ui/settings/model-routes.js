@@ -1,11 +1,14 @@
 // The editor of `model_map`. Keys of an option that it has no field for are sent back as they came.
 
 import { html, useLayoutEffect, useRef } from "../view.js";
-import { DefaultEntry } from "./editors.js";
-import { newEntry } from "./entries.js";
+import { DefaultEntry, Inactive } from "./editors.js";
+import { keyOf, newEntry } from "./entries.js";
 import { Amount, Choice, Headers, KeyFields, Text } from "./fields.js";
 
 const API_MODES = ["chat_completions", "codex_responses", "anthropic_messages"];
+
+/** The second click of a double click would land on the entry that has moved up. */
+const once = (action) => (event) => event.detail < 2 && action();
 
 export function ModelRoutes({ view, value, edit }) {
   const { options } = value;
@@ -15,32 +18,23 @@ export function ModelRoutes({ view, value, edit }) {
     if (added.current) list.current.querySelector("fieldset:last-child input").focus();
     added.current = false;
   });
-  // While two names are being swapped, they are briefly equal or empty, so a name alone cannot say which is the default.
-  const followed = useRef({});
-  const isFollowed = ({ _entry, name }) => _entry === followed.current.entry && name === value.default;
-  const defaultEntry = () =>
-    (options.find(isFollowed) ?? options.find(({ name }) => name != null && name === value.default))?._entry;
-  /** The default follows its option through a rename, and goes with it. */
-  function replace(at, next) {
-    const isDefault = options[at]._entry === defaultEntry();
-    followed.current = { entry: defaultEntry(), name: isDefault ? (next?.name ?? null) : value.default };
-    edit({ options: next ? options.with(at, next) : options.toSpliced(at, 1), default: followed.current.name });
-  }
+  const replace = (at, next) => edit({ options: next ? options.with(at, next) : options.toSpliced(at, 1) });
   function add() {
     added.current = true;
-    edit({ ...value, options: [...options, newEntry({ name: null, description: null })] });
+    edit({ options: [...options, newEntry({ name: null, description: null })] });
   }
   return html`
+    <${Inactive} view=${view} name="model_map" />
     <div class="stack" ref=${list}>
-      ${options.map((option, at) => html`<${Option} choices=${view.choices} option=${option} edit=${(next) => replace(at, next)} />`)}
+      ${options.map((option, at) => html`<${Option} key=${keyOf(option)} choices=${view.choices} option=${option} edit=${(next) => replace(at, next)} />`)}
     </div>
     <div><button type="button" onClick=${add}>Add a model route</button></div>
-    <${DefaultEntry} value=${value} edit=${edit} entries=${options} />`;
+    <${DefaultEntry} entries=${options} edit=${(next) => edit({ options: next })} />`;
 }
 
 function Option({ choices, option, edit }) {
   const field = { of: option, edit };
-  const price = { of: option.price ?? {}, step: "any", edit: (next) => edit({ ...option, price: filled(next) }) };
+  const price = { of: option.price ?? {}, step: "any", required: Boolean(option.price), edit: (next) => edit({ ...option, price: filled(next) }) };
   return html`
     <fieldset class="option" aria-label="Model route ${option.name}">
       <div class="fields">
@@ -64,7 +58,7 @@ function Option({ choices, option, edit }) {
         </div>
         <${Fallbacks} choices=${choices} option=${option} edit=${edit} />
       </details>
-      <button type="button" class="danger remove" aria-label="Remove ${option.name}" onClick=${() => edit(null)}>Remove</button>
+      <button type="button" class="danger remove" aria-label="Remove ${option.name}" onClick=${once(() => edit(null))}>Remove</button>
     </fieldset>`;
 }
 
@@ -74,12 +68,12 @@ function Fallbacks({ choices, option, edit }) {
   const row = (entry, at) => {
     const field = { of: entry, edit: (next) => set(chain.with(at, next)) };
     return html`
-      <div class="fields fallback">
+      <div class="fields fallback" key=${keyOf(entry)}>
         <${Text} ...${field} name="model" label="Fallback ${at + 1}: model" required />
         <${Text} ...${field} name="provider" label="Provider" hints=${choices.provider} required=${!entry.base_url} />
         <${Text} ...${field} name="base_url" label="Base URL" />
         <${KeyFields} ...${field} />
-        <div><button type="button" onClick=${() => set(chain.toSpliced(at, 1))}>Remove fallback</button></div>
+        <div><button type="button" onClick=${once(() => set(chain.toSpliced(at, 1)))}>Remove fallback</button></div>
       </div>`;
   };
   return html`${chain.map(row)}<button type="button" onClick=${() => set([...chain, newEntry()])}>Add a fallback</button>`;

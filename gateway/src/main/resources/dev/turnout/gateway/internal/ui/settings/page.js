@@ -1,11 +1,14 @@
 // Each section has a draft, and is saved by itself. The preview follows all the drafts together.
 
+import { useAccess } from "../access.js";
 import { parameter, withQuery } from "../address.js";
 import { request, useAction, useAnswer } from "../api.js";
-import { Answered, Card, Heading, Picker, Problem, Words } from "../parts.js";
+import { Picker } from "../filters.js";
+import { Answered, Card, Heading, Problem, Words } from "../parts.js";
 import { html, useEffect, useState } from "../view.js";
-import { DefaultModel, Limits, Modes, ProfileRoutes } from "./editors.js";
-import { withSavedIds } from "./entries.js";
+import { DefaultModel, entriesOf, Limits, Modes, ProfileRoutes } from "./editors.js";
+import { fromDraft, toDraft, withSavedIds } from "./entries.js";
+import { Ladder } from "./ladder.js";
 import { ModelRoutes } from "./model-routes.js";
 import { Preview } from "./preview.js";
 
@@ -14,6 +17,7 @@ const PATHS = {
   model_map: "backends/model_map",
   profile_routes: "backends/profile_routes",
   default_model: "default_model",
+  ladder: "ladder",
   limits: "limits",
 };
 
@@ -36,13 +40,13 @@ function Editor({ first }) {
   const enabling = useAction();
   useLeaveGuard(Object.keys(drafts).length > 0);
 
-  const drop = (name) => setDrafts(({ [name]: dropped, ...rest }) => rest);
+  const drop = (name) => setDrafts(({ [name]: _dropped, ...rest }) => rest);
   async function put(path, body) {
     const next = await request("PUT", api(path), body, { "if-match": `"${view.version}"` });
     setView(next);
     return next;
   }
-  function section(name, saved = view[name]) {
+  function section(name, saved = toDraft(view[name])) {
     return {
       name,
       value: drafts[name] ?? saved,
@@ -51,10 +55,12 @@ function Editor({ first }) {
       discard: () => drop(name),
       async save() {
         const sent = drafts[name];
-        const next = await put(PATHS[name], name === "backend" ? { backend: sent } : sent);
+        const next = await put(PATHS[name], name === "backend" ? { backend: sent } : fromDraft(sent));
         // What was typed while it was being saved stays a draft.
-        setDrafts(({ [name]: draft = sent, ...rest }) =>
-          draft === sent ? rest : { ...rest, [name]: withSavedIds(draft, sent, next[name]) });
+        setDrafts(({ [name]: draft = sent, ...rest }) => {
+          const renamed = withSavedIds(draft, sent, next[name]);
+          return draft === sent ? rest : { ...rest, [name]: renamed };
+        });
       },
       async reload() {
         setView(await request("GET", api("routing")));
@@ -80,6 +86,9 @@ function Editor({ first }) {
         <//>
         ${editor(ModelRoutes, "model_map", "Model routes", "The agent sees each name and description, and nothing else.")}
         ${editor(ProfileRoutes, "profile_routes", "Profile routes", "A task takes its profile's model, keys, skills and terminal.")}
+        <${Section} section=${section("ladder")} title="Ladder" about="A task with a check starts on the first rung, and climbs when the check fails.">
+          <${Ladder} names=${entriesOf(view).map((entry) => entry.name)} ...${section("ladder")} />
+        <//>
         ${editor(DefaultModel, "default_model", "Default model", "Left empty, a task runs on its parent's model.")}
         ${editor(Limits, "limits", "Limits", "They hold in every mode. An empty field takes the value in grey.")}
       </div>
@@ -87,11 +96,15 @@ function Editor({ first }) {
     </div>`;
 }
 
+/** A browser cannot point at an invalid field that is folded away. */
+const unfold = ({ target }) => target.closest("details")?.setAttribute("open", "");
+
 function Section({ section, title, about, children }) {
+  const { unlocked } = useAccess();
   const saving = useAction();
   function save(event) {
     event.preventDefault();
-    if (section.edited) saving.run(() => section.save().then(() => "Saved."));
+    if (section.edited) saving.run(() => unlocked(() => section.save().then(() => "Saved.")));
   }
   function discard() {
     section.discard();
@@ -99,7 +112,7 @@ function Section({ section, title, about, children }) {
   }
   return html`
     <${Card} id=${section.name} title=${title} about=${about}>
-      <form class="stack" onSubmit=${save} autocomplete="off">
+      <form class="stack" onSubmit=${save} onInvalidCapture=${unfold} autocomplete="off">
         ${children}
         <${Problem} error=${saving.error}>
           ${saving.error?.code === "config_changed" && html`

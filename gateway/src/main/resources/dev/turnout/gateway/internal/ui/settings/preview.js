@@ -3,6 +3,7 @@
 import { request } from "../api.js";
 import { Card, Tag, Words } from "../parts.js";
 import { html, useEffect, useState } from "../view.js";
+import { fromDraft } from "./entries.js";
 
 const TYPING_PAUSE_MS = 250;
 
@@ -12,7 +13,8 @@ export function Preview({ path, view, drafts }) {
   useEffect(() => {
     let wanted = true;
     const show = (outcome) => wanted && setDrafted(outcome);
-    const ask = () => request("POST", path, drafts).then((tool) => show({ tool }), (error) => show({ error }));
+    const sent = Object.fromEntries(Object.entries(drafts).map(([name, draft]) => [name, fromDraft(draft)]));
+    const ask = () => request("POST", path, sent).then((tool) => show({ tool }), (error) => show({ error }));
     const timer = edited ? setTimeout(ask, TYPING_PAUSE_MS) : show({});
     return () => {
       wanted = false;

@@ -1,6 +1,6 @@
 // The overview's chart.
 
-import { dollars, number } from "../format.js";
+import { dollars, number, spend } from "../format.js";
 import { Card, Table } from "../parts.js";
 import { html, useLayoutEffect, useRef, useState } from "../view.js";
 
@@ -18,6 +18,8 @@ function nameOf(second, step, withDate) {
 
 const secondOf = (step) => Date.parse(step.start) / 1000;
 
+const spendIn = (step) => spend(step.known_cost_usd, step.unpriced_calls > 0);
+
 export function SpendOverTime({ series }) {
   const { steps, step_seconds: length } = series;
   const [pointed, setPointed] = useState();
@@ -26,13 +28,13 @@ export function SpendOverTime({ series }) {
   const columns = [
     ["From", (each) => nameOf(secondOf(each), length, true)],
     ["Turns#", (each) => number(each.turns)],
-    ["Spend#", (each) => dollars(each.known_cost_usd)],
+    ["Spend#", spendIn],
     ["Strong model alone#", (each) => dollars(each.baseline_cost_usd)],
   ];
   const legend = html`
     <p class="legend">
       ${step && html`<b>${nameOf(secondOf(step), length, true)}</b>`}
-      <span class="model colour-spend">Spend ${step && dollars(step.known_cost_usd)}</span>
+      <span class="model colour-spend">Spend ${step && spendIn(step)}</span>
       <span class="model colour-none">Strong model alone, estimated ${step && dollars(step.baseline_cost_usd)}</span>
     </p>`;
   return html`
