@@ -44,7 +44,7 @@ public record Receipt(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Task task,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable BigDecimal shadowCostUsd,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean sparedSubscription,
-@JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String refusal) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String refusal) {
 
     /** The version of the format that this release writes. */
     public static final int VERSION = 1;
@@ -184,7 +184,9 @@ public record Receipt(
                 baseline,
                 error,
                 part,
-                shadowCostUsd, sparedSubscription, refusal);
+                shadowCostUsd,
+                sparedSubscription,
+                refusal);
     }
 
     /** The receipt as one line of JSON. */

@@ -1,5 +1,4 @@
 package dev.turnout.acceptance.clients;
-import java.util.Set;
 
 import dev.turnout.wire.Format;
 import java.io.IOException;
@@ -9,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The program behind {@code ./check-clients}: every real client on every provider API and over MCP, as tables. */
@@ -44,14 +44,16 @@ public final class ClientCheck {
                 .filter(agent -> Set.of("LAUNCH", "SAVINGS").contains(wanted) || agents.contains(agent))
                 .toList();
         if (agents.isEmpty() && overMcp.isEmpty() && underRun.isEmpty() && launched.isEmpty()) {
-            System.err.println("No such client; choose claude, codex, opencode, deepagents, mcp, run, launch or savings.");
+            System.err.println(
+                    "No such client; choose claude, codex, opencode, deepagents, mcp, run, launch or savings.");
             System.exit(2);
         }
         ClientCheck check = new ClientCheck(Path.of(arguments[0]), Path.of(arguments[1]), Path.of(arguments[2]));
         check.throughTheGateway(agents);
         check.overMcp(overMcp);
         check.checkedWork(underRun);
-        check.withoutAGateway(wanted.equals("SAVINGS") ? List.of() : launched); check.transcripts(wanted.equals("LAUNCH") ? List.of() : launched);
+        check.withoutAGateway(wanted.equals("SAVINGS") ? List.of() : launched);
+        check.transcripts(wanted.equals("LAUNCH") ? List.of() : launched);
         check.failures.forEach(failure -> System.out.println(failure + "\n"));
         System.out.println(check.passed + " passed, " + check.failures.size() + " failed");
         System.exit(check.failures.isEmpty() ? 0 : 1);
@@ -123,11 +125,14 @@ public final class ClientCheck {
     }
 
     private void transcripts(List<Agent> agents) throws IOException, InterruptedException {
- for (Agent agent : agents) {
-  Trial trial = trial(agent, ownFormat(agent), "savings");
-  System.out.println("| The transcripts of " + agent.title + " add up to its bill |" + cell(trial, new SavingsTrial(trial).run())); } }
+        for (Agent agent : agents) {
+            Trial trial = trial(agent, ownFormat(agent), "savings");
+            System.out.println("| The transcripts of " + agent.title + " add up to its bill |"
+                    + cell(trial, new SavingsTrial(trial).run()));
+        }
+    }
 
-private static Format ownFormat(Agent agent) {
+    private static Format ownFormat(Agent agent) {
         return switch (agent) {
             case CLAUDE -> Format.ANTHROPIC_MESSAGES;
             case CODEX -> Format.OPENAI_RESPONSES;

@@ -65,10 +65,13 @@ record LaunchTrial(Trial trial) {
         try (FakeProvider provider = FakeProvider.start()
                 .otherwise(request -> FakeReply.text("Greetings").usage(1000, 100))) {
             Map<String, String> environment = prepare(provider, provider);
-if (trial.agent() == Agent.CLAUDE) { logIn(environment); } else {
- // With a login, Codex's own interface does not start unless it reaches OpenAI.
- Path routes = Path.of(environment.get("HOME"), ".turnout/routes.toml");
- Files.writeString(routes, Files.readString(routes).replace(", forward_auth = true", "")); }
+            if (trial.agent() == Agent.CLAUDE) {
+                logIn(environment);
+            } else {
+                // With a login, Codex's own interface does not start unless it reaches OpenAI.
+                Path routes = Path.of(environment.get("HOME"), ".turnout/routes.toml");
+                Files.writeString(routes, Files.readString(routes).replace(", forward_auth = true", ""));
+            }
             environment.put("TERM", "xterm-256color");
             Path home = Path.of(environment.get("HOME"));
             Files.writeString(

@@ -99,7 +99,8 @@ record Trial(Agent agent, Format format, Path root, Path installed, Path folder)
                 .directory(directory.toFile())
                 .redirectInput(new File("/dev/null"))
                 .redirectOutput(output().toFile())
-                .redirectError(ProcessBuilder.Redirect.appendTo(folder.resolve("client.err").toFile()));
+                .redirectError(ProcessBuilder.Redirect.appendTo(
+                        folder.resolve("client.err").toFile()));
         builder.environment().clear();
         builder.environment().putAll(environment);
         return builder.start();

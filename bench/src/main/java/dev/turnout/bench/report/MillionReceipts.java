@@ -126,7 +126,12 @@ public final class MillionReceipts {
                 List.of(),
                 cost,
                 cost,
-                escalated ? price : price.multiply(BigDecimal.valueOf(16)), null, null, null, null, null);
+                escalated ? price : price.multiply(BigDecimal.valueOf(16)),
+                null,
+                null,
+                null,
+                null,
+                null);
     }
 
     private static Receipt.Attempt call(Receipt.Purpose purpose, String label, int price, Random random) {

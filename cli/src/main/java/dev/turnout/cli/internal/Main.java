@@ -1,5 +1,4 @@
 package dev.turnout.cli.internal;
-import dev.turnout.cli.internal.savings.SavingsCommand;
 
 import dev.turnout.cli.internal.chat.ChatCommand;
 import dev.turnout.cli.internal.common.ProcessEnvironment;
@@ -21,6 +20,7 @@ import dev.turnout.cli.internal.report.BreakEvenCommand;
 import dev.turnout.cli.internal.report.ReceiptsCommand;
 import dev.turnout.cli.internal.report.ReportCommand;
 import dev.turnout.cli.internal.run.RunCommand;
+import dev.turnout.cli.internal.savings.SavingsCommand;
 import dev.turnout.cli.internal.serve.ServeCommand;
 import dev.turnout.cli.internal.settings.ConfigCommand;
 import dev.turnout.cli.internal.settings.DelegationCommand;
@@ -52,7 +52,8 @@ import picocli.CommandLine.Model.CommandSpec;
 public final class Main {
     private static final List<Subcommand> COMMANDS = List.of(
             new Subcommand(DemoCommand.class, processEnvironment -> new DemoCommand()),
-            new Subcommand(SavingsCommand.class, SavingsCommand::new), new Subcommand(InitCommand.class, InitCommand::new),
+            new Subcommand(SavingsCommand.class, SavingsCommand::new),
+            new Subcommand(InitCommand.class, InitCommand::new),
             new Subcommand(DoctorCommand.class, DoctorCommand::new),
             new Subcommand(ModelsCommand.class, ModelsCommand::in),
             new Subcommand(RunCommand.class, RunCommand::new),

@@ -35,15 +35,22 @@ public record Subagent(
         @Nullable BigDecimal costUsd,
         Instant started,
         @Nullable Instant ended,
-        @Nullable String transcript, BigDecimal knownCostUsd, int messagesRead, @Nullable Checked checked) {
-/**
- * How a checked task ended.
- *
- * @param output the end of what the check last printed
- * @param diff the path of its patch, if it changed anything
- */
-public record Checked(String verification, String command, String output, @Nullable String diff, boolean applied) {}
-
+        @Nullable String transcript,
+        BigDecimal knownCostUsd,
+        int messagesRead,
+        @Nullable Checked checked) {
+    /**
+     * How a checked task ended.
+     *
+     * @param output the end of what the check last printed
+     * @param diff the path of its patch, if it changed anything
+     */
+    public record Checked(
+            String verification,
+            String command,
+            String output,
+            @Nullable String diff,
+            boolean applied) {}
 
     public boolean running() {
         return status.equals("running");

@@ -1,5 +1,4 @@
 package dev.turnout.engine.internal;
-import java.time.ZonedDateTime;
 
 import dev.turnout.engine.internal.call.AuxiliaryCall;
 import dev.turnout.engine.internal.call.HttpModelCaller;
@@ -28,6 +27,7 @@ import dev.turnout.wire.internal.request.TokenEstimate;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import java.time.InstantSource;
+import java.time.ZonedDateTime;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -274,6 +274,8 @@ public final class Engine {
         }
     }
 
-/** The time in the calendar of reports and allowances. */
-public ZonedDateTime now() { return providers().clock().instant().atZone(config().accounting().zone()); }
+    /** The time in the calendar of reports and allowances. */
+    public ZonedDateTime now() {
+        return providers().clock().instant().atZone(config().accounting().zone());
+    }
 }

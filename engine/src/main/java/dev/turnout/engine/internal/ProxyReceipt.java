@@ -115,7 +115,11 @@ public final class ProxyReceipt {
                         cost,
                         BigDecimal.ZERO,
                         null,
-                        error, null, null, null, null));
+                        error,
+                        null,
+                        null,
+                        null,
+                        null));
     }
 
     /** Skips all else, since the body may be large, or no JSON at all. */

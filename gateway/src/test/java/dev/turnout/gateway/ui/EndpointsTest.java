@@ -26,6 +26,12 @@ class EndpointsTest {
             "PUT /api/delegation/default_model",
             "PUT /api/delegation/limits",
             "PUT /api/delegation/plugin",
+            "PUT /api/delegation/ladder",
+            "GET /api/ui/keys",
+            "POST /api/ui/keys",
+            "PUT /api/ui/keys",
+            "POST /api/ui/keys/revoke",
+            "GET /api/ui/trees/work",
             "POST /api/ui/trees/stop",
             "POST /api/ui/trees/steer");
 
@@ -59,7 +65,15 @@ class EndpointsTest {
                         Stream.of("GET /api/ui/receipt?id=x", "POST /api/ui/session/reset"))
                 .toList();
         assertThat(all).allMatch(request -> send(request, "", "wrong").status() == 401);
-        assertThat(all).allMatch(request -> send(request, "", Scene.MEMBER).status() == 403);
+        assertThat(all)
+                .filteredOn(request -> send(request, "", Scene.MEMBER).status() != 403)
+                .containsExactly(
+                        "GET /api/ui/filters",
+                        "GET /api/ui/overview",
+                        "GET /api/ui/sessions",
+                        "GET /api/ui/session?session=s",
+                        "GET /api/ui/receipt?id=x",
+                        "POST /api/ui/session/reset");
         assertThat(send("GET /api/ui/usage", "", "wrong").status()).isEqualTo(401);
         assertThat(List.of(
                         "/ui/Dashboard.class", "/ui/../ui/app.js", "/ui/nothing.js", "/api/ui/x", "/api/delegation/x"))
@@ -133,7 +147,7 @@ class EndpointsTest {
     @Test
     void aBadQuestionIsRefusedWithTheRemedy() {
         scene = new Scene(home, Scene.ROUTES);
-        assertThat(scene.client.get("/api/ui/overview?period=soon").body()).contains("takes 1h, 24h, 7d, 30d or all");
+        assertThat(scene.client.get("/api/ui/overview?since=soon").body()).contains("write one such as 7d");
         assertThat(scene.client.get("/api/ui/session?session=s&turns=2001").body())
                 .contains("from 1 to 2000");
         assertThat(scene.client.get("/api/ui/finding?id=../config").status()).isEqualTo(404);

@@ -191,7 +191,10 @@ class PagesTest extends InBrowser {
                         .asBoolean())
                 .isTrue();
 
-        browser.press("aside", "Evidence"); browser.type("[name=secret]", Scene.ADMIN + Keys.ENTER); browser.see("aside", "boss"); browser.press("aside", "Overview");
+        browser.press("aside", "Evidence");
+        browser.type("[name=secret]", Scene.ADMIN + Keys.ENTER);
+        browser.see("aside", "boss");
+        browser.press("aside", "Overview");
         browser.see("#spend", "$0.22");
         browser.choose("[name=key]", "team");
         browser.see("#spend", "$0.11");

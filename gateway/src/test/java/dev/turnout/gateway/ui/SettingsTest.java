@@ -1,5 +1,4 @@
 package dev.turnout.gateway.ui;
-import org.openqa.selenium.interactions.Actions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.interactions.Actions;
 import tools.jackson.databind.JsonNode;
 
 /** The editors of the delegation settings. */
@@ -23,7 +23,7 @@ class SettingsTest extends InBrowser {
                   default: second
             """;
 
-private void edit(String config) throws IOException {
+    private void edit(String config) throws IOException {
         start(Scene.ROUTES);
         scene.writeConfig(config);
         open("/ui/settings#token=" + scene.token());
@@ -159,52 +159,59 @@ private void edit(String config) throws IOException {
                 .doesNotContain("max_spawn_depth", "max_concurrent_children");
     }
 
-@Test void theDefaultFollowsItsOptionAndADoubleClickRemovesOne() throws IOException {
- edit(THREE_OPTIONS);
- browser.type("#model_map fieldset:nth-child(2) [name=name]", "fast-two");
- new Actions(browser.driver).doubleClick(browser.find("#model_map .remove")).perform();
- save("#model_map");
+    @Test
+    void theDefaultFollowsItsOptionAndADoubleClickRemovesOne() throws IOException {
+        edit(THREE_OPTIONS);
+        browser.type("#model_map fieldset:nth-child(2) [name=name]", "fast-two");
+        new Actions(browser.driver)
+                .doubleClick(browser.find("#model_map .remove"))
+                .perform();
+        save("#model_map");
 
- assertThat(scene.config()).contains("default: fast-two", "name: third").doesNotContain("Lookups.");
-}
+        assertThat(scene.config()).contains("default: fast-two", "name: third").doesNotContain("Lookups.");
+    }
 
-@Test void whatCouldNotRunIsRefusedAtItsField() throws IOException {
- edit(Scene.CONFIG);
- browser.click("#model_map summary");
- browser.type("#model_map [name=output]", "");
- browser.click("#model_map summary");
- browser.press("#model_map", "Save");
- browser.seeCount("#model_map details[open] [name=output]:invalid:focus", 1);
+    @Test
+    void whatCouldNotRunIsRefusedAtItsField() throws IOException {
+        edit(Scene.CONFIG);
+        browser.click("#model_map summary");
+        browser.type("#model_map [name=output]", "");
+        browser.click("#model_map summary");
+        browser.press("#model_map", "Save");
+        browser.seeCount("#model_map details[open] [name=output]:invalid:focus", 1);
 
- browser.press("#model_map", "Remove");
- browser.press("#model_map .saving", "Save");
- browser.see("#model_map [role=alert]", "it needs an entry");
-}
+        browser.press("#model_map", "Remove");
+        browser.press("#model_map .saving", "Save");
+        browser.see("#model_map [role=alert]", "it needs an entry");
+    }
 
-@Test void theLadderIsSavedAfterARestartHasChangedTheToken() throws IOException {
- edit(THREE_OPTIONS);
- browser.choose("#ladder label:nth-child(1)", "fast");
- browser.choose("#ladder label:nth-child(2)", "third");
- browser.run("sessionStorage.setItem('turnout-key', 'tnt_of_the_last_start')");
- browser.press("#ladder", "Save");
- browser.type("dialog input", scene.token() + Keys.ENTER);
- browser.see("#ladder .done", "Saved.");
+    @Test
+    void theLadderIsSavedAfterARestartHasChangedTheToken() throws IOException {
+        edit(THREE_OPTIONS);
+        browser.choose("#ladder label:nth-child(1)", "fast");
+        browser.choose("#ladder label:nth-child(2)", "third");
+        browser.run("sessionStorage.setItem('turnout-key', 'tnt_of_the_last_start')");
+        browser.press("#ladder", "Save");
+        browser.type("dialog input", scene.token() + Keys.ENTER);
+        browser.see("#ladder .done", "Saved.");
 
- assertThat(scene.config().replaceAll("\\s+", " ")).containsPattern("ladder: (\\[fast, third]|- fast - third)");
-}
+        assertThat(scene.config().replaceAll("\\s+", " ")).containsPattern("ladder: (\\[fast, third]|- fast - third)");
+    }
 
-@Test void backAsksBeforeItDropsEdits() throws IOException {
- edit(Scene.CONFIG.replace("backend: model_map", "backend: default"));
- browser.press("aside", "Usage");
- browser.press("aside", "Delegation settings");
- browser.see("#model_map", "These are inactive");
- browser.type("#model_map [name=description]", "Unsaved.");
- browser.see("#preview", "with your edits");
- browser.run("window.confirm = (question) => void (document.title = question); history.back()");
+    @Test
+    void backAsksBeforeItDropsEdits() throws IOException {
+        edit(Scene.CONFIG.replace("backend: model_map", "backend: default"));
+        browser.press("aside", "Usage");
+        browser.press("aside", "Delegation settings");
+        browser.see("#model_map", "These are inactive");
+        browser.type("#model_map [name=description]", "Unsaved.");
+        browser.see("#preview", "with your edits");
+        browser.run("window.confirm = (question) => void (document.title = question); history.back()");
 
- browser.eventually(() -> assertThat(browser.driver.getTitle()).startsWith("Leave without saving"));
- assertThat(browser.driver.getCurrentUrl()).endsWith("/ui/settings");
- assertThat(browser.find("#model_map [name=description]").getDomProperty("value")).isEqualTo("Unsaved.");
- browser.press("#model_map", "Discard");
-}
+        browser.eventually(() -> assertThat(browser.driver.getTitle()).startsWith("Leave without saving"));
+        assertThat(browser.driver.getCurrentUrl()).endsWith("/ui/settings");
+        assertThat(browser.find("#model_map [name=description]").getDomProperty("value"))
+                .isEqualTo("Unsaved.");
+        browser.press("#model_map", "Discard");
+    }
 }

@@ -1,12 +1,12 @@
 package dev.turnout.ledger.internal;
-import tools.jackson.databind.node.ObjectNode;
-import dev.turnout.wire.internal.Json;
-import tools.jackson.databind.node.ArrayNode;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.turnout.wire.internal.Json;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /**
  * What the holder of a key may do. Spend, credit, sessions and receipts belong to the name, so a key that replaces
@@ -59,11 +59,14 @@ public record Key(
         return !allowances.isEmpty();
     }
 
-/** Its terms as users are shown them. */
-public ObjectNode json() {
- ObjectNode json = Json.object().put("name", name).put("admin", admin).putPOJO("routes", routes);
- ArrayNode list = json.putArray("allowances");
- allowances.forEach(allowance -> list.addObject().put("window", allowance.window().word()).put("scope", allowance.scope().word()).put("usd", allowance.usd()));
- return json.put("requests_per_minute", requestsPerMinute).put("max_concurrent", maxConcurrent);
-}
+    /** Its terms as users are shown them. */
+    public ObjectNode json() {
+        ObjectNode json = Json.object().put("name", name).put("admin", admin).putPOJO("routes", routes);
+        ArrayNode list = json.putArray("allowances");
+        allowances.forEach(allowance -> list.addObject()
+                .put("window", allowance.window().word())
+                .put("scope", allowance.scope().word())
+                .put("usd", allowance.usd()));
+        return json.put("requests_per_minute", requestsPerMinute).put("max_concurrent", maxConcurrent);
+    }
 }

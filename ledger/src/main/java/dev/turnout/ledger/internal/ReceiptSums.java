@@ -139,7 +139,8 @@ final class ReceiptSums {
         own.add(Count.VERIFIED_TASKS, one("verified".equals(task.verification())));
         for (Receipt.Rung attempt : task.attempts()) {
             if (attempt.passed() != null) {
-                String label = attempt.label() == null ? head.option() : SumKey.option(attempt.label(), receipt.backend());
+                String label =
+                        attempt.label() == null ? head.option() : SumKey.option(attempt.label(), receipt.backend());
                 Sums entry = enter(new SumKey(
                         head.route(), head.key(), label, head.label(), head.provider(), head.model(), false));
                 entry.add(Count.CHECKED_ATTEMPTS, 1);

@@ -29,7 +29,7 @@ final class ReceiptTable {
             SELECT 1 FROM receipts earlier WHERE earlier.session = receipts.session AND earlier.id <> receipts.id
                 AND coalesce(earlier.key_name, '') = coalesce(receipts.key_name, '')""";
 
-private final Database database;
+    private final Database database;
     private final InstantSource clock;
 
     ReceiptTable(Database database, InstantSource clock) {
@@ -80,14 +80,16 @@ private final Database database;
         // Unlike NOT EXISTS, this is never planned as a join of the whole table.
         String last = "(" + LATER_IN_ITS_SESSION + sameRoute + " LIMIT 1) IS NULL";
         String several = "session IS NOT NULL AND (" + EARLIER_IN_ITS_SESSION + " LIMIT 1) IS NOT NULL";
-return newest(Where.of(filter).and(several).and(last), olderThan, limit); }
+        return newest(Where.of(filter).and(several).and(last), olderThan, limit);
+    }
 
-List<Receipt> newestWith(Incident kind, ReceiptFilter filter, @Nullable Receipt olderThan, int limit) {
- // A session's receipts are fewer than the ledger's incidents.
- String has = filter.session() == null ? "id IN (SELECT receipt_id FROM incidents WHERE kind = ?)"
-  : "EXISTS (SELECT 1 FROM incidents WHERE kind = ? AND incidents.time_ms = receipts.time_ms AND receipt_id = receipts.id)";
- return newest(Where.of(filter).and(has, kind.name()), olderThan, limit);
-}
+    List<Receipt> newestWith(Incident kind, ReceiptFilter filter, @Nullable Receipt olderThan, int limit) {
+        // A session's receipts are fewer than the ledger's incidents.
+        String has = filter.session() == null
+                ? "id IN (SELECT receipt_id FROM incidents WHERE kind = ?)"
+                : "EXISTS (SELECT 1 FROM incidents WHERE kind = ? AND incidents.time_ms = receipts.time_ms AND receipt_id = receipts.id)";
+        return newest(Where.of(filter).and(has, kind.name()), olderThan, limit);
+    }
 
     private List<Receipt> newest(Where where, @Nullable Receipt olderThan, int limit) {
         if (olderThan != null) {
@@ -146,7 +148,9 @@ List<Receipt> newestWith(Incident kind, ReceiptFilter filter, @Nullable Receipt 
             return new Where()
                     .time("time_ms >= ?", filter.from())
                     .time("time_ms < ?", filter.until())
-                    .text("".equals(filter.key()) ? "coalesce(key_name, '') = ?" : "key_name" + wide + " = ?", filter.key())
+                    .text(
+                            "".equals(filter.key()) ? "coalesce(key_name, '') = ?" : "key_name" + wide + " = ?",
+                            filter.key())
                     .text("route_id" + wide + " = ?", filter.route())
                     .text("session = ?", filter.session())
                     .text("parent_id = ?", filter.parent());

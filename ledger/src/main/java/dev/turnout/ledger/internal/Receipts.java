@@ -101,9 +101,9 @@ public final class Receipts {
         queue.close();
     }
 
-/** As {@link #newest}, with only those that have this incident. */
-public List<Receipt> newestWith(Incident kind, ReceiptFilter filter, @Nullable Receipt olderThan, int limit) {
- flush();
- return table.newestWith(kind, filter, olderThan, limit);
-}
+    /** As {@link #newest}, with only those that have this incident. */
+    public List<Receipt> newestWith(Incident kind, ReceiptFilter filter, @Nullable Receipt olderThan, int limit) {
+        flush();
+        return table.newestWith(kind, filter, olderThan, limit);
+    }
 }

@@ -24,6 +24,8 @@ public record SumKey(
                 .getLong();
     }
 
-/** The name under which a task's label is summed. A profile may have an option's name. */
-public static String option(String label, String backend) { return backend.equals("profile_routes") ? label + " (profile)" : label; }
+    /** The name under which a task's label is summed. A profile may have an option's name. */
+    public static String option(String label, String backend) {
+        return backend.equals("profile_routes") ? label + " (profile)" : label;
+    }
 }

@@ -76,20 +76,34 @@ public final class Totals {
     }
 
     /** The sessions that match a search, the latest or the dearest first. */
-public List<SessionSearch.Hit> search(Scope scope, SessionSearch search, int skipped, int most) {
- Select select = new Select("SELECT session, key_name FROM session_sums JOIN heads ON id = head").where(scope, "start_ms");
- if (search.text() != null) {
-  select.add(" AND lower(session) LIKE lower(?) ESCAPE '!'", "%" + StoredText.escape(search.text()).replaceAll("[!%_]", "!$0") + "%");
- }
- select.add(" GROUP BY session, key_name HAVING sum(turns) > 0");
- if (search.incident() != null) { select.add(" AND sum(" + search.incident().count().name() + ") > 0"); }
- if (search.model() != null) { select.add(" AND sum(CASE WHEN model = ? THEN 1 ELSE 0 END) > 0", StoredText.escape(search.model())); }
- if (search.option() != null) { select.add(" AND sum(CASE WHEN option_name = ? THEN 1 ELSE 0 END) > 0", StoredText.escape(search.option())); }
- select.add(" ORDER BY " + (search.dearestFirst() ? "sum(cost_nano)" : "max(start_ms)") + " DESC, session, key_name LIMIT " + most + " OFFSET " + skipped);
- return rows(select, (row, context) -> new SessionSearch.Hit(StoredText.unescape(row.getString(1)), row.getString(2).isEmpty() ? null : StoredText.unescape(row.getString(2))));
-}
+    public List<SessionSearch.Hit> search(Scope scope, SessionSearch search, int skipped, int most) {
+        Select select = new Select("SELECT session, key_name FROM session_sums JOIN heads ON id = head")
+                .where(scope, "start_ms");
+        if (search.text() != null) {
+            select.add(
+                    " AND lower(session) LIKE lower(?) ESCAPE '!'",
+                    "%" + StoredText.escape(search.text()).replaceAll("[!%_]", "!$0") + "%");
+        }
+        select.add(" GROUP BY session, key_name HAVING sum(turns) > 0");
+        if (search.incident() != null) {
+            select.add(" AND sum(" + search.incident().count().name() + ") > 0");
+        }
+        if (search.model() != null) {
+            select.add(" AND sum(CASE WHEN model = ? THEN 1 ELSE 0 END) > 0", StoredText.escape(search.model()));
+        }
+        if (search.option() != null) {
+            select.add(" AND sum(CASE WHEN option_name = ? THEN 1 ELSE 0 END) > 0", StoredText.escape(search.option()));
+        }
+        select.add(" ORDER BY " + (search.dearestFirst() ? "sum(cost_nano)" : "max(start_ms)")
+                + " DESC, session, key_name LIMIT " + most + " OFFSET " + skipped);
+        return rows(
+                select,
+                (row, context) -> new SessionSearch.Hit(
+                        StoredText.unescape(row.getString(1)),
+                        row.getString(2).isEmpty() ? null : StoredText.unescape(row.getString(2))));
+    }
 
-/** One session of one key, or with null of callers without a key. */
+    /** One session of one key, or with null of callers without a key. */
     public Sums ofSession(@Nullable String key, String session) {
         Select select = new Select("SELECT " + SUMS + " FROM session_sums")
                 .add(" WHERE session = ?", StoredText.id(session))
@@ -129,8 +143,8 @@ public List<SessionSearch.Hit> search(Scope scope, SessionSearch search, int ski
 
     /** Each run is first summed in the order of the table's key, which needs no sorting. */
     private List<Step> steps(Scope scope, SumPeriod span, long from, long until) {
-        Select select = new Select(
-                "SELECT start_ms / %d * %1$d, sum(a), sum(b), sum(c), sum(d), sum(e), sum(f) FROM (".formatted(span.millis));
+        Select select = new Select("SELECT start_ms / %d * %1$d, sum(a), sum(b), sum(c), sum(d), sum(e), sum(f) FROM ("
+                .formatted(span.millis));
         String union = "";
         for (SumPeriod.Run run : span.cover(from, until)) {
             select.add(union + "SELECT start_ms, sum(turns) a, sum(cost_nano) b, sum(cost_atto) c,")
@@ -145,7 +159,8 @@ public List<SessionSearch.Hit> search(Scope scope, SessionSearch search, int ski
                         Instant.ofEpochMilli(row.getLong(1)),
                         row.getLong(2),
                         Sums.usd(row.getLong(3), row.getLong(4)),
-                        Sums.usd(row.getLong(5), row.getLong(6)), row.getLong(7)));
+                        Sums.usd(row.getLong(5), row.getLong(6)),
+                        row.getLong(7)));
     }
 
     private static SumKey head(ResultSet row) throws SQLException {

@@ -50,7 +50,7 @@ class ReceiptsTest extends OnBothStores {
     }
 
     @Test
-    void eachKeysSessionIsListedOnceByItsLastReceipt() {
+    void eachKeysSessionOfSeveralTurnsIsListedOnceByItsLastReceipt() {
         Ledger ledger = open();
         Receipts receipts = ledger.receipts();
         Receipt otherKey = receipt("b", now.plusSeconds(1), "two", "s", true);
@@ -61,8 +61,8 @@ class ReceiptsTest extends OnBothStores {
         receipts.record(receipt("c", now.plusSeconds(2), "one", "s", true));
         List.of(otherKey, sameInstant, sessionless).forEach(receipts::record);
 
-        assertThat(receipts.lastOfEachSession(ALL, null, 10)).containsExactly(sessionless, sameInstant, otherKey);
-        assertThat(receipts.lastOfEachSession(ALL, sameInstant, 10)).containsExactly(otherKey);
+        assertThat(receipts.lastOfEachSession(ALL, null, 10)).containsExactly(sameInstant);
+        assertThat(receipts.lastOfEachSession(ALL, sameInstant, 10)).isEmpty();
         assertThat(receipts.lastOfEachSession(ALL.withRoute("route-one"), sessionless, 10))
                 .containsExactly(sameInstant);
         assertThat(ledger.totals().ofSession("one", "s").count(Sums.Count.TURNS))

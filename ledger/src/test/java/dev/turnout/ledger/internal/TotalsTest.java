@@ -72,7 +72,12 @@ class TotalsTest extends OnBothStores {
                 List.of(),
                 BigDecimal.TEN,
                 BigDecimal.TEN,
-                BigDecimal.ONE, null, null, null, null, null);
+                BigDecimal.ONE,
+                null,
+                null,
+                null,
+                null,
+                null);
     }
 
     private Receipt turn(String id, String parent, String usd) {

@@ -70,8 +70,9 @@ final class DashboardDemo {
             errands.furnish(scratch.folder(), children, out::println);
             children.otherwise(request -> errands.play(request).delay(THINKING));
             delegate(host, root, errands.arguments(), DelegationSession.Delivery.BACKGROUND);
-            out.println("While this runs, the same figures in a terminal: turnout report --store " + host.setup().home().folder().resolve("turnout.db"));
-page.show(performance.origin(), gateway.access(), System.getenv(), out, stop);
+            out.println("While this runs, the same figures in a terminal: turnout report --store "
+                    + host.setup().home().folder().resolve("turnout.db"));
+            page.show(performance.origin(), gateway.access(), System.getenv(), out, stop);
         }
     }
 

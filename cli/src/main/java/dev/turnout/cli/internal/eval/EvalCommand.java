@@ -1,13 +1,4 @@
 package dev.turnout.cli.internal.eval;
-import java.util.List;
-import java.util.Objects;
-import java.io.IOException;
-import java.util.ArrayList;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.Spec;
-import java.nio.file.Files;
-import dev.turnout.cli.internal.common.TempFolder;
 
 import dev.turnout.cli.internal.common.ConfigOption;
 import dev.turnout.cli.internal.common.DollarsConverter;
@@ -16,22 +7,31 @@ import dev.turnout.cli.internal.common.PrivateGateway;
 import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.cli.internal.common.ProfileOption;
 import dev.turnout.cli.internal.common.StoreOption;
+import dev.turnout.cli.internal.common.TempFolder;
 import dev.turnout.cli.internal.delegate.InterruptOnSignal;
 import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.lab.internal.eval.Experiment;
 import dev.turnout.lab.internal.eval.TaskDefaults;
 import dev.turnout.lab.internal.present.ProgressMeter;
 import dev.turnout.routing.ConfigException;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** Runs the live experiment. */
 @Command(
@@ -43,9 +43,10 @@ import picocli.CommandLine.Parameters;
         sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli fills the annotated fields.
 public final class EvalCommand implements Callable<Integer> {
-    private static final int UNFINISHED = 3; private static final String NO_MODELS = "schema_version = 1\ntargets = {}\nroutes.none = { id = \"none\", type = \"noop\" }";
+    private static final int UNFINISHED = 3;
+    private static final String NO_MODELS =
+            "schema_version = 1\ntargets = {}\nroutes.none = { id = \"none\", type = \"noop\" }";
 
-    
     private final ProcessEnvironment processEnvironment;
 
     @Parameters(
@@ -57,22 +58,31 @@ public final class EvalCommand implements Callable<Integer> {
     @Option(names = "--from", paramLabel = "DIR", description = "Rerun the openings of a recording, in place of TASKS.")
     private @Nullable Path recording;
 
-    @Option(names = "--from-git", paramLabel = "REPO", description = "Make tasks of this repository's recent commits, in place of TASKS. It needs --check.")
-private @Nullable Path repository;
+    @Option(
+            names = "--from-git",
+            paramLabel = "REPO",
+            description = "Make tasks of this repository's recent commits, in place of TASKS. It needs --check.")
+    private @Nullable Path repository;
 
-@Option(names = "--list", description = "With --from-git, only print the tasks. That needs no model, key or cap.")
-private boolean list;
+    @Option(names = "--list", description = "With --from-git, only print the tasks. That needs no model, key or cap.")
+    private boolean list;
 
-@Option(names = "--models", split = ",", paramLabel = "MODEL", description = "Rank these targets or models, in place of testing a route.")
-private List<String> models = new ArrayList<>();
+    @Option(
+            names = "--models",
+            split = ",",
+            paramLabel = "MODEL",
+            description = "Rank these targets or models, in place of testing a route.")
+    private List<String> models = new ArrayList<>();
 
-@Option(names = "--max-usd",
+    @Option(
+            names = "--max-usd",
             paramLabel = "USD",
             converter = DollarsConverter.class,
             description = "The spending cap, with what was spent before a resume.")
     private @Nullable BigDecimal maxUsd;
 
-@Spec private CommandSpec spec;
+    @Spec
+    private CommandSpec spec;
 
     @Option(names = "--route", paramLabel = "ID", description = "Default: auto, or the only route that chooses.")
     private @Nullable String route;
@@ -83,7 +93,11 @@ private List<String> models = new ArrayList<>();
     @Option(names = "--strong", paramLabel = "TARGET", description = "Default: the route's dearest target.")
     private @Nullable String strong;
 
-    @Option(names = "--runs", paramLabel = "N", description = "Runs of each task, each way. Default: 3, or 1 with --models.") private @Nullable Integer runs;
+    @Option(
+            names = "--runs",
+            paramLabel = "N",
+            description = "Runs of each task, each way. Default: 3, or 1 with --models.")
+    private @Nullable Integer runs;
 
     @Option(
             names = "--limit",
@@ -149,23 +163,55 @@ private List<String> models = new ArrayList<>();
     @Override
     @SuppressWarnings("try") // The interruption acts by being open.
     public Integer call() throws IOException {
- Experiment.Order order = order();
- try (InterruptOnSignal interruption = new InterruptOnSignal(); TempFolder scratch = TempFolder.create()) {
-  // A list needs neither the user's routes, whose keys may be unset, nor the ledger.
-  Path file = list ? Files.writeString(scratch.folder().resolve("routes.toml"), NO_MODELS) : routes.path(processEnvironment);
-  Experiment.Result result;
-  try (ProgressMeter progress = output.progress()) {
-   AgentRuntime.Setup setup = new AgentRuntime.Setup(profile.home(processEnvironment), file, list ? scratch.folder().resolve("turnout.db").toString() : store.given(), Path.of("").toAbsolutePath(), false, InstantSource.system(), warning -> progress.say("warning: " + warning));
-   result = list ? Experiment.list(order, setup, progress) : Experiment.run(order, setup, PrivateGateway::open, progress); }
-  if (list) { output.show(result.finding(), result.data()); } else { output.saveAndShow(processEnvironment, result.finding(), result.data()); }
-  return result.complete() ? 0 : UNFINISHED; } }
+        Experiment.Order order = order();
+        try (InterruptOnSignal interruption = new InterruptOnSignal();
+                TempFolder scratch = TempFolder.create()) {
+            // A list needs neither the user's routes, whose keys may be unset, nor the ledger.
+            Path file = list
+                    ? Files.writeString(scratch.folder().resolve("routes.toml"), NO_MODELS)
+                    : routes.path(processEnvironment);
+            Experiment.Result result;
+            try (ProgressMeter progress = output.progress()) {
+                AgentRuntime.Setup setup = new AgentRuntime.Setup(
+                        profile.home(processEnvironment),
+                        file,
+                        list ? scratch.folder().resolve("turnout.db").toString() : store.given(),
+                        Path.of("").toAbsolutePath(),
+                        false,
+                        InstantSource.system(),
+                        warning -> progress.say("warning: " + warning));
+                result = list
+                        ? Experiment.list(order, setup, progress)
+                        : Experiment.run(order, setup, PrivateGateway::open, progress);
+            }
+            if (list) {
+                output.show(result.finding(), result.data());
+            } else {
+                output.saveAndShow(processEnvironment, result.finding(), result.data());
+            }
+            return result.complete() ? 0 : UNFINISHED;
+        }
+    }
 
     private Experiment.Order order() {
-        List<Path> sources = Stream.of(tasks, recording, repository).filter(Objects::nonNull).toList();
-if (sources.size() != 1) { throw new ConfigException("name either a file of tasks or, with --from, a recording or, with --from-git, a repository"); }
-if (repository == null ? list : check == null) { throw new ConfigException("--from-git needs --check with the command that runs the tests, and --list needs --from-git"); }
-if (maxUsd == null && !list) { throw new ParameterException(spec.commandLine(), "Missing required option: '--max-usd=USD'"); }
-if (!models.isEmpty() && (models.size() < 2 || Stream.of(route, weak, strong).anyMatch(Objects::nonNull))) { throw new ConfigException("--models takes two or more models, and stands in place of --route, --weak and --strong"); }
+        List<Path> sources =
+                Stream.of(tasks, recording, repository).filter(Objects::nonNull).toList();
+        if (sources.size() != 1) {
+            throw new ConfigException(
+                    "name either a file of tasks or, with --from, a recording or, with --from-git, a repository");
+        }
+        if (repository == null ? list : check == null) {
+            throw new ConfigException(
+                    "--from-git needs --check with the command that runs the tests, and --list needs --from-git");
+        }
+        if (maxUsd == null && !list) {
+            throw new ParameterException(spec.commandLine(), "Missing required option: '--max-usd=USD'");
+        }
+        if (!models.isEmpty()
+                && (models.size() < 2 || Stream.of(route, weak, strong).anyMatch(Objects::nonNull))) {
+            throw new ConfigException(
+                    "--models takes two or more models, and stands in place of --route, --weak and --strong");
+        }
         if (!(margin > 0 && margin < 100)) {
             throw new ConfigException("--margin must be above 0 and under 100 points");
         }
@@ -173,7 +219,11 @@ if (!models.isEmpty() && (models.size() < 2 || Stream.of(route, weak, strong).an
             throw new ConfigException("--command and --check must not be blank");
         }
         return new Experiment.Order(
-                sources.getFirst(), repository != null ? Experiment.Source.GIT : recording != null ? Experiment.Source.RECORDING : Experiment.Source.FILE, models.stream().map(String::strip).toList(),
+                sources.getFirst(),
+                repository != null
+                        ? Experiment.Source.GIT
+                        : recording != null ? Experiment.Source.RECORDING : Experiment.Source.FILE,
+                models.stream().map(String::strip).toList(),
                 limit == null ? null : within("--limit", limit, 100_000),
                 route,
                 weak,
@@ -185,7 +235,8 @@ if (!models.isEmpty() && (models.size() < 2 || Stream.of(route, weak, strong).an
                         within("--max-turns", maxTurns, 10_000),
                         within("--timeout", seconds, 86_400)),
                 within("--runs", runs != null ? runs : models.isEmpty() ? 3 : 1, 100),
-                within("--jobs", jobs, 64), Objects.requireNonNullElse(maxUsd, BigDecimal.ZERO),
+                within("--jobs", jobs, 64),
+                Objects.requireNonNullElse(maxUsd, BigDecimal.ZERO),
                 margin / 100,
                 out);
     }

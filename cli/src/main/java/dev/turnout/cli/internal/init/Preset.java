@@ -1,13 +1,13 @@
 package dev.turnout.cli.internal.init;
-import dev.turnout.engine.internal.config.RoutesFile;
-import dev.turnout.engine.internal.config.RouteConfig;
-import java.util.Map;
-import java.nio.file.Path;
 
+import dev.turnout.engine.internal.config.RouteConfig;
+import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.routing.ConfigException;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** A client that {@code init} writes a route for, and whose requests {@code doctor} imitates. */
 public enum Preset {
@@ -58,11 +58,16 @@ public enum Preset {
     }
 
     /** The route that {@code init} writes for someone who has a key of this client's vendor. */
-public RouteConfig usualRoute() {
- Map<String, String> key = Map.of(subscription().vendor().variables().getFirst(), "unused");
- return new RoutesFile(Path.of("routes.toml"), key).parse(new StarterRoutes(key, this, false, null, false).text()).routes().find("auto").orElseThrow(); }
+    public RouteConfig usualRoute() {
+        Map<String, String> key = Map.of(subscription().vendor().variables().getFirst(), "unused");
+        return new RoutesFile(Path.of("routes.toml"), key)
+                .parse(new StarterRoutes(key, this, false, null, false).text())
+                .routes()
+                .find("auto")
+                .orElseThrow();
+    }
 
-List<String> howToConnect(String configFlag) {
+    List<String> howToConnect(String configFlag) {
         return switch (this) {
             case ANY ->
                 List.of(

@@ -21,7 +21,8 @@ record KeyList(List<Key> declared, List<Keys.Issued> issued) {
         ObjectNode list = Json.object();
         ArrayNode keys = list.putArray("keys");
         declared.forEach(key -> keys.add(key.json().put("source", "config")));
-        issued.forEach(each -> keys.add(each.key().json()
+        issued.forEach(each -> keys.add(each.key()
+                .json()
                 .put("source", "store")
                 .put("created", each.created().toString())
                 .put("revoked", each.revoked() == null ? null : each.revoked().toString())));
@@ -73,8 +74,6 @@ record KeyList(List<Key> declared, List<Keys.Issued> issued) {
         }
         return limits.toString();
     }
-
-    
 
     private static String time(Instant time) {
         return time.truncatedTo(ChronoUnit.SECONDS).toString();

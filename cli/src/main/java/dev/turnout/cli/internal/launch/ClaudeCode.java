@@ -1,5 +1,4 @@
 package dev.turnout.cli.internal.launch;
-import tools.jackson.databind.node.ArrayNode;
 
 import dev.turnout.wire.internal.Json;
 import java.nio.file.Path;
@@ -9,6 +8,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 final class ClaudeCode implements ClientLauncher {
@@ -34,10 +34,11 @@ final class ClaudeCode implements ClientLauncher {
         settings.put("ANTHROPIC_MODEL", gateway.route());
         // Unless all four families are set, sub-agents and background calls ask for Claude models by name.
         settings.put("ANTHROPIC_DEFAULT_SONNET_MODEL", gateway.route());
-settings.put("ANTHROPIC_DEFAULT_OPUS_MODEL", gateway.choices().getLast().model());
-settings.put("ANTHROPIC_DEFAULT_FABLE_MODEL", gateway.choices().getLast().model());
-settings.put("ANTHROPIC_DEFAULT_HAIKU_MODEL", gateway.small());
-settings.put("ANTHROPIC_DEFAULT_MODEL", gateway.route());
+        settings.put("ANTHROPIC_DEFAULT_OPUS_MODEL", gateway.choices().getLast().model());
+        settings.put(
+                "ANTHROPIC_DEFAULT_FABLE_MODEL", gateway.choices().getLast().model());
+        settings.put("ANTHROPIC_DEFAULT_HAIKU_MODEL", gateway.small());
+        settings.put("ANTHROPIC_DEFAULT_MODEL", gateway.route());
         CLOUDS.forEach(name -> settings.put(name, "0"));
         // Marks compaction calls, so that they earn no strikes.
         settings.put("CLAUDE_CODE_GATEWAY_HINT_HEADERS", "1");
@@ -59,9 +60,15 @@ settings.put("ANTHROPIC_DEFAULT_MODEL", gateway.route());
         // The `env` of the user's settings file outranks the real environment; this outranks both.
         ObjectNode overlay = Json.object().putPOJO("env", settings);
         if (folder != null) {
-ArrayNode picker = overlay.putObject("modelPicker").put("replaceBuiltInOptions", true).putArray("options");
-gateway.choices().forEach(choice -> picker.addObject().put("model", choice.model()).put("label", choice.title()).put("description", choice.description()));
-overlay.set("statusLine", statusLine(environment, folder.resolve(LaunchStatus.FILE)));
+            ArrayNode picker = overlay.putObject("modelPicker")
+                    .put("replaceBuiltInOptions", true)
+                    .putArray("options");
+            gateway.choices()
+                    .forEach(choice -> picker.addObject()
+                            .put("model", choice.model())
+                            .put("label", choice.title())
+                            .put("description", choice.description()));
+            overlay.set("statusLine", statusLine(environment, folder.resolve(LaunchStatus.FILE)));
         }
         return List.of("--settings", Json.MAPPER.writeValueAsString(overlay));
     }
@@ -70,8 +77,6 @@ overlay.set("statusLine", statusLine(environment, folder.resolve(LaunchStatus.FI
     public String loginVendor() {
         return "Anthropic";
     }
-
-    
 
     private static void addHeader(Map<String, String> environment, String name, String value) {
         environment.merge("ANTHROPIC_CUSTOM_HEADERS", name + ": " + value, (own, added) -> own + "\n" + added);

@@ -1,10 +1,10 @@
 package dev.turnout.cli.internal.models;
-import dev.turnout.lab.internal.rank.PublicScores;
 
 import dev.turnout.lab.internal.present.Figures;
 import dev.turnout.lab.internal.present.Finding;
 import dev.turnout.lab.internal.present.FindingBlock;
 import dev.turnout.lab.internal.present.FindingTable;
+import dev.turnout.lab.internal.rank.PublicScores;
 import dev.turnout.routing.Price;
 import dev.turnout.routing.internal.price.Catalogue;
 import dev.turnout.routing.internal.price.Listing;
@@ -43,14 +43,23 @@ record ModelsFinding(List<Catalogue> catalogues, Instant now) {
                                 .map(price -> amount(price.output().base()))
                                 .orElse(UNKNOWN),
                         tokens(listing.contextWindow()),
-                        tokens(listing.outputLimit()), PublicScores.of(listing.id()).map(score -> Figures.percent(score.solved())).orElse(""), PublicScores.of(listing.id()).map(score -> Figures.dollars(score.costPerTask())).orElse(""))).toList();
+                        tokens(listing.outputLimit()),
+                        PublicScores.of(listing.id())
+                                .map(score -> Figures.percent(score.solved()))
+                                .orElse(""),
+                        PublicScores.of(listing.id())
+                                .map(score -> Figures.dollars(score.costPerTask()))
+                                .orElse("")))
+                .toList();
         List<FindingTable.Column> columns = List.of(
                 FindingTable.words("provider"),
                 FindingTable.words("model"),
                 FindingTable.figures("input"),
                 FindingTable.figures("output"),
                 FindingTable.figures("window"),
-                FindingTable.figures("output limit"), FindingTable.figures("solves"), FindingTable.figures("a task"));
+                FindingTable.figures("output limit"),
+                FindingTable.figures("solves"),
+                FindingTable.figures("a task"));
         return new Finding(
                 "Models, in dollars per million tokens", List.of(new FindingTable("", columns, rows)), sources());
     }
@@ -78,7 +87,12 @@ record ModelsFinding(List<Catalogue> catalogues, Instant now) {
                     .put("context_window", listing.contextWindow().orElse(null))
                     .put("output_limit", listing.outputLimit().orElse(null))
                     .put("retired", listing.retired(today()));
-            PublicScores.of(listing.id()).ifPresent(score -> model.putObject("public").put("score", score.solved()).put("cost_usd_per_task", score.costPerTask()).put("source", PublicScores.SOURCE)); ObjectNode prices = model.putObject("prices");
+            PublicScores.of(listing.id())
+                    .ifPresent(score -> model.putObject("public")
+                            .put("score", score.solved())
+                            .put("cost_usd_per_task", score.costPerTask())
+                            .put("source", PublicScores.SOURCE));
+            ObjectNode prices = model.putObject("prices");
             cards(listing).forEach((tier, card) -> prices.set(tier, Json.MAPPER.valueToTree(card.tokens())));
             model.set("regions", Json.MAPPER.valueToTree(listing.regions()));
             model.set("settings", Json.MAPPER.valueToTree(listing.settings()));
@@ -102,7 +116,12 @@ record ModelsFinding(List<Catalogue> catalogues, Instant now) {
                 .forEach((region, factor) -> facts.put("In the region " + region, amount(factor) + " times the price"));
         facts.put("Context window", tokens(listing.contextWindow()));
         facts.put("Output limit", tokens(listing.outputLimit()));
-        PublicScores.of(listing.id()).ifPresent(score -> facts.put("Public score", Figures.percent(score.solved()) + " solved, at " + Figures.dollars(score.costPerTask()) + " a task")); facts.put("Takes", settings(listing, true));
+        PublicScores.of(listing.id())
+                .ifPresent(score -> facts.put(
+                        "Public score",
+                        Figures.percent(score.solved()) + " solved, at " + Figures.dollars(score.costPerTask())
+                                + " a task"));
+        facts.put("Takes", settings(listing, true));
         facts.put("Refuses", settings(listing, false));
         facts.put(
                 listing.retired(today()) ? "Retired" : "Retires",
@@ -167,9 +186,14 @@ record ModelsFinding(List<Catalogue> catalogues, Instant now) {
     }
 
     private List<String> sources() {
-        return List.of("These facts come from "
-                + catalogues.stream().map(each -> each.describe(today())).collect(Collectors.joining(", then from "))
-                + ". A target's own `price` counts before them. `turnout models update` fetches current prices.", "The public scores and costs for each task are those of " + PublicScores.SOURCE + ". `turnout eval --models` ranks models on your own work.");
+        return List.of(
+                "These facts come from "
+                        + catalogues.stream()
+                                .map(each -> each.describe(today()))
+                                .collect(Collectors.joining(", then from "))
+                        + ". A target's own `price` counts before them. `turnout models update` fetches current prices.",
+                "The public scores and costs for each task are those of " + PublicScores.SOURCE
+                        + ". `turnout eval --models` ranks models on your own work.");
     }
 
     private static String tokens(Optional<Integer> count) {

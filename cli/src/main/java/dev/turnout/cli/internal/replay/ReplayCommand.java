@@ -1,11 +1,11 @@
 package dev.turnout.cli.internal.replay;
-import dev.turnout.lab.internal.replay.RankingReplay;
 
 import dev.turnout.cli.internal.common.OutputOptions;
 import dev.turnout.cli.internal.common.ProcessEnvironment;
 import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.lab.internal.present.ProgressMeter;
 import dev.turnout.lab.internal.replay.LadderReplay;
+import dev.turnout.lab.internal.replay.RankingReplay;
 import dev.turnout.lab.internal.replay.Replay;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -49,10 +49,14 @@ public final class ReplayCommand implements Callable<Integer> {
             description = "In place of a route, replay checked work on these models, cheapest first.")
     private List<String> ladder = new ArrayList<>();
 
-    @Option(names = "--models", split = ",", paramLabel = "MODEL", description = "Rank these recorded models. With no models named in any way, all are ranked.")
-private List<String> ranked = new ArrayList<>();
+    @Option(
+            names = "--models",
+            split = ",",
+            paramLabel = "MODEL",
+            description = "Rank these recorded models. With no models named in any way, all are ranked.")
+    private List<String> ranked = new ArrayList<>();
 
-@Option(
+    @Option(
             names = "--false-accept",
             paramLabel = "P",
             description = "Simulate a check that passes this share of wrong work, from 0 to 1.")
@@ -120,18 +124,24 @@ private List<String> ranked = new ArrayList<>();
     public Integer call() {
         Replay.Report report;
         try (ProgressMeter progress = output.progress()) {
-            report = !ranked.isEmpty() || (ladder.isEmpty() && weak == null && strong == null) ? RankingReplay.run(ladderOrder(ranked), InstantSource.system(), progress) : ladder.isEmpty() ? Replay.run(routeOrder(), InstantSource.system(), progress)
-                    : LadderReplay.run(ladderOrder(ladder), InstantSource.system(), progress);
+            report = !ranked.isEmpty() || (ladder.isEmpty() && weak == null && strong == null)
+                    ? RankingReplay.run(ladderOrder(ranked), InstantSource.system(), progress)
+                    : ladder.isEmpty()
+                            ? Replay.run(routeOrder(), InstantSource.system(), progress)
+                            : LadderReplay.run(ladderOrder(ladder), InstantSource.system(), progress);
         }
         output.saveAndShow(processEnvironment, report.finding(), report.data());
         return 0;
     }
 
-    private LadderReplay.Order ladderOrder(List<String> named) { List<String> models = named.stream()
+    private LadderReplay.Order ladderOrder(List<String> named) {
+        List<String> models = named.stream()
                 .map(String::strip)
                 .filter(name -> !name.isEmpty())
                 .toList();
-        if ((!named.isEmpty() && models.size() < 2) || (!ladder.isEmpty() && !ranked.isEmpty()) || Stream.of(weak, strong, config, route, sweep).anyMatch(Objects::nonNull)) {
+        if ((!named.isEmpty() && models.size() < 2)
+                || (!ladder.isEmpty() && !ranked.isEmpty())
+                || Stream.of(weak, strong, config, route, sweep).anyMatch(Objects::nonNull)) {
             throw new ParameterException(
                     spec.commandLine(),
                     "Name either --weak and --strong, a --ladder or --models. --ladder takes two or more models, as in small,large, and like --models stands in place of --weak, --strong, --config, --route and --sweep");

@@ -1,6 +1,6 @@
 package dev.turnout.cli.internal.report;
-import dev.turnout.lab.internal.report.TypedTime;
 
+import dev.turnout.lab.internal.report.TypedTime;
 import dev.turnout.ledger.internal.ReceiptFilter;
 import dev.turnout.ledger.internal.Totals;
 import dev.turnout.routing.ConfigException;

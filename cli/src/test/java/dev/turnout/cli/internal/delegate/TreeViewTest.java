@@ -29,7 +29,12 @@ class TreeViewTest {
                 "small",
                 1,
                 cost,
-                Instant.EPOCH, null, null, BigDecimal.ZERO, 0, null);
+                Instant.EPOCH,
+                null,
+                null,
+                BigDecimal.ZERO,
+                0,
+                null);
     }
 
     @Test

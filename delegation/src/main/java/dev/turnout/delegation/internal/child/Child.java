@@ -244,10 +244,11 @@ public final class Child {
         if (missed.isEmpty()) {
             return;
         }
-        Receipt receipt = receiptBuilder.receipt(outcome,
-                details.path("verification").asString("unchecked"));
+        Receipt receipt =
+                receiptBuilder.receipt(outcome, details.path("verification").asString("unchecked"));
         tree.host().engine().ledger().receipts().record(receipt);
-        ObjectNode entry = ResultEntry.of(this, status.end(outcome, details), receipt, details, withoutSecrets(missed.get()));
+        ObjectNode entry =
+                ResultEntry.of(this, status.end(outcome, details), receipt, details, withoutSecrets(missed.get()));
         status.report(Kind.COMPLETE, entry.path("summary").asString(""));
         result.complete(entry);
     }

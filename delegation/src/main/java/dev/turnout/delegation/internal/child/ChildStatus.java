@@ -1,11 +1,11 @@
 package dev.turnout.delegation.internal.child;
-import tools.jackson.databind.JsonNode;
 
 import dev.turnout.delegation.progress.Subagent;
 import dev.turnout.delegation.progress.SubagentEvent;
 import dev.turnout.wire.internal.Texts;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /** What onlookers are told of a child: its present activity, its log and its events. */
 final class ChildStatus {
@@ -17,7 +17,7 @@ final class ChildStatus {
     private volatile String state = "running";
     private volatile String lastText = "";
     private volatile @Nullable Instant ended;
-private volatile Subagent.@Nullable Checked checked;
+    private volatile Subagent.@Nullable Checked checked;
 
     /** A child that is refused has no log. */
     ChildStatus(Child child, @Nullable ChildLog log) {
@@ -41,7 +41,10 @@ private volatile Subagent.@Nullable Checked checked;
                 child.receiptBuilder.cost(),
                 head.time(),
                 ended,
-                log == null ? null : log.file().toString(), child.receiptBuilder.knownCost(), child.inbox.messagesRead(), checked);
+                log == null ? null : log.file().toString(),
+                child.receiptBuilder.knownCost(),
+                child.inbox.messagesRead(),
+                checked);
     }
 
     void doing(Watchdog.Phase phase, String what) {
@@ -98,9 +101,14 @@ private volatile Subagent.@Nullable Checked checked;
 
     /** Notes the end, and returns the outcome with a summary that fits the limit. */
     ChildOutcome end(ChildOutcome outcome, JsonNode details) {
-if (details.has("check")) {
- checked = new Subagent.Checked(details.path("verification").asString("unchecked"), details.at("/check/command").asString(""), details.at("/check/output").asString(""), details.path("diff").stringValue(null), details.path("applied").asBoolean(false));
-}
+        if (details.has("check")) {
+            checked = new Subagent.Checked(
+                    details.path("verification").asString("unchecked"),
+                    details.at("/check/command").asString(""),
+                    details.at("/check/output").asString(""),
+                    details.path("diff").stringValue(null),
+                    details.path("applied").asBoolean(false));
+        }
         ended = child.tree.host().now();
         activity = outcome.error() == null ? "" : Texts.line(outcome.error(), 500);
         state = outcome.row().status;

@@ -12,7 +12,7 @@ final class Inbox {
     private final List<String> steers = new ArrayList<>();
     private @Nullable String warning;
     private boolean closed;
-private int read;
+    private int read;
 
     synchronized boolean hasRoom() {
         return !closed && steers.size() < MOST_STEERS;
@@ -22,9 +22,11 @@ private int read;
         return hasRoom() && steers.add(message);
     }
 
-    synchronized int messagesRead() { return read; }
+    synchronized int messagesRead() {
+        return read;
+    }
 
-synchronized void warn(String text) {
+    synchronized void warn(String text) {
         warning = text;
     }
 
@@ -33,7 +35,7 @@ synchronized void warn(String text) {
         steers.forEach(steer -> notes.add("[A message from the agent that gave you this task]\n" + steer));
         Optional.ofNullable(warning).ifPresent(notes::add);
         read += steers.size();
-steers.clear();
+        steers.clear();
         warning = null;
         return notes;
     }

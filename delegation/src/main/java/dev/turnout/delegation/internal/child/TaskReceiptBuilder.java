@@ -112,9 +112,11 @@ final class TaskReceiptBuilder {
         return unknown ? null : known.stripTrailingZeros();
     }
 
-    synchronized BigDecimal knownCost() { return known.stripTrailingZeros(); }
+    synchronized BigDecimal knownCost() {
+        return known.stripTrailingZeros();
+    }
 
-synchronized @Nullable String model() {
+    synchronized @Nullable String model() {
         Receipt answer = lastAnswer;
         return answer != null
                 ? answer.model()
@@ -133,7 +135,7 @@ synchronized @Nullable String model() {
     }
 
     synchronized Receipt receipt(ChildOutcome outcome, String verification) {
-Receipt.Result result = outcome.row().outcome;
+        Receipt.Result result = outcome.row().outcome;
         Receipt answer = lastAnswer;
         Optional<ChildRoute.Leg> leg =
                 answer == null || route == null ? sole() : Optional.of(route.leg(answer.label()));
@@ -163,7 +165,12 @@ Receipt.Result result = outcome.row().outcome;
                 changes.stream().limit(MOST_NOTES).toList(),
                 cost(),
                 known.stripTrailingZeros(),
-                null, outcome.failureReason(), verification.equals("unchecked") ? null : new Receipt.Task(null, verification, attempts), null, null, result == Receipt.Result.REFUSED ? outcome.error() : null);
+                null,
+                outcome.failureReason(),
+                verification.equals("unchecked") ? null : new Receipt.Task(null, verification, attempts),
+                null,
+                null,
+                result == Receipt.Result.REFUSED ? outcome.error() : null);
     }
 
     /** The model that is to answer. Under a router, nobody knows before the first turn. */

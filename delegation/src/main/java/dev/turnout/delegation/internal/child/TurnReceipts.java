@@ -1,8 +1,8 @@
 package dev.turnout.delegation.internal.child;
-import dev.turnout.ledger.internal.SumKey;
 
 import dev.turnout.delegation.internal.route.ChildRoute;
 import dev.turnout.ledger.internal.Receipts;
+import dev.turnout.ledger.internal.SumKey;
 import dev.turnout.routing.Receipt;
 import dev.turnout.routing.Target;
 import dev.turnout.routing.Turn;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class TurnReceipts {
     private final Receipts store;
     private final String taskId;
-private final String backend;
+    private final String backend;
     private final List<Target> top;
     private final boolean checked;
     private final List<Receipt> ofAttempt = new ArrayList<>();
@@ -30,7 +30,7 @@ private final String backend;
     TurnReceipts(Receipts store, TaskReceiptBuilder.Head task, @Nullable ChildRoute top, boolean checked) {
         this.store = store;
         this.taskId = task.id();
-this.backend = task.backend();
+        this.backend = task.backend();
         this.checked = checked;
         // A stand-in for an outage is not what the top rung would have run on.
         this.top = top == null
@@ -48,8 +48,10 @@ this.backend = task.backend();
             return;
         }
         String rung = route.label();
-Receipt amended = turn.within(
-                taskId, baseline(turn, route), checked ? new Receipt.Task(rung == null ? null : SumKey.option(rung, backend), null, List.of()) : null);
+        Receipt amended = turn.within(
+                taskId,
+                baseline(turn, route),
+                checked ? new Receipt.Task(rung == null ? null : SumKey.option(rung, backend), null, List.of()) : null);
         store.record(amended);
         if (checked) {
             ofAttempt.add(amended);

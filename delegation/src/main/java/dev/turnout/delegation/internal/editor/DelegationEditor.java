@@ -60,9 +60,11 @@ public record DelegationEditor(Home home, ConfigFile file) {
         for (JsonNode entry : edited.get(path(backend)).path(listOf(backend))) {
             String name = entry.path("name").asString();
             if (!entry.equals(named(before, name))) {
-if (entry.path("price").hasNonNull("input") != entry.path("price").hasNonNull("output")) {
- throw new ConfigException("`" + name + "` has half a price; give both input and output, or neither");
-}
+                if (entry.path("price").hasNonNull("input")
+                        != entry.path("price").hasNonNull("output")) {
+                    throw new ConfigException(
+                            "`" + name + "` has half a price; give both input and output, or neither");
+                }
                 check(mode, name);
             }
         }

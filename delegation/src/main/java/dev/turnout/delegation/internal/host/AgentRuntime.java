@@ -1,9 +1,9 @@
 package dev.turnout.delegation.internal.host;
-import dev.turnout.delegation.internal.git.Git;
-import dev.turnout.delegation.internal.git.TrustedPrograms;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.turnout.delegation.internal.git.Git;
+import dev.turnout.delegation.internal.git.TrustedPrograms;
 import dev.turnout.delegation.internal.route.Routing;
 import dev.turnout.delegation.internal.sandbox.ScratchSpace;
 import dev.turnout.delegation.internal.settings.Home;
@@ -193,12 +193,13 @@ public final class AgentRuntime implements AutoCloseable {
     }
 
     /** Git in a folder, from a program that the folder's own files cannot have replaced. */
-public Git git(Path folder) throws IOException {
- Map<String, String> environment = setup.home().environment();
- return Git.of(TrustedPrograms.outside(folder.toRealPath(), environment), environment).in(folder);
-}
+    public Git git(Path folder) throws IOException {
+        Map<String, String> environment = setup.home().environment();
+        return Git.of(TrustedPrograms.outside(folder.toRealPath(), environment), environment)
+                .in(folder);
+    }
 
-public ToolEnvironment toolEnvironment() {
+    public ToolEnvironment toolEnvironment() {
         return toolEnvironment;
     }
 

@@ -267,13 +267,13 @@ public final class Routing {
         }
     }
 
-/** Why a top-level task in this place would be refused by this process, if it would. */
-public Optional<String> refusal(Placement placement) {
- try {
-  resolver.child(backend, placement, root);
-  return Optional.empty();
- } catch (RefusedException e) {
-  return Optional.of(String.valueOf(e.getMessage()));
- }
-}
+    /** Why a top-level task in this place would be refused by this process, if it would. */
+    public Optional<String> refusal(Placement placement) {
+        try {
+            resolver.child(backend, placement, root);
+            return Optional.empty();
+        } catch (RefusedException e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
+    }
 }

@@ -1,10 +1,10 @@
 package dev.turnout.delegation.internal.tree;
-import java.math.BigDecimal;
 
 import dev.turnout.delegation.progress.Subagent;
 import dev.turnout.ledger.internal.Delegations;
 import dev.turnout.ledger.internal.Ledger;
 import dev.turnout.wire.internal.Json;
+import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -44,9 +44,9 @@ public record TreeReader(Ledger ledger) {
     private static Subagent read(Delegations.Child row) {
         ObjectNode state = (ObjectNode) Json.MAPPER.readTree(row.body());
         // Rows of schema 4 have neither.
-state.putIfAbsent("messagesRead", state.numberNode(0));
-state.putIfAbsent("knownCostUsd", state.numberNode(state.path("costUsd").decimalValue(BigDecimal.ZERO)));
-if (!row.running() && state.path("ended").isNull()) {
+        state.putIfAbsent("messagesRead", state.numberNode(0));
+        state.putIfAbsent("knownCostUsd", state.numberNode(state.path("costUsd").decimalValue(BigDecimal.ZERO)));
+        if (!row.running() && state.path("ended").isNull()) {
             state.put("status", "unknown")
                     .put("activity", "its process ended first")
                     .set("ended", state.get("started"));

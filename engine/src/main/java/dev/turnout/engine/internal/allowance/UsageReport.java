@@ -15,15 +15,20 @@ import tools.jackson.databind.node.ObjectNode;
 /** Every gauge at one moment: those of keys with allowances, and those of providers' plans. */
 public record UsageReport(List<OfKey> keys, List<UpstreamPlans.Plan> plans) {
     public record OfKey(Key key, KeyStatus standing) {
-public ObjectNode json() {
- ObjectNode json = Json.object().put("key", key.name());
- ArrayNode gauges = json.putArray("gauges");
- for (KeyStatus.Reading reading : standing.readings()) {
-  gauges.add(Gauges.of(reading, standing).json().put("limit_usd", reading.balance().limit()).put("spent_usd", reading.balance().spent()).put("estimated_usd", reading.balance().estimated()).put("reserved_usd", reading.balance().reserved()));
- }
- return json.put("credit_usd", standing.credit().left()).put("keep_going_on_credits", standing.keepGoing());
-}
-}
+        public ObjectNode json() {
+            ObjectNode json = Json.object().put("key", key.name());
+            ArrayNode gauges = json.putArray("gauges");
+            for (KeyStatus.Reading reading : standing.readings()) {
+                gauges.add(Gauges.of(reading, standing)
+                        .json()
+                        .put("limit_usd", reading.balance().limit())
+                        .put("spent_usd", reading.balance().spent())
+                        .put("estimated_usd", reading.balance().estimated())
+                        .put("reserved_usd", reading.balance().reserved()));
+            }
+            return json.put("credit_usd", standing.credit().left()).put("keep_going_on_credits", standing.keepGoing());
+        }
+    }
 
     public static UsageReport of(
             List<Key> keys, @Nullable String session, Accounts accounts, List<UpstreamPlans.Plan> plans) {
@@ -44,8 +49,6 @@ public ObjectNode json() {
                 .addAll(plans.stream().map(UsageReport::json).toList());
         return report;
     }
-
-    
 
     private static ObjectNode json(UpstreamPlans.Plan plan) {
         UsageWindow window = plan.window();

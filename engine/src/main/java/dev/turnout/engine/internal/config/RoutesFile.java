@@ -51,9 +51,11 @@ public record RoutesFile(Path path, Map<String, String> environment, ClassLoader
     }
 
     /** The same for a text that stands in for the file. */
-public RoutesConfig parse(String text) { return load(TomlFile.parse(path, text, warning -> {})); }
+    public RoutesConfig parse(String text) {
+        return load(TomlFile.parse(path, text, warning -> {}));
+    }
 
-/** The file's keys and values, unchecked. */
+    /** The file's keys and values, unchecked. */
     public ConfigTable settings() {
         return TomlFile.read(path, warning -> {});
     }

@@ -24,9 +24,11 @@ import org.tomlj.TomlTable;
 final class TomlFile {
     private TomlFile() {}
 
-    static ConfigTable read(Path file, Consumer<String> warnings) { return parse(file, text(file), warnings); }
+    static ConfigTable read(Path file, Consumer<String> warnings) {
+        return parse(file, text(file), warnings);
+    }
 
-static ConfigTable parse(Path file, String text, Consumer<String> warnings) {
+    static ConfigTable parse(Path file, String text, Consumer<String> warnings) {
         ConfigSource origin =
                 new ConfigSource(file.toString(), "TOML", file.toAbsolutePath().resolveSibling(""), warnings);
         try {

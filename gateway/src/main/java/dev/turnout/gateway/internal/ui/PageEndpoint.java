@@ -35,9 +35,11 @@ interface PageEndpoint {
     }
 
     /** The endpoint must show a caller who is no admin nothing but their own: see {@link RequestParameters#key}. */
-static Endpoint forOwners(PageEndpoint question) { return Endpoint.forOwners(forAnyone(question)); }
+    static Endpoint forOwners(PageEndpoint question) {
+        return Endpoint.forOwners(forAnyone(question));
+    }
 
-static Endpoint forSettings(PageEndpoint question) {
+    static Endpoint forSettings(PageEndpoint question) {
         return forAnyone(query -> {
             Endpoint.requireSettings(query.caller());
             return question.answer(query);

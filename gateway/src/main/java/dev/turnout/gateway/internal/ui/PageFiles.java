@@ -19,7 +19,8 @@ final class PageFiles {
             + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
             + " require-trusted-types-for 'script'; trusted-types finding";
 
-    private static final Pattern PAGE = Pattern.compile("(/(costs|sessions|receipts|delegations|usage|keys|settings|evidence))?/?");
+    private static final Pattern PAGE =
+            Pattern.compile("(/(costs|sessions|receipts|delegations|usage|keys|settings|evidence))?/?");
     private static final Pattern OWN = Pattern.compile("(/[a-z-]+){1,2}\\.(js|css|svg)");
     private static final Map<String, String> TYPES = Map.of(
             "html", "text/html; charset=utf-8",
@@ -52,9 +53,10 @@ final class PageFiles {
                     Map.of("allow", "GET, HEAD"));
         }
         // The page itself says when an address is none of its own.
-boolean page = !OWN.matcher(path).matches();
-String file = page ? "/index.html" : path;
-exchange.send(page && !PAGE.matcher(path).matches() ? 404 : 200,
+        boolean page = !OWN.matcher(path).matches();
+        String file = page ? "/index.html" : path;
+        exchange.send(
+                page && !PAGE.matcher(path).matches() ? 404 : 200,
                 Map.of(
                         "content-type", Objects.requireNonNull(TYPES.get(file.substring(file.lastIndexOf('.') + 1))),
                         "content-security-policy", POLICY,

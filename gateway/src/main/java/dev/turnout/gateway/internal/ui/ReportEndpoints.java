@@ -1,6 +1,4 @@
 package dev.turnout.gateway.internal.ui;
-import dev.turnout.lab.internal.report.Breakdown;
-import java.util.Objects;
 
 import dev.turnout.delegation.internal.advanced.ModelMap;
 import dev.turnout.delegation.internal.advanced.ProfileRoutes;
@@ -11,6 +9,7 @@ import dev.turnout.gateway.internal.http.ApiException;
 import dev.turnout.lab.internal.present.Finding;
 import dev.turnout.lab.internal.present.HtmlPage;
 import dev.turnout.lab.internal.present.SavedResults;
+import dev.turnout.lab.internal.report.Breakdown;
 import dev.turnout.lab.internal.report.Group;
 import dev.turnout.lab.internal.report.Grouping;
 import dev.turnout.lab.internal.report.Report;
@@ -23,6 +22,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -31,31 +31,49 @@ import tools.jackson.databind.node.ObjectNode;
 /** What {@code turnout report} says, and what {@code replay} and {@code eval} have saved. */
 record ReportEndpoints(Engine engine, Home home) {
     private static final int MOST_GROUPS = 50;
-private static final int MOST_CSV_ROWS = 100_000;
+    private static final int MOST_CSV_ROWS = 100_000;
 
     /** The routes and keys that have receipts. */
     JsonNode filters(RequestParameters query) throws ApiException {
-        List<SumKey> heads = engine.ledger().totals().byHead(new Totals.Scope(null, null, null, query.caller().admin() ? null : query.key())).stream()
+        List<SumKey> heads = engine
+                .ledger()
+                .totals()
+                .byHead(new Totals.Scope(null, null, null, query.caller().admin() ? null : query.key()))
+                .stream()
                 .filter(entry -> entry.getValue().count(Sums.Count.TURNS) > 0)
                 .map(Map.Entry::getKey)
                 .toList();
-        return Json.MAPPER.valueToTree(
-                Map.of("routes", names(heads, SumKey::route), "keys", names(heads, head -> head.key().isEmpty() ? Grouping.NO_KEY : head.key())));
+        return Json.MAPPER.valueToTree(Map.of(
+                "routes",
+                names(heads, SumKey::route),
+                "keys",
+                names(heads, head -> head.key().isEmpty() ? Grouping.NO_KEY : head.key())));
     }
 
     JsonNode overview(RequestParameters query) throws ApiException {
         return report(query, Grouping.ROUTE).json();
     }
 
-    JsonNode costs(RequestParameters query) throws ApiException { return breakdown(query, MOST_GROUPS).json().put("now", engine.now().toInstant().toString()); }
+    JsonNode costs(RequestParameters query) throws ApiException {
+        return breakdown(query, MOST_GROUPS)
+                .json()
+                .put("now", engine.now().toInstant().toString());
+    }
 
-JsonNode csv(RequestParameters query) throws ApiException { return Json.object().put("csv", breakdown(query, MOST_CSV_ROWS).csv()); }
+    JsonNode csv(RequestParameters query) throws ApiException {
+        return Json.object().put("csv", breakdown(query, MOST_CSV_ROWS).csv());
+    }
 
-private Breakdown breakdown(RequestParameters query, int mostGroups) throws ApiException {
- return Breakdown.read(engine.ledger().totals(), query.scope(engine.now()), Objects.requireNonNullElse(query.choice("by", Grouping.class), Grouping.KEY), mostGroups, engine.now());
-}
+    private Breakdown breakdown(RequestParameters query, int mostGroups) throws ApiException {
+        return Breakdown.read(
+                engine.ledger().totals(),
+                query.scope(engine.now()),
+                Objects.requireNonNullElse(query.choice("by", Grouping.class), Grouping.KEY),
+                mostGroups,
+                engine.now());
+    }
 
-/** Delegated tasks by their option or profile, each with the description by which the model chooses it. */
+    /** Delegated tasks by their option or profile, each with the description by which the model chooses it. */
     JsonNode options(RequestParameters query) throws ApiException {
         Map<String, String> descriptions = descriptions();
         ObjectNode answer = Json.object();
@@ -99,8 +117,7 @@ private Breakdown breakdown(RequestParameters query, int mostGroups) throws ApiE
     }
 
     private Report report(RequestParameters query, Grouping by) throws ApiException {
-        return Report.read(
-                engine.ledger().totals(), query.scope(engine.now()), by, MOST_GROUPS);
+        return Report.read(engine.ledger().totals(), query.scope(engine.now()), by, MOST_GROUPS);
     }
 
     private SavedResults results() {
@@ -113,7 +130,8 @@ private Breakdown breakdown(RequestParameters query, int mostGroups) throws ApiE
             DelegationEditor editor = new DelegationEditor(home);
             for (String backend : List.of(ProfileRoutes.NAME, ModelMap.NAME)) {
                 editor.entries(backend)
-                        .forEach(entry -> descriptions.put(SumKey.option(entry.path("name").asString(""), backend),
+                        .forEach(entry -> descriptions.put(
+                                SumKey.option(entry.path("name").asString(""), backend),
                                 entry.path("description").asString("")));
             }
         } catch (ConfigException unreadable) {

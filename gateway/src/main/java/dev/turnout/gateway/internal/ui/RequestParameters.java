@@ -1,17 +1,17 @@
 package dev.turnout.gateway.internal.ui;
-import dev.turnout.ledger.internal.ReceiptFilter;
-import dev.turnout.lab.internal.report.Grouping;
-import java.util.Locale;
-import java.time.ZonedDateTime;
-import dev.turnout.lab.internal.report.TypedTime;
 
 import dev.turnout.gateway.internal.http.ApiException;
 import dev.turnout.gateway.internal.http.Caller;
 import dev.turnout.gateway.internal.http.HttpExchange;
+import dev.turnout.lab.internal.report.Grouping;
+import dev.turnout.lab.internal.report.TypedTime;
+import dev.turnout.ledger.internal.ReceiptFilter;
 import dev.turnout.ledger.internal.Totals;
 import dev.turnout.wire.internal.Json;
 import java.time.Instant;
+import java.time.ZonedDateTime;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,6 @@ import tools.jackson.databind.JsonNode;
 /** Reads a request's parameters and body, or refuses it with the remedy. */
 record RequestParameters(HttpExchange exchange, Caller caller) {
     private static final int LARGEST_BODY = 256 * 1024;
-    
 
     /** Null when it is absent or empty. */
     @Nullable
@@ -43,36 +42,51 @@ record RequestParameters(HttpExchange exchange, Caller caller) {
     }
 
     /** The receipts that {@code since}, {@code until}, {@code route} and {@code key} select. */
-Totals.Scope scope(ZonedDateTime now) throws ApiException {
- Instant from = time("since", 0, now);
- Instant until = time("until", 1, now);
- if (from != null && until != null && !from.isBefore(until)) { throw invalid("the period ends before it starts; swap its dates"); }
- return new Totals.Scope(from, until, optional("route"), key());
-}
+    Totals.Scope scope(ZonedDateTime now) throws ApiException {
+        Instant from = time("since", 0, now);
+        Instant until = time("until", 1, now);
+        if (from != null && until != null && !from.isBefore(until)) {
+            throw invalid("the period ends before it starts; swap its dates");
+        }
+        return new Totals.Scope(from, until, optional("route"), key());
+    }
 
-ReceiptFilter filter(ZonedDateTime now) throws ApiException {
- Totals.Scope scope = scope(now);
- return ReceiptFilter.ALL.between(scope.from(), scope.until()).withRoute(scope.route()).withKey(scope.key());
-}
+    ReceiptFilter filter(ZonedDateTime now) throws ApiException {
+        Totals.Scope scope = scope(now);
+        return ReceiptFilter.ALL
+                .between(scope.from(), scope.until())
+                .withRoute(scope.route())
+                .withKey(scope.key());
+    }
 
-/** Whose traffic to show. A caller who is no admin is shown their own, whatever they ask for. Empty means none's. */
-@Nullable String key() throws ApiException {
- if (!caller.admin()) { return Objects.requireNonNull(caller.name()); }
- return Grouping.NO_KEY.equals(optional("key")) ? "" : optional("key");
-}
+    /** Whose traffic to show. A caller who is no admin is shown their own, whatever they ask for. Empty means none's. */
+    @Nullable
+    String key() throws ApiException {
+        if (!caller.admin()) {
+            return Objects.requireNonNull(caller.name());
+        }
+        return Grouping.NO_KEY.equals(optional("key")) ? "" : optional("key");
+    }
 
-/** The constant that a parameter names, in any letter case. */
-<E extends Enum<E>> @Nullable E choice(String name, Class<E> type) throws ApiException {
- String word = optional(name);
- List<E> all = List.of(type.getEnumConstants());
- return word == null ? null : all.stream().filter(each -> each.name().equalsIgnoreCase(word)).findFirst()
-  .orElseThrow(() -> invalid("`" + name + "` takes one of " + all.toString().toLowerCase(Locale.ROOT)));
-}
+    /** The constant that a parameter names, in any letter case. */
+    <E extends Enum<E>> @Nullable E choice(String name, Class<E> type) throws ApiException {
+        String word = optional(name);
+        List<E> all = List.of(type.getEnumConstants());
+        return word == null
+                ? null
+                : all.stream()
+                        .filter(each -> each.name().equalsIgnoreCase(word))
+                        .findFirst()
+                        .orElseThrow(() -> invalid(
+                                "`" + name + "` takes one of " + all.toString().toLowerCase(Locale.ROOT)));
+    }
 
-private @Nullable Instant time(String name, int daysLater, ZonedDateTime now) throws ApiException {
- String typed = optional(name);
- return typed == null ? null : TypedTime.parse("`" + name + "`", typed, daysLater, now.getZone(), now.toInstant());
-}
+    private @Nullable Instant time(String name, int daysLater, ZonedDateTime now) throws ApiException {
+        String typed = optional(name);
+        return typed == null
+                ? null
+                : TypedTime.parse("`" + name + "`", typed, daysLater, now.getZone(), now.toInstant());
+    }
 
     /** A JSON object with no fields but these. */
     JsonNode body(List<String> fields) throws ApiException {

@@ -1,5 +1,4 @@
 package dev.turnout.gateway.internal.ui;
-import java.util.function.Predicate;
 
 import dev.turnout.ledger.internal.Sums;
 import dev.turnout.routing.Receipt;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -57,8 +57,10 @@ record SessionTimeline(List<Receipt> turns, int shown, long count, BigDecimal co
                     ? lastAnswers.put(Objects.requireNonNullElse(turn.agent(), ""), turn)
                     : null;
             if (i >= turns.size() - shown) {
-                ObjectNode entry =
-                        ReceiptEndpoints.row(turn).put("reset_after", resetAfter.test(turn)).put("number", count - turns.size() + i + 1).put("running_usd", running);
+                ObjectNode entry = ReceiptEndpoints.row(turn)
+                        .put("reset_after", resetAfter.test(turn))
+                        .put("number", count - turns.size() + i + 1)
+                        .put("running_usd", running);
                 if (before != null && moved(before, turn)) {
                     entry.set("switch", change(before, turn));
                 }
@@ -67,8 +69,6 @@ record SessionTimeline(List<Receipt> turns, int shown, long count, BigDecimal co
         }
         return json;
     }
-
-    
 
     /** Two targets may name one model at different providers, which share no cache. */
     private static boolean moved(Receipt before, Receipt turn) {

@@ -1,5 +1,4 @@
 package dev.turnout.gateway.internal.ui;
-import dev.turnout.routing.ConfigException;
 
 import dev.turnout.delegation.internal.editor.DelegationEditor;
 import dev.turnout.delegation.internal.route.Routing;
@@ -10,6 +9,7 @@ import dev.turnout.delegation.internal.settings.Plugins;
 import dev.turnout.engine.internal.Engine;
 import dev.turnout.gateway.internal.http.ApiException;
 import dev.turnout.gateway.internal.http.Endpoints;
+import dev.turnout.routing.ConfigException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -53,15 +53,19 @@ record SettingsEndpoints(Engine engine, Home home) {
                 SettingsSection.valueOf(Endpoints.id(query.exchange()).toUpperCase(Locale.ROOT));
         JsonNode body = query.body(section.fields());
         DelegationEditor before = unchanged(query);
-DelegationEditor edited = section.write(before, body);
-Routing routing = Routing.draft(edited.home(), edited.file());
-if (routing.blocked().isPresent() && Routing.draft(before.home(), before.file()).blocked().isEmpty()) {
- throw new ConfigException("nothing was saved, since no task could run: " + routing.blocked().get());
-}
-if (section.word().equals(routing.backend()) && edited.names(section.word()).isEmpty()) {
- throw new ConfigException("this is the mode in use, and it needs an entry; keep one, or save another mode first");
-}
-return saved(edited);
+        DelegationEditor edited = section.write(before, body);
+        Routing routing = Routing.draft(edited.home(), edited.file());
+        if (routing.blocked().isPresent()
+                && Routing.draft(before.home(), before.file()).blocked().isEmpty()) {
+            throw new ConfigException("nothing was saved, since no task could run: "
+                    + routing.blocked().get());
+        }
+        if (section.word().equals(routing.backend())
+                && edited.names(section.word()).isEmpty()) {
+            throw new ConfigException(
+                    "this is the mode in use, and it needs an entry; keep one, or save another mode first");
+        }
+        return saved(edited);
     }
 
     /** Turns on the plugin that holds the two bundled modes. */

@@ -24,7 +24,7 @@ enum SettingsSection {
     PROFILE_ROUTES("profiles", "default"),
     DEFAULT_MODEL("model", "provider", "base_url", "api_key", "route"),
     LADDER("ladder"),
-LIMITS(
+    LIMITS(
             "max_concurrent_children",
             "max_iterations",
             "max_spawn_depth",

@@ -71,8 +71,13 @@ record SettingsView(DelegationEditor editor, List<String> routeIds) {
         try {
             Placement placement = editor.home().profile(name).placement(unused -> {});
             // A draft does not read the routes file.
-if (!placement.has(Placement.Field.ROUTE)) { profile.put("problem", routing.refusal(Placement.PARENT.with(Placement.Field.PROFILE, name)).orElse(null)); }
-return profile.put(
+            if (!placement.has(Placement.Field.ROUTE)) {
+                profile.put(
+                        "problem",
+                        routing.refusal(Placement.PARENT.with(Placement.Field.PROFILE, name))
+                                .orElse(null));
+            }
+            return profile.put(
                             "model",
                             placement
                                     .get(Placement.Field.MODEL)

@@ -24,7 +24,6 @@ import tools.jackson.databind.JsonNode;
 
 /** The route under test, and what each arm calls. */
 record ArmRoutes(RouteConfig route, Map<Arm, Contestant> arms) {
-    
 
     /** @param file the routes file as it is written */
     static ArmRoutes of(
@@ -54,9 +53,7 @@ record ArmRoutes(RouteConfig route, Map<Arm, Contestant> arms) {
         Digest digest = new Digest().add(settings);
         route.everyTarget().forEach(target -> digest.add(Contestant.digest(target, file)));
         Map<Arm, Contestant> arms = new EnumMap<>(Arm.class);
-        arms.put(
-                Arm.WEAK,
-                Contestant.alone(Arm.WEAK.word(), distinct ? weak.model() : "weak", weak, route, file));
+        arms.put(Arm.WEAK, Contestant.alone(Arm.WEAK.word(), distinct ? weak.model() : "weak", weak, route, file));
         arms.put(
                 Arm.STRONG,
                 Contestant.alone(Arm.STRONG.word(), distinct ? strong.model() : "strong", strong, route, file));
@@ -68,7 +65,13 @@ record ArmRoutes(RouteConfig route, Map<Arm, Contestant> arms) {
                 routed.consulted(),
                 routed.fallbacks(),
                 null);
-        arms.put(Arm.ROUTE, new Contestant(Arm.ROUTE.word(), distinct ? route.id() : "route", new RouteConfig(renamed, List.of("*"), route.contextWindow(), route.features()), digest.finish()));
+        arms.put(
+                Arm.ROUTE,
+                new Contestant(
+                        Arm.ROUTE.word(),
+                        distinct ? route.id() : "route",
+                        new RouteConfig(renamed, List.of("*"), route.contextWindow(), route.features()),
+                        digest.finish()));
         return new ArmRoutes(route, arms);
     }
 
@@ -138,6 +141,4 @@ record ArmRoutes(RouteConfig route, Map<Arm, Contestant> arms) {
                         + Suggestions.remedy(
                                 name, targets.stream().map(Target::name).toList())));
     }
-
-    
 }

@@ -113,8 +113,10 @@ final class BuiltInAgent {
     /** Without MCP servers: what their tools do is real, and would be done once for every run. */
     private Agent.Ending work(EvalTask task, Path directory, ModelClient line, CancellationToken cancellation)
             throws IOException {
-        try (Toolbox toolbox =
-                host.toolboxes().open(task.commit() == null ? policy : task.commit().history().policy(directory), ToolAccess.inScratchFolder(directory, settings.subagentAutoApprove()))) {
+        try (Toolbox toolbox = host.toolboxes()
+                .open(
+                        task.commit() == null ? policy : task.commit().history().policy(directory),
+                        ToolAccess.inScratchFolder(directory, settings.subagentAutoApprove()))) {
             Agent.Tools tools = new Agent.Tools() {
                 @Override
                 public List<Tool> definitions() {

@@ -1,5 +1,4 @@
 package dev.turnout.lab.internal.eval;
-import tools.jackson.databind.JsonNode;
 
 import dev.turnout.wire.Conversation;
 import dev.turnout.wire.Message;
@@ -9,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Something to try.
@@ -28,7 +28,8 @@ record EvalTask(
         @Nullable String check,
         @Nullable String command,
         @Nullable Path workspace,
-        String json, @Nullable GitCommit commit) {
+        String json,
+        @Nullable GitCommit commit) {
 
     /** As good as random, and the same each time, so that any beginning of the order is a fair sample. */
     static final Comparator<EvalTask> SHUFFLED = Comparator.comparing(EvalTask::digest);

@@ -1,16 +1,15 @@
 package dev.turnout.lab.internal.eval;
-import java.util.stream.Stream;
-import dev.turnout.routing.Settings;
-import dev.turnout.engine.internal.config.RoutesConfig;
 
 import dev.turnout.delegation.internal.agent.CancellationToken;
 import dev.turnout.delegation.internal.host.AgentRuntime;
 import dev.turnout.engine.internal.allowance.Budget;
+import dev.turnout.engine.internal.config.RoutesConfig;
 import dev.turnout.engine.internal.config.RoutesFile;
 import dev.turnout.lab.internal.present.Figures;
 import dev.turnout.lab.internal.present.Finding;
 import dev.turnout.lab.internal.present.ProgressMeter;
 import dev.turnout.routing.ConfigException;
+import dev.turnout.routing.Settings;
 import dev.turnout.wire.internal.Digest;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -24,13 +23,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** {@code turnout eval} from end to end. */
 public final class Experiment {
     private static final int MOST_RUNS = 1_000_000;
-    private static final int OPENINGS = 200; private static final int COMMITS = 25;
+    private static final int OPENINGS = 200;
+    private static final int COMMITS = 25;
 
     /**
      * What to run.
@@ -41,7 +42,9 @@ public final class Experiment {
      * @param folder null for one in Turnout's home that is named after the source
      */
     public record Order(
-            Path source, Source kind, List<String> models,
+            Path source,
+            Source kind,
+            List<String> models,
             @Nullable Integer limit,
             @Nullable String route,
             @Nullable String weak,
@@ -53,9 +56,14 @@ public final class Experiment {
             double margin,
             @Nullable Path folder) {}
 
-    /** Where tasks come from. */ public enum Source { FILE, RECORDING, GIT }
+    /** Where tasks come from. */
+    public enum Source {
+        FILE,
+        RECORDING,
+        GIT
+    }
 
-/** {@code complete} says whether every run was made and counted. */
+    /** {@code complete} says whether every run was made and counted. */
     public record Result(Finding finding, JsonNode data, boolean complete) {}
 
     private final Order order;
@@ -73,31 +81,53 @@ public final class Experiment {
     /** The setup must name a routes file. An interrupt ends the experiment early, with a result. */
     public static Result run(Order order, AgentRuntime.Setup setup, Gateways gateways, ProgressMeter progress) {
         List<EvalTask> read = order.kind() == Source.GIT ? List.of() : tasks(order, progress);
-return with(order, setup, progress, experiment -> experiment.run(read, gateways)); }
+        return with(order, setup, progress, experiment -> experiment.run(read, gateways));
+    }
 
-/** Lists the tasks that a repository gives. No model is called. */
-public static Result list(Order order, AgentRuntime.Setup setup, ProgressMeter progress) {
- return with(order, setup, progress, experiment -> {
-  TasksFromGit found = experiment.fromGit();
-  return new Result(found.finding(), found.json(), true); }); }
+    /** Lists the tasks that a repository gives. No model is called. */
+    public static Result list(Order order, AgentRuntime.Setup setup, ProgressMeter progress) {
+        return with(order, setup, progress, experiment -> {
+            TasksFromGit found = experiment.fromGit();
+            return new Result(found.finding(), found.json(), true);
+        });
+    }
 
-private interface Work { Result on(Experiment experiment) throws IOException, InterruptedException; }
+    private interface Work {
+        Result on(Experiment experiment) throws IOException, InterruptedException;
+    }
 
-private static Result with(Order order, AgentRuntime.Setup setup, ProgressMeter progress, Work work) {
- try (AgentRuntime host = AgentRuntime.open(setup)) { return work.on(new Experiment(order, host, progress)); } catch (IOException e) {
-  throw new ConfigException("the experiment's folder cannot be used: " + e + "; name another with --out", e);
- } catch (InterruptedException e) { throw new ConfigException("it was interrupted while checking commits; the same command goes on from there", e); } }
+    private static Result with(Order order, AgentRuntime.Setup setup, ProgressMeter progress, Work work) {
+        try (AgentRuntime host = AgentRuntime.open(setup)) {
+            return work.on(new Experiment(order, host, progress));
+        } catch (IOException e) {
+            throw new ConfigException("the experiment's folder cannot be used: " + e + "; name another with --out", e);
+        } catch (InterruptedException e) {
+            throw new ConfigException(
+                    "it was interrupted while checking commits; the same command goes on from there", e);
+        }
+    }
 
-private TasksFromGit fromGit() throws IOException, InterruptedException {
- GitHistory history = new GitHistory(order.source(), order.method(), host);
- requireTerminal();
- return new TasksFromGit(history, Objects.requireNonNullElse(order.limit(), COMMITS), host.setup().home().folder().resolve("cache/valid-commits"), progress); }
+    private TasksFromGit fromGit() throws IOException, InterruptedException {
+        GitHistory history = new GitHistory(order.source(), order.method(), host);
+        requireTerminal();
+        return new TasksFromGit(
+                history,
+                Objects.requireNonNullElse(order.limit(), COMMITS),
+                host.setup().home().folder().resolve("cache/valid-commits"),
+                progress);
+    }
 
-private List<EvalTask> commits() throws IOException, InterruptedException {
- TasksFromGit found = fromGit();
- if (found.valid.isEmpty()) { throw new ConfigException(found.summary() + " Try the --check command in a fresh clone"); }
- progress.say(found.summary());
- return found.valid.stream().map(GitCommit::task).sorted(EvalTask.SHUFFLED).toList(); }
+    private List<EvalTask> commits() throws IOException, InterruptedException {
+        TasksFromGit found = fromGit();
+        if (found.valid.isEmpty()) {
+            throw new ConfigException(found.summary() + " Try the --check command in a fresh clone");
+        }
+        progress.say(found.summary());
+        return found.valid.stream()
+                .map(GitCommit::task)
+                .sorted(EvalTask.SHUFFLED)
+                .toList();
+    }
 
     private static List<EvalTask> tasks(Order order, ProgressMeter progress) {
         List<EvalTask> all = order.kind() == Source.RECORDING
@@ -116,56 +146,126 @@ private List<EvalTask> commits() throws IOException, InterruptedException {
     }
 
     private Result run(List<EvalTask> read, Gateways gateways) throws IOException, InterruptedException {
- Settings file = new RoutesFile(routes, Map.of()).settings();
- RoutesConfig config = host.engine().config();
- ArmRoutes arms = order.models().isEmpty() ? ArmRoutes.of(config, file, order.route(), order.weak(), order.strong()) : null;
- // Checking commits takes long, so a wrong name is found first.
- List<Contestant> contestants = arms != null ? Stream.of(Arm.values()).map(arms::get).toList() : new ModelRace(order.models(), config, file, read, order.rounds()).contestants();
- host.payer().objection(arms != null ? arms.route() : contestants.getFirst().routeConfig()).ifPresent(reason -> { throw new ConfigException(reason); });
- if (read.stream().anyMatch(task -> task.check() != null || (task.workspace() != null && task.command() == null))) { requireTerminal(); }
- List<EvalTask> tasks = order.kind() == Source.GIT ? commits() : read;
- ExperimentFolder archive = ExperimentFolder.create(folder());
- String source = String.valueOf(order.source().toAbsolutePath().normalize().getFileName());
- try (Journal journal = Journal.open(archive.journal())) {
-  Sitting sitting = new Sitting(archive, journal, new TaskRunner.Bench(host, arms == null ? null : arms.route(), order.method(), new BuiltInAgent(host, order.method()), gateways,
-   new Budget(order.maxUsd(), "--max-usd", journal.spent(), journal::spend), order.kind() == Source.FILE ? order.source().toAbsolutePath().resolveSibling("").normalize() : host.setup().directory(), hidden(archive), new CancellationToken()));
-  return arms != null ? compare(arms, slots(tasks, contestants), sitting, source) : rank(new ModelRace(order.models(), config, file, tasks, order.rounds()), tasks, sitting, source); } }
+        Settings file = new RoutesFile(routes, Map.of()).settings();
+        RoutesConfig config = host.engine().config();
+        ArmRoutes arms = order.models().isEmpty()
+                ? ArmRoutes.of(config, file, order.route(), order.weak(), order.strong())
+                : null;
+        // Checking commits takes long, so a wrong name is found first.
+        List<Contestant> contestants = arms != null
+                ? Stream.of(Arm.values()).map(arms::get).toList()
+                : new ModelRace(order.models(), config, file, read, order.rounds()).contestants();
+        host.payer()
+                .objection(arms != null ? arms.route() : contestants.getFirst().routeConfig())
+                .ifPresent(reason -> {
+                    throw new ConfigException(reason);
+                });
+        if (read.stream()
+                .anyMatch(task -> task.check() != null || (task.workspace() != null && task.command() == null))) {
+            requireTerminal();
+        }
+        List<EvalTask> tasks = order.kind() == Source.GIT ? commits() : read;
+        ExperimentFolder archive = ExperimentFolder.create(folder());
+        String source =
+                String.valueOf(order.source().toAbsolutePath().normalize().getFileName());
+        try (Journal journal = Journal.open(archive.journal())) {
+            Sitting sitting = new Sitting(
+                    archive,
+                    journal,
+                    new TaskRunner.Bench(
+                            host,
+                            arms == null ? null : arms.route(),
+                            order.method(),
+                            new BuiltInAgent(host, order.method()),
+                            gateways,
+                            new Budget(order.maxUsd(), "--max-usd", journal.spent(), journal::spend),
+                            order.kind() == Source.FILE
+                                    ? order.source()
+                                            .toAbsolutePath()
+                                            .resolveSibling("")
+                                            .normalize()
+                                    : host.setup().directory(),
+                            hidden(archive),
+                            new CancellationToken()));
+            return arms != null
+                    ? compare(arms, slots(tasks, contestants), sitting, source)
+                    : rank(new ModelRace(order.models(), config, file, tasks, order.rounds()), tasks, sitting, source);
+        }
+    }
 
-private record Sitting(ExperimentFolder archive, Journal journal, TaskRunner.Bench bench) {}
+    private record Sitting(ExperimentFolder archive, Journal journal, TaskRunner.Bench bench) {}
 
-private Result compare(ArmRoutes arms, List<PlannedRun> slots, Sitting sitting, String source) throws IOException {
- Optional<String> stop = new RunScheduler(sitting.bench(), sitting.journal(), sitting.archive(), progress, slots, slot -> true).hold(order.jobs());
- List<PairedRuns> trios = trios(slots, sitting.journal());
- ExperimentStatus status = status(slots, sitting, stop, sitting.archive().writeRecordings(trios, arms));
- Map<Arm, String> names = new EnumMap<>(Arm.class);
- arms.arms().forEach((arm, contestant) -> names.put(arm, contestant.name()));
- EvalFinding findings = new EvalFinding(source, names, status, trios, order.margin());
- return new Result(findings.finding(), findings.json(), status.complete()); }
+    private Result compare(ArmRoutes arms, List<PlannedRun> slots, Sitting sitting, String source) throws IOException {
+        Optional<String> stop = new RunScheduler(
+                        sitting.bench(), sitting.journal(), sitting.archive(), progress, slots, slot -> true)
+                .hold(order.jobs());
+        List<PairedRuns> trios = trios(slots, sitting.journal());
+        ExperimentStatus status = status(slots, sitting, stop, sitting.archive().writeRecordings(trios, arms));
+        Map<Arm, String> names = new EnumMap<>(Arm.class);
+        arms.arms().forEach((arm, contestant) -> names.put(arm, contestant.name()));
+        EvalFinding findings = new EvalFinding(source, names, status, trios, order.margin());
+        return new Result(findings.finding(), findings.json(), status.complete());
+    }
 
-private Result rank(ModelRace race, List<EvalTask> tasks, Sitting sitting, String source) {
- progress.say(race.estimate(order.maxUsd()));
- List<PlannedRun> slots = slots(tasks, race.contestants());
- Optional<String> stop = new RunScheduler(sitting.bench(), sitting.journal(), sitting.archive(), progress, slots, slot -> race.stillIn(slot.contestant(), sitting.journal())).hold(order.jobs());
- return race.result(source, sitting.journal(), status(slots.stream().filter(slot -> !race.isOut(slot.contestant())).toList(), sitting, stop, List.of()), order.margin()); }
+    private Result rank(ModelRace race, List<EvalTask> tasks, Sitting sitting, String source) {
+        progress.say(race.estimate(order.maxUsd()));
+        List<PlannedRun> slots = slots(tasks, race.contestants());
+        Optional<String> stop = new RunScheduler(
+                        sitting.bench(),
+                        sitting.journal(),
+                        sitting.archive(),
+                        progress,
+                        slots,
+                        slot -> race.stillIn(slot.contestant(), sitting.journal()))
+                .hold(order.jobs());
+        return race.result(
+                source,
+                sitting.journal(),
+                status(
+                        slots.stream()
+                                .filter(slot -> !race.isOut(slot.contestant()))
+                                .toList(),
+                        sitting,
+                        stop,
+                        List.of()),
+                order.margin());
+    }
 
-private ExperimentStatus status(List<PlannedRun> slots, Sitting sitting, Optional<String> stop, List<Path> recordings) {
- Journal journal = sitting.journal();
- return new ExperimentStatus(slots.size(), slots.stream().flatMap(slot -> journal.find(slot).stream()).filter(RunResult::counted).count(), losses(slots, journal, sitting.archive()),
-  journal.spent(), order.maxUsd(), stop.orElse(null), sitting.archive().folder(), recordings); }
+    private ExperimentStatus status(
+            List<PlannedRun> slots, Sitting sitting, Optional<String> stop, List<Path> recordings) {
+        Journal journal = sitting.journal();
+        return new ExperimentStatus(
+                slots.size(),
+                slots.stream()
+                        .flatMap(slot -> journal.find(slot).stream())
+                        .filter(RunResult::counted)
+                        .count(),
+                losses(slots, journal, sitting.archive()),
+                journal.spent(),
+                order.maxUsd(),
+                stop.orElse(null),
+                sitting.archive().folder(),
+                recordings);
+    }
 
-/** Without one, every model would fail these tasks alike, at full price. */
-    private void requireTerminal() throws IOException { try (RunFolder scratch = new RunFolder()) {
-                host.toolboxes()
-                        .objection(host.policy(host.setup().home().launcher()), scratch.work())
-                        .ifPresent(reason -> {
-                            throw new ConfigException(reason); }); } }
+    /** Without one, every model would fail these tasks alike, at full price. */
+    private void requireTerminal() throws IOException {
+        try (RunFolder scratch = new RunFolder()) {
+            host.toolboxes()
+                    .objection(host.policy(host.setup().home().launcher()), scratch.work())
+                    .ifPresent(reason -> {
+                        throw new ConfigException(reason);
+                    });
+        }
+    }
 
     /** Every task once before any twice, since more tasks tell more than more runs. Arms that run together share the provider's mood. */
     private List<PlannedRun> slots(List<EvalTask> tasks, List<Contestant> contestants) {
         List<PlannedRun> slots = new ArrayList<>();
         for (int round = 1; round <= order.rounds(); round++) {
             for (EvalTask task : tasks) {
-                for (Contestant contestant : contestants) { slots.add(new PlannedRun(task, round, contestant));
+                for (Contestant contestant : contestants) {
+                    slots.add(new PlannedRun(task, round, contestant));
                 }
             }
         }
@@ -187,15 +287,17 @@ private ExperimentStatus status(List<PlannedRun> slots, Sitting sitting, Optiona
         return trios;
     }
 
-    private List<ExperimentStatus.Loss> losses(
-            List<PlannedRun> slots, Journal journal, ExperimentFolder archive) {
+    private List<ExperimentStatus.Loss> losses(List<PlannedRun> slots, Journal journal, ExperimentFolder archive) {
         return slots.stream()
                 .flatMap(slot -> journal.find(slot).filter(run -> !run.counted()).stream()
                         .map(run -> {
                             Path log = archive.file(slot, ".log");
                             return new ExperimentStatus.Loss(
                                     slot.task().id(),
-                                    order.models().isEmpty() ? slot.contestant().role() : slot.contestant().name(), slot.round(),
+                                    order.models().isEmpty()
+                                            ? slot.contestant().role()
+                                            : slot.contestant().name(),
+                                    slot.round(),
                                     run.remark(),
                                     Files.exists(log) ? log : null);
                         }))

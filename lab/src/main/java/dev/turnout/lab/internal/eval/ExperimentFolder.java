@@ -93,7 +93,9 @@ record ExperimentFolder(Path folder) {
             runs.add(new RecordedRun(
                     contestants.get(arm).name(),
                     trio.run(arm).score(),
-                    trio.run(arm).cost(), trio.run(arm).checkPassed(), messages));
+                    trio.run(arm).cost(),
+                    trio.run(arm).checkPassed(),
+                    messages));
         }
         List<Message> prompt = withMessages ? List.of() : trio.task().opening().messages();
         return Recordings.line(new RecordedTask(trio.task().id(), "eval", List.copyOf(tools.values()), prompt, runs));

@@ -35,7 +35,8 @@ record ExperimentStatus(
 
     /** A run that does not count, and what its commands printed. */
     record Loss(
-            String task, String arm,
+            String task,
+            String arm,
             int round,
             String why,
             @Nullable Path log) {}
@@ -69,8 +70,7 @@ record ExperimentStatus(
                             FindingTable.words("why")),
                     losses.stream()
                             .limit(LOSSES_SHOWN)
-                            .map(loss ->
-                                    List.of(loss.task(), loss.arm(), String.valueOf(loss.round()), loss.why()))
+                            .map(loss -> List.of(loss.task(), loss.arm(), String.valueOf(loss.round()), loss.why()))
                             .toList()));
             losses.stream()
                     .flatMap(loss -> Stream.ofNullable(loss.log()))

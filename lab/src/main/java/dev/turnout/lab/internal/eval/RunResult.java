@@ -1,6 +1,6 @@
 package dev.turnout.lab.internal.eval;
-import com.fasterxml.jackson.annotation.JsonInclude;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.turnout.routing.Receipt;
 import java.math.BigDecimal;
 import java.util.List;
@@ -18,7 +18,13 @@ import org.jspecify.annotations.Nullable;
  * @param checkPassed what the check that a user would have said of the work, if it ran
  * @param remark why it did not count or did not pass; may be empty
  */
-record RunResult(boolean counted, @Nullable Double score, String remark, List<Use> uses, @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean checkPassed) { /** The calls to one target. Failed attempts are not among {@code calls}, but their cost is in {@code usd}. */
+record RunResult(
+        boolean counted,
+        @Nullable Double score,
+        String remark,
+        List<Use> uses,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean checkPassed) {
+    /** The calls to one target. Failed attempts are not among {@code calls}, but their cost is in {@code usd}. */
     record Use(String target, boolean judge, long calls, long failed, long unpriced, BigDecimal usd) {
         static Use of(Receipt.Attempt call, boolean onlyJudges) {
             int failed = call.purpose() == Receipt.Purpose.FAILED || call.error() != null ? 1 : 0;

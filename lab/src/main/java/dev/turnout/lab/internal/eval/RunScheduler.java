@@ -1,6 +1,4 @@
 package dev.turnout.lab.internal.eval;
-import java.util.HashMap;
-import java.util.function.Predicate;
 
 import dev.turnout.lab.internal.present.Figures;
 import dev.turnout.lab.internal.present.ProgressMeter;
@@ -11,12 +9,14 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,8 @@ final class RunScheduler {
     private final Journal journal;
     private final ExperimentFolder archive;
     private final ProgressMeter progress;
-    private final Map<String, Integer> spoiledInARow = new HashMap<>(); private final Predicate<PlannedRun> stillWanted;
+    private final Map<String, Integer> spoiledInARow = new HashMap<>();
+    private final Predicate<PlannedRun> stillWanted;
     private final Deque<PlannedRun> waiting = new ArrayDeque<>();
     private int wanted;
     private int done;
@@ -44,7 +45,10 @@ final class RunScheduler {
             Journal journal,
             ExperimentFolder archive,
             ProgressMeter progress,
-            List<PlannedRun> slots, Predicate<PlannedRun> stillWanted) { this.stillWanted = stillWanted; this.bench = bench;
+            List<PlannedRun> slots,
+            Predicate<PlannedRun> stillWanted) {
+        this.stillWanted = stillWanted;
+        this.bench = bench;
         this.journal = journal;
         this.archive = archive;
         this.progress = progress;
@@ -102,8 +106,11 @@ final class RunScheduler {
     }
 
     private synchronized @Nullable PlannedRun next() {
-        while (!waiting.isEmpty() && !stillWanted.test(waiting.peek())) { waiting.remove(); wanted--; }
-return stop == null ? waiting.poll() : null;
+        while (!waiting.isEmpty() && !stillWanted.test(waiting.peek())) {
+            waiting.remove();
+            wanted--;
+        }
+        return stop == null ? waiting.poll() : null;
     }
 
     private synchronized void stop(String why) {

@@ -14,15 +14,19 @@ import tools.jackson.databind.JsonNode;
 /** Reads a score out of an answer, or out of what a command printed. */
 final class Scoring {
     private static final Pattern LABEL = Pattern.compile("^([*_]*)(?:the )?(?:final )?answer(?: is:?\\1|\\1:|:\\1)");
-    private static final int LONGEST_ANSWER = 2_000; private static final Pattern NUMBER =
+    private static final int LONGEST_ANSWER = 2_000;
+    private static final Pattern NUMBER =
             Pattern.compile("\\$?([+-]?(?:\\d{1,3}(?:,\\d{3}){1,12}|\\d{1,40})(?:\\.\\d{1,40})?(?:e[+-]?\\d{1,3})?)");
-    
-/** Marks on both sides. Double underscores belong to a name, as in {@code __init__}. */
-private static final Pattern EMPHASIS = Pattern.compile("([*`\"'])(.+)\\1|(_)([^_]+)_");
+
+    /** Marks on both sides. Double underscores belong to a name, as in {@code __init__}. */
+    private static final Pattern EMPHASIS = Pattern.compile("([*`\"'])(.+)\\1|(_)([^_]+)_");
 
     private Scoring() {}
 
-    /** Whether a message ends in this answer, on lines of its own. Case and emphasis aside, and for a JSON number the way it is written. */ static boolean answers(String message, JsonNode expected) { List<String> wanted = lines(expected.asString(), expected.isNumber()); List<String> given = lines(message, expected.isNumber());
+    /** Whether a message ends in this answer, on lines of its own. Case and emphasis aside, and for a JSON number the way it is written. */
+    static boolean answers(String message, JsonNode expected) {
+        List<String> wanted = lines(expected.asString(), expected.isNumber());
+        List<String> given = lines(message, expected.isNumber());
         return !wanted.isEmpty()
                 && given.size() >= wanted.size()
                 && given.subList(given.size() - wanted.size(), given.size()).equals(wanted);
@@ -70,12 +74,19 @@ private static final Pattern EMPHASIS = Pattern.compile("([*`\"'])(.+)\\1|(_)([^
         return bare.isEmpty() ? text.strip() : bare;
     }
 
-    private static String trimmed(String text) { if (text.length() > LONGEST_ANSWER) { return text.strip(); }
+    private static String trimmed(String text) {
+        if (text.length() > LONGEST_ANSWER) {
+            return text.strip();
+        }
         String bare = text.strip();
-for (String before = ""; !bare.equals(before); ) {
- before = bare;
- Matcher marked = EMPHASIS.matcher(bare);
- bare = (marked.matches() ? marked.group(marked.group(1) == null ? 4 : 2) : bare.endsWith(".") ? bare.substring(0, bare.length() - 1) : bare).strip(); }
-return bare;
+        for (String before = ""; !bare.equals(before); ) {
+            before = bare;
+            Matcher marked = EMPHASIS.matcher(bare);
+            bare = (marked.matches()
+                            ? marked.group(marked.group(1) == null ? 4 : 2)
+                            : bare.endsWith(".") ? bare.substring(0, bare.length() - 1) : bare)
+                    .strip();
+        }
+        return bare;
     }
 }

@@ -130,7 +130,9 @@ final class TaskFile {
                 expected,
                 check,
                 command,
-                workspace(string(fields, "workspace")), json, null);
+                workspace(string(fields, "workspace")),
+                json,
+                null);
     }
 
     private EvalTask unique(EvalTask task) {

@@ -1,6 +1,4 @@
 package dev.turnout.lab.internal.eval;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 import dev.turnout.delegation.internal.agent.Agent;
 import dev.turnout.delegation.internal.agent.CancellationToken;
@@ -20,10 +18,12 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One run from start to end: a fresh folder, the agent or the command, and the marking. */
 final class TaskRunner {
@@ -33,12 +33,13 @@ final class TaskRunner {
      * What all runs share.
      *
      * @param route the one under test, or null where models are ranked
- * @param origin the folder of the task file
+     * @param origin the folder of the task file
      * @param hidden real paths that are not copied with a workspace
      * @param interruption stops every run
      */
     record Bench(
-            AgentRuntime host, @Nullable RouteConfig route,
+            AgentRuntime host,
+            @Nullable RouteConfig route,
             TaskDefaults method,
             BuiltInAgent agent,
             Gateways gateways,
@@ -53,7 +54,8 @@ final class TaskRunner {
     private final RunRecorder meter;
     private final CancellationToken cancellation = new CancellationToken();
     private final LatchingLimit refusal = new LatchingLimit();
-    private @Nullable Boolean checkPassed; private final StringBuilder log = new StringBuilder();
+    private @Nullable Boolean checkPassed;
+    private final StringBuilder log = new StringBuilder();
 
     TaskRunner(Bench bench, PlannedRun slot) {
         this.bench = bench;
@@ -70,8 +72,10 @@ final class TaskRunner {
             if (task.workspace() != null) {
                 scratch.fill(task.workspace(), bench.hidden());
             }
-            if (task.commit() != null) { task.commit().checkOutParent(scratch.work()); }
-RunResult run = task.command() == null ? byAgent(scratch) : byCommand(task.command(), scratch);
+            if (task.commit() != null) {
+                task.commit().checkOutParent(scratch.work());
+            }
+            RunResult run = task.command() == null ? byAgent(scratch) : byCommand(task.command(), scratch);
             return bench.interruption().cancelled() ? Optional.empty() : Optional.of(run);
         }
     }
@@ -142,24 +146,36 @@ RunResult run = task.command() == null ? byAgent(scratch) : byCommand(task.comma
     }
 
     private RunResult marked(String answer, RunFolder scratch) throws IOException {
-        if (task.commit() != null) { return markedByTests(task.commit(), scratch); }
-boolean right = task.expected().isEmpty() || task.expected().stream().anyMatch(expected -> Scoring.answers(answer, expected));
-String wrong = right ? "" : "expected `" + quote(task.expected().getFirst().asString()) + "`, and the answer ended `" + quote(answer) + "`";
-// A ranking wants to know what the check makes of wrong answers too.
-if (task.check() == null || (!right && bench.route() != null)) { return scored(right ? 1 : 0, wrong); }
-Map<String, String> variables = variables(scratch);
-variables.put("TURNOUT_ANSWER_FILE", scratch.write("answer.txt", answer));
-CommandResult exit = check(task.check(), scratch, variables);
-checkPassed = exit.code().orElse(1) == 0;
-return right ? scored(checkPassed ? Scoring.reported(exit.printed()).orElse(1) : 0, "the check " + told(exit)) : scored(0, wrong); }
+        if (task.commit() != null) {
+            return markedByTests(task.commit(), scratch);
+        }
+        boolean right = task.expected().isEmpty()
+                || task.expected().stream().anyMatch(expected -> Scoring.answers(answer, expected));
+        String wrong = right
+                ? ""
+                : "expected `" + quote(task.expected().getFirst().asString()) + "`, and the answer ended `"
+                        + quote(answer) + "`";
+        // A ranking wants to know what the check makes of wrong answers too.
+        if (task.check() == null || (!right && bench.route() != null)) {
+            return scored(right ? 1 : 0, wrong);
+        }
+        Map<String, String> variables = variables(scratch);
+        variables.put("TURNOUT_ANSWER_FILE", scratch.write("answer.txt", answer));
+        CommandResult exit = check(task.check(), scratch, variables);
+        checkPassed = exit.code().orElse(1) == 0;
+        return right
+                ? scored(checkPassed ? Scoring.reported(exit.printed()).orElse(1) : 0, "the check " + told(exit))
+                : scored(0, wrong);
+    }
 
-/** The tests that the agent could see are the check that a user would have. The commit's own give the score. */
-private RunResult markedByTests(GitCommit commit, RunFolder scratch) throws IOException {
- commit.putTests(commit.parent(), scratch.work());
- checkPassed = execute(() -> commit.check(scratch.work())).code().orElse(1) == 0;
- commit.putTests(commit.id(), scratch.work());
- CommandResult exit = execute(() -> commit.check(scratch.work()));
- return scored(exit.code().orElse(1) == 0 ? 1 : 0, "the commit's tests " + told(exit)); }
+    /** The tests that the agent could see are the check that a user would have. The commit's own give the score. */
+    private RunResult markedByTests(GitCommit commit, RunFolder scratch) throws IOException {
+        commit.putTests(commit.parent(), scratch.work());
+        checkPassed = execute(() -> commit.check(scratch.work())).code().orElse(1) == 0;
+        commit.putTests(commit.id(), scratch.work());
+        CommandResult exit = execute(() -> commit.check(scratch.work()));
+        return scored(exit.code().orElse(1) == 0 ? 1 : 0, "the commit's tests " + told(exit));
+    }
 
     /** The task's file is written only now, since it holds the answer. */
     private Map<String, String> variables(RunFolder scratch) throws IOException {
@@ -198,8 +214,11 @@ private RunResult markedByTests(GitCommit commit, RunFolder scratch) throws IOEx
 
     /** The key is asked about the real route: one that may use it may also name any of its targets. */
     private SpendingLimit spending() {
-        return refusal.watch(
-                bench.cap().over(new WaitingLimit(bench.host().payer().spending(Objects.requireNonNullElse(bench.route(), slot.contestant().routeConfig())))));
+        return refusal.watch(bench.cap()
+                .over(new WaitingLimit(bench.host()
+                        .payer()
+                        .spending(Objects.requireNonNullElse(
+                                bench.route(), slot.contestant().routeConfig())))));
     }
 
     private void throwAnyRefusal() throws CallException {
@@ -210,14 +229,16 @@ private RunResult markedByTests(GitCommit commit, RunFolder scratch) throws IOEx
     }
 
     private RunResult late() {
-        checkPassed = task.check() == null ? null : Boolean.FALSE; return scored(0, "it did not end within " + bench.method().seconds() + " s (--timeout)");
+        checkPassed = task.check() == null ? null : Boolean.FALSE;
+        return scored(0, "it did not end within " + bench.method().seconds() + " s (--timeout)");
     }
 
     private RunResult scored(double score, String remark) {
         boolean marked = task.command() != null
                 || task.check() != null
                 || !task.expected().isEmpty();
-        return new RunResult(true, marked ? Double.valueOf(score) : null, score < 1 ? remark : "", meter.uses(), checkPassed);
+        return new RunResult(
+                true, marked ? Double.valueOf(score) : null, score < 1 ? remark : "", meter.uses(), checkPassed);
     }
 
     private RunResult spoiled(String why) {

@@ -73,7 +73,8 @@ final class TasksFromRecordings {
                 method.check(),
                 method.command(),
                 null,
-                line(recorded, opening, firstReplies), null);
+                line(recorded, opening, firstReplies),
+                null);
     }
 
     private static String line(RecordedTask task, Conversation opening, List<RecordedRun> runs) {

@@ -1,11 +1,12 @@
 package dev.turnout.lab.internal.rank;
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.Comparator;
-import java.util.SplittableRandom;
-import java.util.Arrays;
+
 import dev.turnout.lab.internal.rank.RunTable.Candidate;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What to use: the cheapest candidate whose score is within a margin of the best.
@@ -29,23 +30,50 @@ public record Advice(Candidate choice, double confidence, Candidate heldOut) {
         int[] tasks = table.tasks();
         Candidate choice = choose(candidates, tasks, margin);
         SplittableRandom random = new SplittableRandom(seed);
-        long agreeing = Stream.generate(() -> random.ints(tasks.length, 0, tasks.length).toArray()).limit(RESAMPLES)
-            .filter(drawn -> asGood(choice, choose(candidates, drawn, margin), drawn, margin)).count();
-        List<Candidate> byFold = IntStream.range(0, FOLDS).mapToObj(fold -> choose(candidates, Arrays.stream(tasks).filter(task -> task % FOLDS != fold).toArray(), margin)).toList();
-        return new Advice(choice, (double) agreeing / RESAMPLES, new Candidate(choice.models(), Arrays.stream(tasks).mapToObj(task -> byFold.get(task % FOLDS).runs().get(task)).toList()));
+        long agreeing = Stream.generate(
+                        () -> random.ints(tasks.length, 0, tasks.length).toArray())
+                .limit(RESAMPLES)
+                .filter(drawn -> asGood(choice, choose(candidates, drawn, margin), drawn, margin))
+                .count();
+        List<Candidate> byFold = IntStream.range(0, FOLDS)
+                .mapToObj(fold -> choose(
+                        candidates,
+                        Arrays.stream(tasks)
+                                .filter(task -> task % FOLDS != fold)
+                                .toArray(),
+                        margin))
+                .toList();
+        return new Advice(
+                choice,
+                (double) agreeing / RESAMPLES,
+                new Candidate(
+                        choice.models(),
+                        Arrays.stream(tasks)
+                                .mapToObj(
+                                        task -> byFold.get(task % FOLDS).runs().get(task))
+                                .toList()));
     }
 
     /** False where there are too few tasks to choose. */
-    public boolean settled() { return heldOut.runs().size() >= FEWEST_TASKS && confidence >= NEEDED_CONFIDENCE; }
+    public boolean settled() {
+        return heldOut.runs().size() >= FEWEST_TASKS && confidence >= NEEDED_CONFIDENCE;
+    }
 
     /** Among equals, one model goes before a ladder. */
     public static Candidate choose(List<Candidate> candidates, int[] tasks, double margin) {
-        double[] scores = candidates.stream().mapToDouble(candidate -> candidate.score(tasks)).toArray();
+        double[] scores = candidates.stream()
+                .mapToDouble(candidate -> candidate.score(tasks))
+                .toArray();
         double enough = Arrays.stream(scores).max().orElseThrow() - margin - 1e-9;
-        return IntStream.range(0, scores.length).filter(i -> scores[i] >= enough).mapToObj(candidates::get).min(Comparator.comparingDouble(candidate -> candidate.cost(tasks))).orElseThrow();
+        return IntStream.range(0, scores.length)
+                .filter(i -> scores[i] >= enough)
+                .mapToObj(candidates::get)
+                .min(Comparator.comparingDouble(candidate -> candidate.cost(tasks)))
+                .orElseThrow();
     }
 
     public static boolean asGood(Candidate candidate, Candidate best, int[] tasks, double margin) {
-        return candidate.score(tasks) >= best.score(tasks) - margin - 1e-9 && candidate.cost(tasks) <= best.cost(tasks) * COST_TOLERANCE;
+        return candidate.score(tasks) >= best.score(tasks) - margin - 1e-9
+                && candidate.cost(tasks) <= best.cost(tasks) * COST_TOLERANCE;
     }
 }

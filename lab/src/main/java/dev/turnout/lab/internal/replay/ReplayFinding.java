@@ -45,7 +45,8 @@ record ReplayFinding(ReplayResults results) {
                                 && chart.series().stream()
                                         .allMatch(series -> series.points().isEmpty())));
         notes.forEach(note -> blocks.add(new FindingBlock.Note(note)));
-        return new Finding("Replay: route " + results.routeId() + " on " + results.recording(), blocks, conclusion.paragraphs());
+        return new Finding(
+                "Replay: route " + results.routeId() + " on " + results.recording(), blocks, conclusion.paragraphs());
     }
 
     private FindingTable policies() {

@@ -12,11 +12,11 @@ public enum Grouping {
     OPTION;
 
     /** No key can have this name. */
-public static final String NO_KEY = "(no key)";
+    public static final String NO_KEY = "(no key)";
 
-public static final String NOT_DELEGATED = "(not delegated)";
+    public static final String NOT_DELEGATED = "(not delegated)";
 
-public String word() {
+    public String word() {
         return name().toLowerCase(Locale.ROOT);
     }
 

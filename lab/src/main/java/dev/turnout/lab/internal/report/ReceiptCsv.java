@@ -65,13 +65,14 @@ public final class ReceiptCsv {
     }
 
     private static Column text(String name, Function<Receipt, @Nullable String> value) {
-        return new Column(name, receipt -> quoted(Objects.requireNonNullElse(value.apply(receipt), ""))); }
+        return new Column(name, receipt -> quoted(Objects.requireNonNullElse(value.apply(receipt), "")));
+    }
 
-static String quoted(String raw) {
- String text = PlainText.inert(raw);
- String guarded = NOT_TEXT.matcher(text).matches() ? "'" + text : text;
- return text.isEmpty() ? "" : '"' + guarded.replace("\"", "\"\"") + '"';
-}
+    static String quoted(String raw) {
+        String text = PlainText.inert(raw);
+        String guarded = NOT_TEXT.matcher(text).matches() ? "'" + text : text;
+        return text.isEmpty() ? "" : '"' + guarded.replace("\"", "\"\"") + '"';
+    }
 
     private static Column usd(String name, Function<Receipt, @Nullable BigDecimal> value) {
         return new Column(

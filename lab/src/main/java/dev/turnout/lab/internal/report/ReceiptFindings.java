@@ -189,7 +189,7 @@ public record ReceiptFindings(ZoneId zone) {
     private static String story(Receipt receipt) {
         String subject = Receipts.isTask(receipt) ? "This task" : "This turn";
         String why = receipt.refusal() != null ? receipt.refusal() : receipt.error();
-String cause = why == null ? "." : ": " + why.replaceFirst("\\.$", "") + ".";
+        String cause = why == null ? "." : ": " + why.replaceFirst("\\.$", "") + ".";
         return switch (receipt.outcome()) {
             case ANSWERED ->
                 subject + " was answered" + (receipt.model() == null ? "" : " by " + receipt.model())

@@ -132,7 +132,8 @@ public record Report(
                     .put("start", step.start().toString())
                     .put("turns", step.turns())
                     .put("known_cost_usd", step.cost())
-                    .put("baseline_cost_usd", step.baseline()).put("unpriced_calls", step.unpricedCalls());
+                    .put("baseline_cost_usd", step.baseline())
+                    .put("unpriced_calls", step.unpricedCalls());
         }
         finding().conclusion().forEach(json.putArray("conclusion")::add);
         return json;

@@ -1,24 +1,25 @@
 package dev.turnout.lab.internal.report;
-import java.util.Locale;
-import java.time.ZoneId;
-import java.util.regex.Pattern;
-import java.time.format.DateTimeParseException;
-import java.time.Instant;
+
 import dev.turnout.routing.ConfigException;
-import java.time.LocalDate;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.util.regex.Matcher;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeParseException;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A time as people type it: a span ago, a date, or a date and a time. */
 public final class TypedTime {
     private static final Pattern AGO = Pattern.compile("(\\d{1,5}) ?([MHDW])");
     private static final Pattern WITH_OFFSET = Pattern.compile("T.*[Z+-]");
 
-private TypedTime() {}
+    private TypedTime() {}
 
-/** A date alone stands for the start of the day that is {@code daysLater} after it. */
+    /** A date alone stands for the start of the day that is {@code daysLater} after it. */
     public static Instant parse(String option, String typed, int daysLater, ZoneId zone, Instant now) {
         String text = typed.strip().toUpperCase(Locale.ROOT);
         Matcher ago = AGO.matcher(text);

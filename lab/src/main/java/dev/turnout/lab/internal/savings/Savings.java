@@ -1,31 +1,32 @@
 package dev.turnout.lab.internal.savings;
-import java.util.concurrent.ExecutorService;
+
+import dev.turnout.engine.internal.config.RouteConfig;
+import dev.turnout.lab.internal.present.Finding;
+import dev.turnout.lab.internal.present.ProgressMeter;
+import dev.turnout.routing.ConfigException;
+import dev.turnout.routing.internal.price.PriceLookup;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.Map;
-import java.nio.file.Files;
-import java.time.ZoneId;
-import dev.turnout.lab.internal.present.Finding;
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
-import java.util.ArrayDeque;
-import java.nio.file.Path;
-import java.io.File;
-import java.util.Set;
-import dev.turnout.routing.ConfigException;
-import java.io.IOException;
-import java.util.Deque;
-import java.util.Comparator;
-import java.io.UncheckedIOException;
-import java.time.Instant;
-import java.util.Iterator;
-import dev.turnout.engine.internal.config.RouteConfig;
-import java.util.concurrent.Executors;
-import java.util.HashSet;
 import tools.jackson.databind.JsonNode;
-import dev.turnout.routing.internal.price.PriceLookup;
-import dev.turnout.lab.internal.present.ProgressMeter;
 
 /** {@code turnout savings} from end to end. It reads transcripts, and writes nothing. */
 public final class Savings {
@@ -33,7 +34,8 @@ public final class Savings {
     private static final int READERS = Math.min(4, Runtime.getRuntime().availableProcessors());
 
     /** {@code routes} are those that {@code init} writes, by client. */
-    public record Order(List<Path> paths, Instant since, ZoneId zone, Map<String, RouteConfig> routes, PriceLookup prices) {}
+    public record Order(
+            List<Path> paths, Instant since, ZoneId zone, Map<String, RouteConfig> routes, PriceLookup prices) {}
 
     public record Result(Finding finding, JsonNode data) {}
 
@@ -50,7 +52,14 @@ public final class Savings {
             for (Iterator<File> next = files.iterator(); next.hasNext() || !reading.isEmpty(); ) {
                 while (next.hasNext() && reading.size() < 4 * READERS) {
                     Path file = next.next().toPath();
-                    reading.add(CompletableFuture.supplyAsync(() -> Transcript.read(file, client -> new Repricing(Objects.requireNonNull(order.routes().get(client)), prices)), readers));
+                    reading.add(CompletableFuture.supplyAsync(
+                            () -> Transcript.read(
+                                    file,
+                                    client -> new Repricing(
+                                            Objects.requireNonNull(
+                                                    order.routes().get(client)),
+                                            prices)),
+                            readers));
                 }
                 Transcript transcript = reading.remove().join();
                 history.add(transcript);
@@ -59,7 +68,7 @@ public final class Savings {
             }
         }
         history.addUnlistedCalls();
-SavingsFinding finding = new SavingsFinding(history, order);
+        SavingsFinding finding = new SavingsFinding(history, order);
         return new Result(finding.finding(), finding.json());
     }
 
@@ -68,13 +77,20 @@ SavingsFinding finding = new SavingsFinding(history, order);
         Set<File> files = new HashSet<>();
         for (Path path : paths) {
             try (Stream<Path> found = Files.walk(path.toRealPath())) {
-                found.filter(file -> Transcript.isNamedLikeOne(file) && Files.isRegularFile(file)).map(Path::toFile).forEach(files::add);
+                found.filter(file -> Transcript.isNamedLikeOne(file) && Files.isRegularFile(file))
+                        .map(Path::toFile)
+                        .forEach(files::add);
             } catch (IOException | UncheckedIOException e) {
-                throw new ConfigException("cannot read " + path + " (" + e + "); name a folder or a file of transcripts", e);
+                throw new ConfigException(
+                        "cannot read " + path + " (" + e + "); name a folder or a file of transcripts", e);
             }
         }
         Map<File, Long> modified = files.stream().collect(Collectors.toMap(file -> file, File::lastModified));
-        return files.stream().sorted(Comparator.comparing((File file) -> file.getName().startsWith("agent-"))
-            .thenComparing(file -> file.getName().startsWith("rollout-") ? file.getName() : "").thenComparing(modified::get).thenComparing(File::getPath)).toList();
+        return files.stream()
+                .sorted(Comparator.comparing((File file) -> file.getName().startsWith("agent-"))
+                        .thenComparing(file -> file.getName().startsWith("rollout-") ? file.getName() : "")
+                        .thenComparing(modified::get)
+                        .thenComparing(File::getPath))
+                .toList();
     }
 }

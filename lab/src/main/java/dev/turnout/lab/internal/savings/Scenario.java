@@ -8,5 +8,7 @@ enum Scenario {
 
     final String phrase;
 
-    Scenario(String phrase) { this.phrase = phrase; }
+    Scenario(String phrase) {
+        this.phrase = phrase;
+    }
 }

@@ -1,23 +1,30 @@
 package dev.turnout.lab.internal.savings;
-import dev.turnout.lab.internal.savings.UnlistedCalls;
-import java.util.Objects;
-import java.math.BigDecimal;
-import java.util.stream.Stream;
-import java.util.EnumMap;
-import java.util.Map;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.turnout.wire.Usage;
-import java.time.ZoneId;
-import java.util.TreeMap;
-import java.nio.ByteBuffer;
 import dev.turnout.wire.internal.Digest;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.EnumMap;
 import java.util.HashMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The calls of many transcripts, each counted once. */
 final class SpendHistory {
-    enum Dimension { MODEL, PROJECT, DAY, AGENT, CLIENT }
+    enum Dimension {
+        MODEL,
+        PROJECT,
+        DAY,
+        AGENT,
+        CLIENT
+    }
 
     final Spend total = new Spend();
     final Map<Scenario, BigDecimal> scenarios = new EnumMap<>(Scenario.class);
@@ -30,21 +37,31 @@ final class SpendHistory {
     private final Map<Long, Long> counted = new HashMap<>();
 
     private final UnlistedCalls unlisted = new UnlistedCalls();
-private final ListPrices prices;
+    private final ListPrices prices;
     private final Instant since;
     private final ZoneId zone;
 
-    SpendHistory(ListPrices prices, Instant since, ZoneId zone) { this.prices = prices; this.since = since; this.zone = zone; }
+    SpendHistory(ListPrices prices, Instant since, ZoneId zone) {
+        this.prices = prices;
+        this.since = since;
+        this.zone = zone;
+    }
 
-    Map<String, Spend> by(Dimension dimension) { return groups.computeIfAbsent(dimension, unused -> new TreeMap<>()); }
+    Map<String, Spend> by(Dimension dimension) {
+        return groups.computeIfAbsent(dimension, unused -> new TreeMap<>());
+    }
 
     void add(Transcript transcript) {
         transcripts += transcript.client().isEmpty() ? 0 : 1;
         damagedLines += transcript.damagedLines();
-transcript.totals().forEach(unlisted::total);
+        transcript.totals().forEach(unlisted::total);
         for (Repricing.Priced priced : transcript.calls()) {
             BilledCall call = priced.call();
-            Long earlier = Stream.concat(call.ids().stream(), Stream.ofNullable(call.inheritedId())).map(id -> counted.get(hash(id))).filter(Objects::nonNull).findFirst().orElse(null);
+            Long earlier = Stream.concat(call.ids().stream(), Stream.ofNullable(call.inheritedId()))
+                    .map(id -> counted.get(hash(id)))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(null);
             call.ids().forEach(id -> counted.merge(hash(id), call.usage().output(), Math::max));
             if (earlier == null) {
                 count(priced, transcript.client(), 1);
@@ -57,14 +74,18 @@ transcript.totals().forEach(unlisted::total);
     }
 
     /** Call it once, after the last transcript. */
-void addUnlistedCalls() {
- for (BilledCall call : unlisted.calls()) { count(new Repricing.Priced(call, prices.cost(call), Map.of()), "claude", 0); }
-}
+    void addUnlistedCalls() {
+        for (BilledCall call : unlisted.calls()) {
+            count(new Repricing.Priced(call, prices.cost(call), Map.of()), "claude", 0);
+        }
+    }
 
-private void count(Repricing.Priced priced, String client, int newCalls) {
+    private void count(Repricing.Priced priced, String client, int newCalls) {
         BilledCall call = priced.call();
-unlisted.listed(call);
-        if (call.time().isBefore(since)) { return; }
+        unlisted.listed(call);
+        if (call.time().isBefore(since)) {
+            return;
+        }
         total.add(call.usage(), priced.cost(), newCalls);
         for (Dimension dimension : Dimension.values()) {
             String name = switch (dimension) {
@@ -78,9 +99,13 @@ unlisted.listed(call);
         }
         BigDecimal cost = priced.cost();
         if (cost != null) {
-            for (Scenario scenario : Scenario.values()) { scenarios.merge(scenario, priced.alternatives().getOrDefault(scenario, cost), BigDecimal::add); }
+            for (Scenario scenario : Scenario.values()) {
+                scenarios.merge(scenario, priced.alternatives().getOrDefault(scenario, cost), BigDecimal::add);
+            }
         }
     }
 
-    private static long hash(String id) { return ByteBuffer.wrap(Digest.sha256().digest(id.getBytes(UTF_8))).getLong(); }
+    private static long hash(String id) {
+        return ByteBuffer.wrap(Digest.sha256().digest(id.getBytes(UTF_8))).getLong();
+    }
 }

@@ -1,11 +1,11 @@
 package dev.turnout.lab.internal.savings;
-import dev.turnout.lab.internal.savings.SessionTotal;
+
+import dev.turnout.wire.Message;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.time.format.DateTimeParseException;
-import java.time.Instant;
 import tools.jackson.databind.JsonNode;
-import dev.turnout.wire.Message;
 
 /** Reads the lines of one transcript of one client, in order. */
 sealed interface TranscriptReader permits ClaudeCodeReader, CodexReader {
@@ -27,8 +27,10 @@ sealed interface TranscriptReader permits ClaudeCodeReader, CodexReader {
 
     default void end() {}
 
-/** The latest running total of each session that has one. */
-default Map<String, SessionTotal> totals() { return Map.of(); }
+    /** The latest running total of each session that has one. */
+    default Map<String, SessionTotal> totals() {
+        return Map.of();
+    }
 
     static Instant timeOf(JsonNode line, Instant otherwise) {
         try {
@@ -38,10 +40,16 @@ default Map<String, SessionTotal> totals() { return Map.of(); }
         }
     }
 
-    static long count(JsonNode usage, String field) { return Math.clamp(usage.path(field).longValue(0), 0, 1L << 40); }
+    static long count(JsonNode usage, String field) {
+        return Math.clamp(usage.path(field).longValue(0), 0, 1L << 40);
+    }
 
     /** Content that is a string, or blocks that have a text. */
     static String textOf(JsonNode content) {
-        return content.isString() ? content.stringValue() : content.valueStream().map(block -> block.path("text").stringValue("")).collect(Collectors.joining("\n"));
+        return content.isString()
+                ? content.stringValue()
+                : content.valueStream()
+                        .map(block -> block.path("text").stringValue(""))
+                        .collect(Collectors.joining("\n"));
     }
 }

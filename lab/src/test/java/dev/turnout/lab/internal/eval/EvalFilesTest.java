@@ -1,10 +1,10 @@
 package dev.turnout.lab.internal.eval;
-import dev.turnout.wire.internal.Json;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.turnout.wire.internal.Json;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -81,7 +81,11 @@ class EvalFilesTest {
             42;On second thoughts, 41     | 42      | false
             ~~                            | 42      | false""")
     void anAnswerIsItsLastLine(String message, String expected, boolean right) {
-        assertThat(Scoring.answers(message.replace(";", "\r\n"), expected.matches("[\\d.-]+|\".*\"") ? Json.MAPPER.readTree(expected) : Json.MAPPER.stringNode(expected.replace(';', '\n'))))
+        assertThat(Scoring.answers(
+                        message.replace(";", "\r\n"),
+                        expected.matches("[\\d.-]+|\".*\"")
+                                ? Json.MAPPER.readTree(expected)
+                                : Json.MAPPER.stringNode(expected.replace(';', '\n'))))
                 .isEqualTo(right);
     }
 

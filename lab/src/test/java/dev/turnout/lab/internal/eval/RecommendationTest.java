@@ -33,11 +33,11 @@ class RecommendationTest {
                 for (Arm arm : Arm.values()) {
                     RunResult.Use use =
                             new RunResult.Use(arm.word(), false, 1, 0, 0, new BigDecimal(costs[runs.size()]));
-                    runs.add(
-                            new RunResult(true, passes.in(arm, task, round) ? 1.0 : 0.0, "it was wrong", List.of(use), null));
+                    runs.add(new RunResult(
+                            true, passes.in(arm, task, round) ? 1.0 : 0.0, "it was wrong", List.of(use), null));
                 }
-                EvalTask named =
-                        new EvalTask("t" + task, "t" + task, Conversation.of(), false, List.of(), null, null, null, "", null);
+                EvalTask named = new EvalTask(
+                        "t" + task, "t" + task, Conversation.of(), false, List.of(), null, null, null, "", null);
                 trios.add(new PairedRuns(named, round, runs.get(0), runs.get(1), runs.get(2)));
             }
         }

@@ -60,7 +60,9 @@ final class ResultSignal {
             add(HARD, "tool error");
         }
         List<PhraseMatcher.Hit<Wording>> hits = FAILURES.find(text);
-boolean succeeded = !flagged && !hits.isEmpty() && switch (action.status()) {
+        boolean succeeded = !flagged
+                && !hits.isEmpty()
+                && switch (action.status()) {
                     case STATED -> exitedWithZero();
                     case FLAGGED ->
                         exitedWithZero()
@@ -82,11 +84,13 @@ boolean succeeded = !flagged && !hits.isEmpty() && switch (action.status()) {
     }
 
     private List<String> statuses() {
- // The expression is slow, and each of its forms has this word.
- return text.contains("code") ? STATUS.matcher(text).results().map(MatchResult::group).toList() : List.of();
-}
+        // The expression is slow, and each of its forms has this word.
+        return text.contains("code")
+                ? STATUS.matcher(text).results().map(MatchResult::group).toList()
+                : List.of();
+    }
 
-private static String ends(String text) {
+    private static String ends(String text) {
         return text.length() <= HEAD_CHARS + TAIL_CHARS
                 ? text
                 : text.substring(0, HEAD_CHARS) + "\n" + text.substring(text.length() - TAIL_CHARS);

@@ -1,5 +1,4 @@
 package dev.turnout.routing.internal.turn;
-import dev.turnout.wire.internal.Texts;
 
 import dev.turnout.routing.Call;
 import dev.turnout.routing.CallException;
@@ -9,6 +8,7 @@ import dev.turnout.routing.Target;
 import dev.turnout.routing.Turn;
 import dev.turnout.routing.internal.session.Session;
 import dev.turnout.wire.Usage;
+import dev.turnout.wire.internal.Texts;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class ReceiptBuilder {
     private static final int LONGEST_REFUSAL = 2000;
 
-private record Entry(PaidCall call, Call.Purpose purpose) {}
+    private record Entry(PaidCall call, Call.Purpose purpose) {}
 
     private record Shadow(Target target, Usage usage) {}
 
@@ -188,7 +188,9 @@ private record Entry(PaidCall call, Call.Purpose purpose) {}
                                 || asked.route().targets().stream().noneMatch(Target::flatRate)
                         ? null
                         : Boolean.valueOf(!target.flatRate()),
-failure != null && result == Receipt.Result.REFUSED ? Texts.middle(failure.getMessage(), LONGEST_REFUSAL) : null);
+                failure != null && result == Receipt.Result.REFUSED
+                        ? Texts.middle(failure.getMessage(), LONGEST_REFUSAL)
+                        : null);
     }
 
     /** The chosen target's answer, its judges, and any answer that it would have discarded. */
