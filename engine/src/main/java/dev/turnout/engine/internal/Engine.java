@@ -57,6 +57,7 @@ public final class Engine {
     private final OpenTurns open = new OpenTurns();
     private final ReloadStatus reloadStatus;
     private volatile RoutesConfig config;
+private volatile boolean keepsRequests;
     private volatile @Nullable Consumer<TurnTranscript> recorder;
 
     /** The generator names receipts and sessions, and is used from many threads. */
@@ -130,9 +131,15 @@ public final class Engine {
     /** Shows a recorder the text of every answered turn but maintenance calls. Each such turn then has a session. */
     public void recordTo(Consumer<TurnTranscript> next) {
         recorder = next;
+keepRequests();
     }
 
-    @Nullable
+    /** Keeps each stream's request to its end, for an observer that reads the conversation. */
+public void keepRequests() { keepsRequests = true; }
+
+boolean keepsRequests() { return keepsRequests; }
+
+@Nullable
     Consumer<TurnTranscript> recorder() {
         return recorder;
     }

@@ -1,4 +1,7 @@
 package dev.turnout.engine.internal;
+import dev.turnout.wire.internal.request.ClientRequest;
+import dev.turnout.engine.internal.http.MemoryBudget;
+import dev.turnout.wire.internal.HeapEstimate;
 
 import dev.turnout.engine.internal.call.AuxiliaryCall;
 import dev.turnout.engine.internal.call.HttpModelCaller;
@@ -79,7 +82,20 @@ final class EngineHost implements TurnHost<HostCall> {
                 : models.start(target, sent, purpose);
     }
 
-    @Override
+    @Override public HostCall startAwaited(Target target, Request sent) {
+ // An agent in this process may be interrupted, which would break the call's use of the store.
+ return asked.kind() == EngineRequest.Kind.BUFFERED && asked.client() != null ? models.startAwaited(target, sent) : start(target, sent, Call.Purpose.ANSWER);
+}
+
+/** A stream may stay open for minutes, and its request is most of its memory. */
+@Override public void requestUnneeded() {
+ if (asked.kind() == EngineRequest.Kind.STREAMED && !engine.keepsRequests() && asked.request().source() instanceof ClientRequest client && !client.stored() && client.previousResponseId() == null) {
+  client.release();
+  try (MemoryBudget.Reservation memory = MemoryBudget.Reservation.retainFor(models.context())) { memory.shrink((long) HeapEstimate.PER_BYTE * client.size()); }
+ }
+}
+
+@Override
     public DecisionCall ask(Target decisionTarget, Question question) {
         return models.ask(decisionTarget, question);
     }

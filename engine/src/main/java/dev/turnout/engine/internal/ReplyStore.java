@@ -1,4 +1,5 @@
 package dev.turnout.engine.internal;
+import java.util.List;
 
 import dev.turnout.engine.internal.http.MemoryBudget;
 import dev.turnout.routing.internal.store.SessionStore;
@@ -89,4 +90,6 @@ final class ReplyStore implements ReplyCache {
     private String historyKey(String responseId) {
         return "response:" + Digest.of(owner, responseId);
     }
+
+@Override public boolean mayHold(List<String> starts) { return starts.stream().anyMatch(start -> store.mayHold(prefix + start)); }
 }

@@ -77,7 +77,10 @@ public final class Gateway implements AutoCloseable {
         return access;
     }
 
-    public Statistics statistics() {
+    /** See {@link Statistics#estimateCacheHits}. */
+public void estimateCacheHits() { engine.keepRequests(); monitoring.statistics().estimateCacheHits(); }
+
+public Statistics statistics() {
         return monitoring.statistics();
     }
 

@@ -107,7 +107,7 @@ class StatisticsTest {
 
     @Test
     void onlyTheModelThatSawAPrefixCouldHaveCachedIt() {
-        gateway.gateway.statistics().estimateCacheHits();
+        gateway.gateway.estimateCacheHits();
 
         gateway.client.ask(OPENAI_CHAT, "direct", false);
         gateway.client.ask(OPENAI_CHAT, "direct", false);

@@ -46,7 +46,10 @@ final class HotStatements extends DefaultStatementBuilder {
         }
     }
 
-    void executeForEach(String sql, List<? extends List<? extends @Nullable Object>> rows) {
+    /** Returns how many rows it changed. */
+int update(String sql, List<? extends @Nullable Object> values) { try { return bound(sql, values).executeUpdate(); } catch (SQLException e) { throw failure(e); } }
+
+void executeForEach(String sql, List<? extends List<? extends @Nullable Object>> rows) {
         try {
             for (List<? extends @Nullable Object> row : rows) {
                 bound(sql, row).addBatch();

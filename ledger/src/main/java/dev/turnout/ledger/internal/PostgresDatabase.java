@@ -1,4 +1,5 @@
 package dev.turnout.ledger.internal;
+import java.util.List;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
@@ -102,7 +103,10 @@ final class PostgresDatabase implements Database {
         }
     }
 
-    private void awaitReturn() {
+    /** The connection commits by itself, which saves the round trips of a transaction. */
+@Override public int execute(String sql, List<? extends @Nullable Object> values) { return read(handle -> HotStatements.of(handle).update(sql, values)); }
+
+private void awaitReturn() {
         pool.getHikariPoolMXBean().softEvictConnections();
         while (!pool.isClosed()) {
             try {

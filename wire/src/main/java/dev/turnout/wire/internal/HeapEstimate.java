@@ -1,4 +1,7 @@
 package dev.turnout.wire.internal;
+import java.nio.ByteOrder;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,6 +20,8 @@ public final class HeapEstimate {
     private static final byte[] ARGUMENTS = "arguments".getBytes(UTF_8);
 
     private static final int NO_MATCH = -1;
+private static final long ONES = 0x0101010101010101L;
+private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     private long total;
     private boolean inString;
@@ -37,11 +42,7 @@ public final class HeapEstimate {
         int at = from;
         while (at < to) {
             if (inString && !escaped && !inArguments && matched == NO_MATCH) {
-                // Nearly all bytes are ordinary text, and pass through this loop alone.
-                while (at < to && json[at] != '"' && json[at] != '\\' && json[at] != '\n') {
-                    at++;
-                }
-            }
+                at = afterText(json, at, to); }
             if (at < to) {
                 read(json[at++]);
             }
@@ -49,7 +50,21 @@ public final class HeapEstimate {
         return this;
     }
 
-    private void read(byte b) {
+    /** Passes over ordinary text, which is nearly all bytes. It stops before the backslashes that precede its end. */
+private static int afterText(byte[] json, int from, int to) {
+ int at = from;
+ while (at + Long.BYTES <= to && !mayEndText((long) WORDS.get(json, at))) { at += Long.BYTES; }
+ while (at < to && json[at] != '"' && json[at] != '\n') { at++; }
+ while (at > from && json[at - 1] == '\\') { at--; }
+ return at;
+}
+
+/** Whether one of eight bytes is a quote or a line feed. */
+private static boolean mayEndText(long word) { return hasZeroByte(word ^ (ONES * '"')) || hasZeroByte(word ^ (ONES * '\n')); }
+
+private static boolean hasZeroByte(long word) { return ((word - ONES) & ~word & (ONES << 7)) != 0; }
+
+private void read(byte b) {
         if ((!inString || inArguments) && (b == ',' || b == '{' || b == '[')) {
             total += PER_VALUE;
         }

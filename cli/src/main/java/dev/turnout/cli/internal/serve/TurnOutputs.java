@@ -45,7 +45,7 @@ final class TurnOutputs implements AutoCloseable {
                             console.println(TerminalText.inert(report.receipt().toJson())));
         }
         if (theoreticalCache) {
-            gateway.statistics().estimateCacheHits();
+            gateway.estimateCacheHits();
         }
         if (log != null) {
             gateway.engine().observe(log);

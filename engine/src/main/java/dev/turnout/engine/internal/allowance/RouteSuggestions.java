@@ -37,7 +37,7 @@ public record RouteSuggestions(
 
     /** The failure, with up to two suggestions if a spent window caused it. */
     public CallException addedTo(CallException failure, Receipt receipt) {
-        if (!failure.code().equals(PlanRefusal.CODE)) {
+        if (!failure.code().equals(PlanRefusal.CODE) || request.released()) {
             return failure;
         }
         Predicate<PricedTarget> open = notBehindTheSamePlan(failure, receipt);

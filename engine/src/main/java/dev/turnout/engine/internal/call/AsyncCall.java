@@ -1,4 +1,5 @@
 package dev.turnout.engine.internal.call;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 import dev.turnout.engine.internal.config.PricedTarget;
 import dev.turnout.engine.internal.http.TransportError;
@@ -23,7 +24,8 @@ abstract class AsyncCall<T> implements PaidCall {
     private final CompletableFuture<T> outcome = new CompletableFuture<>();
     private final CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
     private final List<Receipt.Attempt> attempts = new CopyOnWriteArrayList<>();
-    private @Nullable ReservedAttempt unsettled;
+    private final AtomicBoolean started = new AtomicBoolean();
+private @Nullable ReservedAttempt unsettled;
     private final List<Long> starts = new CopyOnWriteArrayList<>();
     private volatile Runnable interrupt = () -> {};
 
@@ -37,20 +39,23 @@ abstract class AsyncCall<T> implements PaidCall {
     void over() {}
 
     final void start() {
-        Thread.startVirtualThread(() -> {
-            try {
-                outcome.complete(run());
-            } catch (Throwable e) {
-                if (unsettled != null) {
-                    unsettled.forfeit();
-                }
-                outcome.completeExceptionally(e);
-            }
-            over();
-        });
-    }
+ started.set(true);
+ Thread.startVirtualThread(this::work);
+}
+
+/** A call that was never started runs on the thread that first waits for it. */
+final void runIfNotStarted() { if (!started.getAndSet(true)) { work(); } }
+
+private void work() {
+ try { outcome.complete(run()); } catch (Throwable e) {
+  if (unsettled != null) { unsettled.forfeit(); }
+  outcome.completeExceptionally(e);
+ }
+ over();
+}
 
     final T result() throws CallException {
+runIfNotStarted();
         try {
             return outcome.join();
         } catch (CompletionException e) {
@@ -76,7 +81,8 @@ abstract class AsyncCall<T> implements PaidCall {
 
     @Override
     public final List<Receipt.Attempt> attempts() {
-        outcome.handle((value, failure) -> true).join();
+        runIfNotStarted();
+outcome.handle((value, failure) -> true).join();
         return attempts;
     }
 

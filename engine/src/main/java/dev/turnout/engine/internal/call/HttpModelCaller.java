@@ -65,7 +65,12 @@ public record HttpModelCaller(
         return call;
     }
 
-    public TurnHost.DecisionCall ask(Target target, Question question) {
+    /** An answer that nobody sees before its end needs no thread but that of the turn, which waits for it at once. */
+public ProviderCall startAwaited(Target target, Request request) {
+ return live ? start(target, request, Call.Purpose.ANSWER) : new ProviderCall((ModelTarget) target, request, Call.Purpose.ANSWER, this);
+}
+
+public TurnHost.DecisionCall ask(Target target, Question question) {
         DecisionModelCall call = new DecisionModelCall((DecisionTarget) target, question, this);
         call.start();
         return call;
@@ -94,7 +99,7 @@ public record HttpModelCaller(
         Platform.Call call = provider.platform()
                 .prepare(
                         new Platform.Call(
-                                provider.endpoint(operation, target.model()),
+                                target.endpoint(operation),
                                 ProxyHeaders.upstream(provider, key, client),
                                 body),
                         operation,

@@ -1,4 +1,6 @@
 package dev.turnout.engine.internal.config;
+import java.util.concurrent.ConcurrentHashMap;
+import java.net.URI;
 
 import dev.turnout.routing.Settings;
 import dev.turnout.routing.internal.config.Suggestions;
@@ -22,6 +24,7 @@ public final class ModelTarget extends PricedTarget {
     private final ModelTraits traits;
     private final String issuer;
     private final ModelFacts facts;
+private final Map<Protocol.Operation, URI> endpoints = new ConcurrentHashMap<>();
     private volatile @Nullable Integer discoveredWindow;
 
     /** How its requests are changed. */
@@ -85,7 +88,9 @@ public final class ModelTarget extends PricedTarget {
         return client;
     }
 
-    public ModelFacts facts() {
+    public URI endpoint(Protocol.Operation operation) { return endpoints.computeIfAbsent(operation, unused -> client.endpoint(operation, model())); }
+
+public ModelFacts facts() {
         return facts;
     }
 

@@ -235,7 +235,8 @@ public final class MemoryBudget {
             budget.change(() -> budget.resize(this, bytes));
         }
 
-        void shrink(long bytes) {
+        /** Gives back a part. */
+public void shrink(long bytes) {
             budget.change(() -> budget.resize(this, -Math.min(bytes, held)));
         }
 

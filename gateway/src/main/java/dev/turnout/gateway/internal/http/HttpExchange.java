@@ -1,4 +1,5 @@
 package dev.turnout.gateway.internal.http;
+import dev.turnout.engine.internal.http.Buffers;
 
 import dev.turnout.engine.internal.http.MemoryBudget;
 import dev.turnout.wire.Format;
@@ -6,7 +7,6 @@ import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.reply.ReplyWriter;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.net.HostAndPort;
@@ -127,7 +127,7 @@ public final class HttpExchange {
     /** Ends the response. Call this on the event loop. */
     public void end(byte[] last) {
         Future<Void> written =
-                request.response().end(Buffer.buffer(last)).onComplete(unused -> responded.complete(true));
+                request.response().end(Buffers.wrap(last)).onComplete(unused -> responded.complete(true));
         if (!written.isComplete()) {
             whenResponded(hangUpIfStalled());
         }

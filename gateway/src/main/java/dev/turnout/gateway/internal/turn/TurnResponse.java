@@ -1,4 +1,5 @@
 package dev.turnout.gateway.internal.turn;
+import dev.turnout.engine.internal.http.Buffers;
 
 import dev.turnout.engine.internal.call.LiveReply;
 import dev.turnout.gateway.internal.http.Caller;
@@ -8,7 +9,6 @@ import dev.turnout.routing.Receipt;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.error.ClientError;
 import dev.turnout.wire.internal.reply.ReplyWriter;
-import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerResponse;
 import java.util.Map;
 import java.util.Objects;
@@ -125,7 +125,7 @@ final class TurnResponse {
             return;
         }
         lastWrite = System.nanoTime();
-        response.write(Buffer.buffer(bytes));
+        response.write(Buffers.wrap(bytes));
         if (streaming != null && response.writeQueueFull()) {
             streaming.pause();
         }

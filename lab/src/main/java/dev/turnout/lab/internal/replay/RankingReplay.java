@@ -55,7 +55,7 @@ public final class RankingReplay {
                             .map(task -> task.get(at))
                             .map(run -> new RunTable.Run(
                                     run.score(),
-                                    run.cost().usd().doubleValue(),
+                                    Objects.requireNonNull(run.cost().usd()).doubleValue(),
                                     simulated
                                             ? Double.valueOf(run.score()
                                                             * (1 - Objects.requireNonNullElse(order.falseReject(), 0.0))

@@ -93,7 +93,7 @@ record Transcript(
                 for (String name = parser.nextName(); name != null; name = parser.nextName()) {
                     parser.nextToken();
                     if (READ.contains(name)) {
-                        line.set(name, VALUES.<JsonNode>readTree(parser));
+                        line.set(name, VALUES.readTree(parser));
                     } else {
                         parser.skipChildren();
                     }

@@ -31,7 +31,8 @@ public final class Session {
     private final SessionStore store;
     private final SessionResolver resolver;
     private @Nullable HistoryDigest history;
-    private volatile @Nullable Found found;
+    private volatile @Nullable Boolean hasTools;
+private volatile @Nullable Found found;
     private volatile @Nullable SessionLease lease;
     private final Consumer<String> changes;
 
@@ -202,9 +203,17 @@ public final class Session {
         }
     }
 
-    private boolean hasTools() {
-        return !subject.request().conversation().tools().isEmpty();
-    }
+    /** Notes what {@link #answered} will need of the request. An inferred session needs all of it. */
+public boolean canEndWithoutRequest() {
+ Found known = found;
+ if (known != null) { hasTools(); }
+ return known == null || known.inferred() == null;
+}
+
+private boolean hasTools() {
+ if (hasTools == null) { hasTools = !subject.request().conversation().tools().isEmpty(); }
+ return hasTools;
+}
 
     private synchronized HistoryDigest history() {
         if (history == null) {

@@ -1,43 +1,42 @@
 package dev.turnout.routing.internal.session;
-
-import dev.turnout.routing.internal.store.SessionStore;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import java.util.function.UnaryOperator;
+import dev.turnout.routing.internal.store.SessionStore;
+import java.util.Objects;
 
 /** A {@link SessionState} in the store, with the copy that this turn saw last. */
 final class StoredState {
-    private final SessionStore store;
-    private final String key;
-    private volatile @Nullable SessionState seen;
+ private record Copy(@Nullable String text, SessionState state) {}
 
-    StoredState(SessionStore store, String key) {
-        this.store = store;
-        this.key = key;
-    }
+ private final SessionStore store;
+ private final String key;
+ private volatile @Nullable Copy seen;
 
-    SessionState read() {
-        SessionState memory = seen;
-        return memory == null ? reread() : memory;
-    }
+ StoredState(SessionStore store, String key) { this.store = store; this.key = key; }
 
-    SessionState reread() {
-        return saw(store.get(key));
-    }
+ SessionState read() { Copy copy = seen; return copy == null ? reread() : copy.state(); }
 
-    SessionState update(UnaryOperator<SessionState> change) {
-        return saw(store.update(key, Session.IDLE_LIFETIME, stored -> {
-            SessionState changed = change.apply(SessionState.read(stored));
-            return changed.equals(SessionState.EMPTY) ? null : changed.write();
-        }));
-    }
+ SessionState reread() { return saw(store.get(key)); }
 
-    void remove() {
-        store.removeByPrefix(key);
-    }
+ SessionState update(UnaryOperator<SessionState> change) {
+  Copy last = seen;
+  return saw(store.update(key, last == null ? null : last.text(), Session.IDLE_LIFETIME, stored -> {
+   SessionState changed = change.apply(parse(stored, last));
+   String text = changed.equals(SessionState.EMPTY) ? null : changed.write();
+   seen = new Copy(text, changed);
+   return text;
+  }));
+ }
 
-    private SessionState saw(@Nullable String stored) {
-        SessionState memory = SessionState.read(stored);
-        seen = memory;
-        return memory;
-    }
+ void remove() { store.removeByPrefix(key); }
+
+ private SessionState saw(@Nullable String stored) {
+  SessionState state = parse(stored, seen);
+  seen = new Copy(stored, state);
+  return state;
+ }
+
+ private static SessionState parse(@Nullable String stored, @Nullable Copy known) {
+  return known != null && Objects.equals(known.text(), stored) ? known.state() : SessionState.read(stored);
+ }
 }

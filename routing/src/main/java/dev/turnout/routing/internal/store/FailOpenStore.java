@@ -45,7 +45,10 @@ public final class FailOpenStore implements SessionStore {
         }
     }
 
-    @Override
+    @Override public @Nullable String update(String key, @Nullable String likely, Duration lifetime, Function<@Nullable String, @Nullable String> change) {
+try { return store.update(key, likely, lifetime, change); } catch (StoreException e) { return standIn().update(key, lifetime, change); } }
+
+@Override
     public int removeByPrefix(String prefix) {
         try {
             return store.removeByPrefix(prefix);
@@ -59,4 +62,6 @@ public final class FailOpenStore implements SessionStore {
         store = new MemoryStore(InstantSource.system());
         return store;
     }
+
+@Override public boolean mayHold(String prefix) { try { return store.mayHold(prefix); } catch (StoreException e) { return standIn().mayHold(prefix); } }
 }

@@ -31,6 +31,12 @@ public interface SessionStore {
     @Nullable
     String update(String key, Duration lifetime, Function<@Nullable String, @Nullable String> change);
 
-    /** Removes the entries whose keys start with this, and says how many live ones there were. */
+    /** The same, given the value that the caller saw last, which may save reading it. */
+default @Nullable String update(String key, @Nullable String likely, Duration lifetime, Function<@Nullable String, @Nullable String> change) { return update(key, lifetime, change); }
+
+/** False only if no key starts with this. */
+default boolean mayHold(String prefix) { return true; }
+
+/** Removes the entries whose keys start with this, and says how many live ones there were. */
     int removeByPrefix(String prefix);
 }

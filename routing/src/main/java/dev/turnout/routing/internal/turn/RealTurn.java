@@ -66,8 +66,8 @@ public final class RealTurn<X extends HostCall> implements Turn {
                 case Outcome.Send send -> {
                     discardAnswersBut(null);
                     Request edited = request().with(send.edits());
-                    yield serve(
-                            call(send.candidates().getFirst(), edited, Call.Purpose.ANSWER), send.candidates(), edited);
+                    X call = entered(host.startAwaited(send.candidates().getFirst(), edited), Call.Purpose.ANSWER);
+yield serve(call, send.candidates(), edited);
                 }
                 case Outcome.Serve serve -> serve(startedHere(serve.call()), serve.alternatives(), request());
                 case Outcome.Say say -> say(say.reply(), say.decision().selectedModel());
@@ -125,6 +125,7 @@ public final class RealTurn<X extends HostCall> implements Turn {
         discardAnswersBut(first);
         X answer = firstToAnswer(first, asked.fallbacks(suggested), request);
         receipt.serve(answer);
+if (laterWork.isEmpty() && answers.stream().allMatch(call -> call.equals(answer) || call.ended()) && session.canEndWithoutRequest()) { host.requestUnneeded(); }
         return answered(host.deliver(answer), answer);
     }
 
@@ -346,9 +347,9 @@ public final class RealTurn<X extends HostCall> implements Turn {
                 && request.edits().isEmpty()) {
             return running;
         }
-        X call = host.start(target, request, purpose);
-        receipt.enter(call, purpose);
-        if (answer) {
+        return entered(host.start(target, request, purpose), purpose); }
+
+private X entered(X call, Call.Purpose purpose) { receipt.enter(call, purpose); if (purpose == Call.Purpose.ANSWER) {
             answers.add(call);
         }
         return call;

@@ -19,7 +19,10 @@ public interface TurnHost<X extends HostCall> {
     /** Starts a call and returns at once. A failure shows when its result is awaited. */
     X start(Target target, Request request, Call.Purpose purpose);
 
-    /** The same for a decision model. */
+    /** The same for an answer that the turn is about to wait for, and so need not begin before that. */
+default X startAwaited(Target target, Request request) { return start(target, request, Call.Purpose.ANSWER); }
+
+/** The same for a decision model. */
     default DecisionCall ask(Target decisionTarget, Question question) {
         throw new IllegalArgumentException("this route has no decision targets");
     }
@@ -32,7 +35,10 @@ public interface TurnHost<X extends HostCall> {
     /** Hears that the router has decided, so that any further call for an answer is the turn's own. */
     default void decided() {}
 
-    /** Passes on an answer whose output has begun, and waits for its end. */
+    /** Hears that an answer's output has begun, and that the turn will not read its request again. */
+default void requestUnneeded() {}
+
+/** Passes on an answer whose output has begun, and waits for its end. */
     default Reply deliver(X answer) throws CallException {
         return answer.await();
     }

@@ -20,7 +20,7 @@ import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
 
 /**
- * Where the values of a JSON document lie, down to the depth of a content block's fields. One pass validates the
+ * Where the values of a JSON document lie, down to the depth of a tool call's arguments. One pass validates the
  * bytes and decodes no string. Immutable once scanned, so attempts on several threads share it.
  */
 public final class JsonIndex {
@@ -40,7 +40,7 @@ public final class JsonIndex {
             .build();
 
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
-    private static final int DEPTH = 5;
+    private static final int DEPTH = 6;
 
     // The columns of a value's row: where the blanks and key before it begin, its own bytes, and its next sibling.
     private static final int LEAD = 0;
@@ -170,7 +170,7 @@ public final class JsonIndex {
         if (after == row + 1 && blanksBefore(end(row) - 1) != start(row) + 1) {
             return of(bytes, start(row), end(row)).children(0);
         }
-        List<Node> children = new ArrayList<>();
+        List<Node> children = new ArrayList<>(4);
         for (int child = row + 1; child < after; child = rows[child * WIDTH + NEXT]) {
             children.add(new Node(this, child));
         }

@@ -1,4 +1,5 @@
 package dev.turnout.wire.internal.json;
+import java.util.HexFormat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,36 +11,55 @@ import java.util.List;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.ObjectReadContext;
-import tools.jackson.core.io.JsonStringEncoder;
+import tools.jackson.core.io.CharTypes;
 
 /** Between Java text and the bytes that spell it in JSON. Every input here has been validated by a scan. */
 final class JsonStrings {
     /** Long strings are converted in slices, since each step of a conversion copies all that it is given. */
     private static final int SLICE = 64 * 1024;
 
-    private JsonStrings() {}
+    /** For each ASCII character: 0 if it stands for itself, the letter of its escape, or below 0 if it has none. */
+private static final int[] ESCAPES = CharTypes.get7BitOutputEscapes('"', false);
+
+private JsonStrings() {}
 
     /** Half a surrogate pair, which providers refuse, becomes {@code ?}. */
     static byte[] quote(String text) {
-        List<byte[]> slices = new ArrayList<>();
+        if (text.length() <= SLICE) { return escape(text.getBytes(UTF_8)); }
+List<byte[]> slices = new ArrayList<>();
         int length = 2;
         for (int from = 0; from < text.length(); ) {
             int to = Math.min(text.length(), from + SLICE);
             if (to < text.length() && Character.isHighSurrogate(text.charAt(to - 1))) {
                 to--;
             }
-            StringBuilder escaped = new StringBuilder(to - from + 16);
-            JsonStringEncoder.getInstance().quoteAsString(text.substring(from, to), escaped);
-            slices.add(escaped.toString().getBytes(UTF_8));
-            length += slices.getLast().length;
+            slices.add(escape(text.substring(from, to).getBytes(UTF_8)));
+length += slices.getLast().length - 2;
             from = to;
         }
         ByteBuffer quoted = ByteBuffer.allocate(length).put((byte) '"');
-        slices.forEach(quoted::put);
+        slices.forEach(slice -> quoted.put(slice, 1, slice.length - 2));
         return quoted.put((byte) '"').array();
     }
 
-    static String unquote(byte[] bytes, int start, int end) {
+    /** UTF-8 text as a JSON string. Jackson's encoder works on characters, which takes several times as long. */
+private static byte[] escape(byte[] text) {
+ int length = 2;
+ for (byte b : text) { length += b < 0 || ESCAPES[b] == 0 ? 1 : ESCAPES[b] > 0 ? 2 : 6; }
+ byte[] quoted = new byte[length];
+ int at = 1;
+ for (byte b : text) {
+  int escape = b < 0 ? 0 : ESCAPES[b];
+  if (escape == 0) { quoted[at++] = b; }
+  else if (escape > 0) { quoted[at++] = '\\'; quoted[at++] = (byte) escape; }
+  else { System.arraycopy(("\\u00" + HexFormat.of().withUpperCase().toHexDigits(b)).getBytes(UTF_8), 0, quoted, at, 6); at += 6; }
+ }
+ quoted[0] = '"';
+ quoted[at] = '"';
+ return quoted;
+}
+
+static String unquote(byte[] bytes, int start, int end) {
         if (end - start <= SLICE) {
             return unquoteSlice(bytes, start, end, start);
         }

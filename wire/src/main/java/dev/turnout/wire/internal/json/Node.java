@@ -114,7 +114,8 @@ public final class Node extends Span {
     }
 
     public String text(String field) {
-        return get(field).text();
+        Node found = find(field);
+return found == null ? "" : found.text();
     }
 
     public @Nullable String textOrNull(String field) {
@@ -152,8 +153,11 @@ public final class Node extends Span {
             return null;
         }
         List<Node> members = children();
+int hash = field.hashCode();
         for (int i = members.size() - 1; i >= 0; i--) {
-            if (field.equals(members.get(i).key)) {
+            // A string keeps its hash, and most keys that are compared differ.
+String candidate = Objects.requireNonNull(members.get(i).key);
+if (candidate.hashCode() == hash && candidate.equals(field)) {
                 return members.get(i);
             }
         }
@@ -181,9 +185,7 @@ public final class Node extends Span {
 
     /** Sets a field of this object, in its place if it has one. */
     public Node put(String field, Node value) {
-        Node old = get(field);
-        Node member = adopt(value, field);
-        if (old.removed) {
+        Node old = find(field); Node member = adopt(value, field); if (old == null) {
             children().add(member);
             return this;
         }
@@ -301,7 +303,7 @@ public final class Node extends Span {
     private List<Node> children() {
         if (children == null) {
             children = index == null ? new ArrayList<>() : index.children(row);
-            children.forEach(child -> child.parent = this);
+            for (int i = 0; i < children.size(); i++) { children.get(i).parent = this; }
         }
         if (unsettled) {
             List<Node> settled = new ArrayList<>(children.size() + 1);

@@ -13,7 +13,9 @@ final class EventStreamParser {
     private static final byte[] DATA = "data".getBytes(UTF_8);
     private static final byte[] EVENT = "event".getBytes(UTF_8);
 
-    private final Listener listener;
+    private static final byte[] LINE_FEED = {'\n'};
+
+private final Listener listener;
     private final ByteSink line = new ByteSink();
     private final ByteSink data = new ByteSink();
     private String name = "";
@@ -34,7 +36,8 @@ final class EventStreamParser {
         int start = 0;
         for (int i = 0; i < bytes.length; i++) {
             byte b = bytes[i];
-            if (b == '\n' && afterCarriageReturn) {
+            if (b > '\r' && !afterCarriageReturn) { continue; }
+if (b == '\n' && afterCarriageReturn) {
                 start = i + 1;
             } else if (b == '\n' || b == '\r') {
                 extend(bytes, start, i);
@@ -78,7 +81,7 @@ final class EventStreamParser {
         int value = valueStart(text, start, DATA);
         if (value >= 0) {
             data.write(text, value, text.length - value);
-            data.write('\n');
+            data.writeBytes(LINE_FEED);
             return true;
         }
         value = valueStart(text, start, EVENT);

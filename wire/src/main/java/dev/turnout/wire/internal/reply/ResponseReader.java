@@ -36,6 +36,7 @@ final class ResponseReader {
     private final @Nullable EventStreamParser parser;
     private final ByteSink body = new ByteSink();
     private final BooleanSupplier ended;
+private final @Nullable TextForwarder forwarder;
     private final HeapEstimate bodyEstimate = new HeapEstimate();
     private long largeEventsHeapBytes;
     private long allEventsHeapBytes;
@@ -47,7 +48,8 @@ final class ResponseReader {
             boolean streams,
             ReplyCodec.Decoder decoder,
             Consumer<JsonNode> onError,
-            BooleanSupplier ended) {
+            BooleanSupplier ended, @Nullable TextForwarder forwarder) {
+this.forwarder = forwarder;
         this.protocol = protocol;
         this.decoder = decoder;
         this.onError = onError;
@@ -114,7 +116,8 @@ final class ResponseReader {
         long heapBytes = Objects.requireNonNull(parser).eventHeapBytes();
         allEventsHeapBytes += heapBytes;
         largeEventsHeapBytes += heapBytes < SMALL_EVENT_HEAP_BYTES ? 0 : heapBytes;
-        JsonNode event = Json.parse(data);
+        if (forwarder != null && forwarder.forward(name, data)) { return true; }
+JsonNode event = Json.parse(data);
         if (name.equals("error") && (event != null || !closed)) {
             onError.accept(event != null ? event : Json.object().put("message", new String(data, UTF_8)));
         } else if (event instanceof ObjectNode object) {
@@ -122,7 +125,7 @@ final class ResponseReader {
                 object.put("type", name);
             }
             tidy(object);
-            decoder.read(object);
+if (forwarder == null) { decoder.read(object); } else { forwarder.decode(name, data, object, decoder::read); }
         } else if (!closed && !HEARTBEATS.contains(name) && (event == null || !event.isMissingNode())) {
             throw new WireException("a stream event is not a JSON object, or is nested too deeply");
         }

@@ -1,4 +1,5 @@
 package dev.turnout.wire.internal.request;
+import java.util.Objects;
 
 import dev.turnout.wire.Conversation;
 import dev.turnout.wire.Format;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** A client's request, kept as its bytes. Parsing scans them once; the rest is decoded on demand. Thread-safe. */
 public final class ClientRequest implements Request.Source {
     private final ClientProtocol protocol;
-    private final JsonIndex index;
+    private volatile @Nullable JsonIndex index;
     private final int size;
     private final String model;
     private final boolean stream;
@@ -35,11 +36,11 @@ public final class ClientRequest implements Request.Source {
 
     private ClientRequest(Format format, byte[] body, Continuation.@Nullable Resumed resumed) {
         this.protocol = Protocols.ofClient(format);
-        this.index = JsonIndex.of(body);
+        JsonIndex scanned = JsonIndex.of(body);
+this.index = scanned;
         this.size = body.length;
         this.resumed = resumed;
-        Node root = index.root();
-        checkKeys(root);
+        Node root = scanned.root(); checkKeys(root);
         this.model = Expect.name(root.get("model"));
         this.stream = Expect.flag(root.get("stream"));
         RequestDecoder decoder = protocol.requestDecoder(root);
@@ -148,7 +149,7 @@ public final class ClientRequest implements Request.Source {
     DecodedRequest decoded() {
         DecodedRequest decoded = prompt;
         if (decoded == null) {
-            synchronized (index) {
+            synchronized (this) {
                 decoded = prompt;
                 if (decoded == null) {
                     decoded = protocol.requestDecoder(root()).decode();
@@ -161,14 +162,20 @@ public final class ClientRequest implements Request.Source {
 
     /** A view of the body for one reader to edit. */
     Node root() {
-        return index.root();
-    }
+        return index().root(); }
+
+/** Lets go of the body. Only what was read when it was parsed can be asked for afterwards. */
+public void release() { index = null; prompt = null; }
+
+public boolean released() { return index == null; }
+
+private JsonIndex index() { return Objects.requireNonNull(index, "the request was released"); }
 
     Continuation.@Nullable Resumed resumed() {
         return resumed;
     }
 
     ClientRequest resume(byte[] whole, String issuer) {
-        return new ClientRequest(format(), whole, new Continuation.Resumed(index, issuer));
+        return new ClientRequest(format(), whole, new Continuation.Resumed(index(), issuer));
     }
 }

@@ -29,7 +29,10 @@ public final class ReasoningCache {
     /** Stands in the place of an issuer or of stored reasoning. */
     static final String REJECTED = "rejected";
 
-    private ReasoningCache() {}
+    /** How the keys of answers begin. */
+static final List<String> ANSWER_KEYS = List.of("step:", "text:");
+
+private ReasoningCache() {}
 
     /** The entries to store after a provider has rejected a request's signatures, so that they are never sent again. */
     public static Map<String, String> rejected(UpstreamRequest.Reasoning sent) {

@@ -1,4 +1,5 @@
 package dev.turnout.wire.internal.request;
+import java.util.List;
 
 import java.util.Collection;
 import java.util.Map;
@@ -9,6 +10,9 @@ public interface ReplyCache {
     /** The entries that are still held, by key. */
     Map<String, String> recall(Collection<String> keys);
 
-    /** Keeps entries for later turns, if this memory keeps anything. */
+    /** False only if no key that is held starts with one of these, so that such keys need not be worked out. */
+default boolean mayHold(List<String> prefixes) { return true; }
+
+/** Keeps entries for later turns, if this memory keeps anything. */
     default void remember(Map<String, String> entries) {}
 }

@@ -1,4 +1,7 @@
 package dev.turnout.wire.internal.reply;
+import dev.turnout.wire.internal.HeapEstimate;
+import java.util.Random;
+import java.nio.charset.StandardCharsets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -25,7 +28,7 @@ import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /**
- * A Jazzer target for the event-stream parser, the three decoders and error parsing. The first byte picks the
+ * A Jazzer target for the event-stream parser, the decoders, the forwarding of bytes and error parsing. The first byte picks the
  * provider's format and whether it streams, the second the client and how the bytes are split.
  */
 public final class ReplyFuzzer {
@@ -36,7 +39,9 @@ public final class ReplyFuzzer {
     private static final List<Format> FORMATS =
             List.of(Format.OPENAI_CHAT, Format.OPENAI_RESPONSES, Format.ANTHROPIC_MESSAGES);
 
-    private ReplyFuzzer() {}
+    private static final Format GEMINI = new Format("gemini");
+
+private ReplyFuzzer() {}
 
     /** Writes a first corpus into the folder given: one reply for each provider and client, and an error. */
     public static void main(String[] args) throws IOException {
@@ -44,7 +49,13 @@ public final class ReplyFuzzer {
         List<Part> parts =
                 List.of(new Part.Reasoning("Hm", null), new Part.Text("Hi"), new Part.ToolCall("a", "patch", "{}"));
         Reply reply = new Reply(new Message(Role.ASSISTANT, parts), StopReason.TOOL_CALLS, Usage.of(9, 2));
-        for (int provider = 0; provider < 7; provider++) {
+        for (int seed = 0; seed < 12; seed++) {
+ Upstream text = ForwardingTest.stream(new Random(seed));
+ Files.write(corpus.resolve("text-" + seed), ((char) FORMATS.indexOf(text.format()) + "" + (char) (seed % 3) + text.text()).getBytes(UTF_8));
+}
+String gemini = "data: {'candidates':[{'content':{'parts':[{'text':'a','thought':true},{'functionCall':{'name':'f','args':{}},'thoughtSignature':'s'}]},'finishReason':'STOP'}],'usageMetadata':{'promptTokenCount':1}}\n\n";
+Files.write(corpus.resolve("gemini"), ((char) 210 + "\0" + Upstream.json(gemini)).getBytes(StandardCharsets.ISO_8859_1));
+for (int provider = 0; provider < 7; provider++) {
             ReplyShape shape = new ReplyShape(FORMATS.get(provider % 3), provider < 3, true, Map.of());
             byte[] bytes = provider == 6
                     ? ReplyWriter.errorBody(shape.format(), Trip.BROKEN, null)
@@ -66,15 +77,24 @@ public final class ReplyFuzzer {
         int provider = Byte.toUnsignedInt(input[0]);
         int choice = Byte.toUnsignedInt(input[1]);
         byte[] bytes = Arrays.copyOfRange(input, 2, input.length);
-        if (provider % 7 == 6) {
-            checkError(400 + choice % 200, bytes);
+        checkEstimate(bytes, 1 + choice / 12);
+if (provider % 7 == 6) { checkError(400 + choice % 200, bytes);
         } else {
             ReplyShape client = new ReplyShape(FORMATS.get(choice % 3), choice % 6 < 3, choice % 12 < 6, TOOLS);
-            checkRelay(FORMATS.get(provider % 7 % 3), provider % 7 < 3, bytes, client, 1 + choice / 12 * 5);
+            checkRelay(provider >= 210 ? GEMINI : FORMATS.get(provider % 7 % 3), provider % 7 < 3, bytes, client, 1 + choice / 12 * 5);
         }
     }
 
-    private static void checkError(int status, byte[] body) {
+    /** All that a receipt is made from. */
+private static List<Object> account(Relay relay) { return Arrays.asList(relay.ending(), relay.usage(), relay.billing(), relay.changes(), relay.outputTokensAtMost()); }
+
+private static void checkEstimate(byte[] bytes, int readSize) {
+ HeapEstimate split = new HeapEstimate();
+ for (int at = 0; at < bytes.length; at += readSize) { split.add(bytes, at, Math.min(bytes.length, at + readSize)); }
+ assertThat(split.bytes()).isEqualTo(new HeapEstimate().add(bytes, 0, bytes.length).bytes());
+}
+
+private static void checkError(int status, byte[] body) {
         ProviderError error = ProviderError.parse(status, body);
         assertThat(error.message()).hasSizeLessThanOrEqualTo(ProviderError.MAX_MESSAGE_CHARS);
         for (Format format : Formats.ALL) {
@@ -89,7 +109,12 @@ public final class ReplyFuzzer {
         Trip split = Trip.of(Relay.of(format, streams, client, Trip.STAMP), bytes, client, () -> readSize);
         assertThat(split.text()).isEqualTo(whole.text());
         assertThat(split.relay().ending()).isNotNull().isEqualTo(whole.relay().ending());
-        if (!format.equals(client.format())) {
+        if (streams) {
+ Trip decoded = Trip.of(Relay.decoding(format, client, Trip.STAMP), bytes, client, () -> readSize);
+ assertThat(whole.text()).isEqualTo(decoded.text());
+ assertThat(account(whole.relay())).isEqualTo(account(decoded.relay()));
+}
+if (!format.equals(client.format())) {
             whole.seen();
             return;
         }

@@ -1,4 +1,5 @@
 package dev.turnout.wire.internal.protocol.chat;
+import tools.jackson.core.JsonPointer;
 
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.internal.Json;
@@ -19,6 +20,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Reads Chat chunks. The reply is the first choice; further choices are only forwarded. */
 final class ChatReplyDecoder implements ReplyCodec.Decoder {
     private static final int MAX_CHOICES = 128;
+static final JsonPointer TEXT = JsonPointer.compile("/choices/0/delta/content");
 
     private final ReplySink out;
     private final boolean wantsUsage;
@@ -70,7 +72,9 @@ final class ChatReplyDecoder implements ReplyCodec.Decoder {
         }
     }
 
-    private JsonNode meter(ObjectNode chunk, List<ObjectNode> choices) {
+    @Override public JsonPointer textOfDelta() { return TEXT; }
+
+private JsonNode meter(ObjectNode chunk, List<ObjectNode> choices) {
         JsonNode usage = chunk.path("usage");
         if (!usage.isObject()) {
             // Where Groq and Moonshot put it.

@@ -1,4 +1,5 @@
 package dev.turnout.wire.internal.protocol.chat;
+import tools.jackson.core.JsonPointer;
 
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.Usage;
@@ -115,4 +116,6 @@ final class ChatReplyEncoder implements ReplyCodec.Encoder {
     public List<ObjectNode> closing() {
         return closing;
     }
+
+@Override public JsonPointer textOfDelta() { return ChatReplyDecoder.TEXT; }
 }

@@ -71,9 +71,8 @@ final class ChatRequestBody extends OpenAiRequestBody {
                 .anyMatch(tool -> !Set.of("", "function", "custom").contains(tool.type()))) {
             unmetered.add("provider_tool");
         }
-        boolean audio = history().elements().stream()
-                .flatMap(message -> message.get("content").elements().stream())
-                .anyMatch(part -> part.type().equals("input_audio"));
+        boolean audio = false;
+for (Node message : history().elements()) { for (Node part : message.get("content").elements()) { audio |= part.type().equals("input_audio"); } }
         return super.billing().with(audio, unmetered);
     }
 

@@ -32,9 +32,9 @@ record ChatStep(Node message, Recipient target) implements AssistantStep {
 
     @Override
     public List<ToolCallRef> calls() {
-        return message.get("tool_calls").elements().stream()
-                .map(call -> new ToolCallRef(call, "id", true))
-                .toList();
+        List<ToolCallRef> calls = new ArrayList<>(1);
+message.get("tool_calls").elements().forEach(call -> calls.add(new ToolCallRef(call, "id", true)));
+return calls;
     }
 
     @Override
@@ -96,7 +96,8 @@ record ChatStep(Node message, Recipient target) implements AssistantStep {
     }
 
     boolean dropReasoningParts() {
-        List<Node> parts = message.get("content").elements().stream()
+        if (!message.get("content").isArray()) { return false; }
+List<Node> parts = message.get("content").elements().stream()
                 .filter(part -> part.type().equals("thinking"))
                 .toList();
         parts.forEach(Node::remove);

@@ -1,4 +1,5 @@
 package dev.turnout.wire.internal.protocol.messages;
+import tools.jackson.core.JsonPointer;
 
 import dev.turnout.wire.Format;
 import dev.turnout.wire.Part;
@@ -20,6 +21,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Reads Messages events. */
 final class MessagesReplyDecoder implements ReplyCodec.Decoder {
     private static final int NONE = -1;
+static final JsonPointer TEXT = JsonPointer.compile("/delta/text");
     private static final Map<String, StopReason> STOP_REASONS = Map.of(
             "end_turn",
             StopReason.END_TURN,
@@ -91,7 +93,9 @@ final class MessagesReplyDecoder implements ReplyCodec.Decoder {
         }
     }
 
-    private void begin(ObjectNode event) {
+    @Override public JsonPointer textOfDelta() { return TEXT; }
+
+private void begin(ObjectNode event) {
         if (started > 0) {
             throw new WireException("a second message started inside the reply");
         }

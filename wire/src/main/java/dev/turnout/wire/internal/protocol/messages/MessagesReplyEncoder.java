@@ -1,4 +1,5 @@
 package dev.turnout.wire.internal.protocol.messages;
+import tools.jackson.core.JsonPointer;
 
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.Usage;
@@ -97,4 +98,6 @@ final class MessagesReplyEncoder implements ReplyCodec.Encoder {
     public List<ObjectNode> closing() {
         return closing;
     }
+
+@Override public JsonPointer textOfDelta() { return MessagesReplyDecoder.TEXT; }
 }

@@ -1,4 +1,5 @@
 package dev.turnout.wire.internal.reply.codec;
+import tools.jackson.core.JsonPointer;
 
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.Usage;
@@ -20,7 +21,10 @@ public interface ReplyCodec {
             return "";
         }
 
-        /** The events that tell the client of success, which are held back until the receipt is known. */
+        /** Where an event holds its text, if the same event with another text would change nothing else in this codec. */
+default @Nullable JsonPointer textOfDelta() { return null; }
+
+/** The events that tell the client of success, which are held back until the receipt is known. */
         default List<ObjectNode> closing() {
             return List.of();
         }
@@ -30,7 +34,9 @@ public interface ReplyCodec {
     interface Decoder extends Source {
         void read(ObjectNode event);
 
-        /** No more events will come: the provider sent {@code [DONE]} if {@code announced}, or else just closed. */
+        
+
+/** No more events will come: the provider sent {@code [DONE]} if {@code announced}, or else just closed. */
         default void exhausted(boolean announced) {}
     }
 
