@@ -57,7 +57,7 @@ public final class Engine {
     private final OpenTurns open = new OpenTurns();
     private final ReloadStatus reloadStatus;
     private volatile RoutesConfig config;
-private volatile boolean keepsRequests;
+    private volatile boolean keepsRequests;
     private volatile @Nullable Consumer<TurnTranscript> recorder;
 
     /** The generator names receipts and sessions, and is used from many threads. */
@@ -131,15 +131,19 @@ private volatile boolean keepsRequests;
     /** Shows a recorder the text of every answered turn but maintenance calls. Each such turn then has a session. */
     public void recordTo(Consumer<TurnTranscript> next) {
         recorder = next;
-keepRequests();
+        keepRequests();
     }
 
     /** Keeps each stream's request to its end, for an observer that reads the conversation. */
-public void keepRequests() { keepsRequests = true; }
+    public void keepRequests() {
+        keepsRequests = true;
+    }
 
-boolean keepsRequests() { return keepsRequests; }
+    boolean keepsRequests() {
+        return keepsRequests;
+    }
 
-@Nullable
+    @Nullable
     Consumer<TurnTranscript> recorder() {
         return recorder;
     }

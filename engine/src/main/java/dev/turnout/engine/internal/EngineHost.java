@@ -1,7 +1,4 @@
 package dev.turnout.engine.internal;
-import dev.turnout.wire.internal.request.ClientRequest;
-import dev.turnout.engine.internal.http.MemoryBudget;
-import dev.turnout.wire.internal.HeapEstimate;
 
 import dev.turnout.engine.internal.call.AuxiliaryCall;
 import dev.turnout.engine.internal.call.HttpModelCaller;
@@ -10,6 +7,7 @@ import dev.turnout.engine.internal.call.ProviderCall;
 import dev.turnout.engine.internal.config.ModelTarget;
 import dev.turnout.engine.internal.config.RoutesConfig;
 import dev.turnout.engine.internal.config.Secrets;
+import dev.turnout.engine.internal.http.MemoryBudget;
 import dev.turnout.routing.Call;
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.Question;
@@ -21,10 +19,12 @@ import dev.turnout.routing.internal.turn.HostCall;
 import dev.turnout.routing.internal.turn.TurnHost;
 import dev.turnout.wire.Reply;
 import dev.turnout.wire.Request;
+import dev.turnout.wire.internal.HeapEstimate;
 import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.protocol.Protocol;
 import dev.turnout.wire.internal.reply.Relay;
 import dev.turnout.wire.internal.reply.ReplyEnding;
+import dev.turnout.wire.internal.request.ClientRequest;
 import io.vertx.core.Context;
 import java.util.Map;
 import java.util.Objects;
@@ -82,20 +82,30 @@ final class EngineHost implements TurnHost<HostCall> {
                 : models.start(target, sent, purpose);
     }
 
-    @Override public HostCall startAwaited(Target target, Request sent) {
- // An agent in this process may be interrupted, which would break the call's use of the store.
- return asked.kind() == EngineRequest.Kind.BUFFERED && asked.client() != null ? models.startAwaited(target, sent) : start(target, sent, Call.Purpose.ANSWER);
-}
+    @Override
+    public HostCall startAwaited(Target target, Request sent) {
+        // An agent in this process may be interrupted, which would break the call's use of the store.
+        return asked.kind() == EngineRequest.Kind.BUFFERED && asked.client() != null
+                ? models.startAwaited(target, sent)
+                : start(target, sent, Call.Purpose.ANSWER);
+    }
 
-/** A stream may stay open for minutes, and its request is most of its memory. */
-@Override public void requestUnneeded() {
- if (asked.kind() == EngineRequest.Kind.STREAMED && !engine.keepsRequests() && asked.request().source() instanceof ClientRequest client && !client.stored() && client.previousResponseId() == null) {
-  client.release();
-  try (MemoryBudget.Reservation memory = MemoryBudget.Reservation.retainFor(models.context())) { memory.shrink((long) HeapEstimate.PER_BYTE * client.size()); }
- }
-}
+    /** A stream may stay open for minutes, and its request is most of its memory. */
+    @Override
+    public void requestUnneeded() {
+        if (asked.kind() == EngineRequest.Kind.STREAMED
+                && !engine.keepsRequests()
+                && asked.request().source() instanceof ClientRequest client
+                && !client.stored()
+                && client.previousResponseId() == null) {
+            client.release();
+            try (MemoryBudget.Reservation memory = MemoryBudget.Reservation.retainFor(models.context())) {
+                memory.shrink((long) HeapEstimate.PER_BYTE * client.size());
+            }
+        }
+    }
 
-@Override
+    @Override
     public DecisionCall ask(Target decisionTarget, Question question) {
         return models.ask(decisionTarget, question);
     }

@@ -1,5 +1,4 @@
 package dev.turnout.engine.internal;
-import java.util.List;
 
 import dev.turnout.engine.internal.http.MemoryBudget;
 import dev.turnout.routing.internal.store.SessionStore;
@@ -16,6 +15,7 @@ import io.vertx.core.Context;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
@@ -91,5 +91,8 @@ final class ReplyStore implements ReplyCache {
         return "response:" + Digest.of(owner, responseId);
     }
 
-@Override public boolean mayHold(List<String> starts) { return starts.stream().anyMatch(start -> store.mayHold(prefix + start)); }
+    @Override
+    public boolean mayHold(List<String> starts) {
+        return starts.stream().anyMatch(start -> store.mayHold(prefix + start));
+    }
 }

@@ -78,9 +78,12 @@ public final class Gateway implements AutoCloseable {
     }
 
     /** See {@link Statistics#estimateCacheHits}. */
-public void estimateCacheHits() { engine.keepRequests(); monitoring.statistics().estimateCacheHits(); }
+    public void estimateCacheHits() {
+        engine.keepRequests();
+        monitoring.statistics().estimateCacheHits();
+    }
 
-public Statistics statistics() {
+    public Statistics statistics() {
         return monitoring.statistics();
     }
 

@@ -91,6 +91,8 @@ interface Database extends AutoCloseable {
         return String.valueOf(chosen.getMessage());
     }
 
-/** Runs one statement as a transaction of its own, and returns how many rows it changed. */
-default int execute(String sql, List<? extends @Nullable Object> values) { return write(List.of(), handle -> HotStatements.of(handle).update(sql, values)); }
+    /** Runs one statement as a transaction of its own, and returns how many rows it changed. */
+    default int execute(String sql, List<? extends @Nullable Object> values) {
+        return write(List.of(), handle -> HotStatements.of(handle).update(sql, values));
+    }
 }

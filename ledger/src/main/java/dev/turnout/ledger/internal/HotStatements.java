@@ -47,9 +47,15 @@ final class HotStatements extends DefaultStatementBuilder {
     }
 
     /** Returns how many rows it changed. */
-int update(String sql, List<? extends @Nullable Object> values) { try { return bound(sql, values).executeUpdate(); } catch (SQLException e) { throw failure(e); } }
+    int update(String sql, List<? extends @Nullable Object> values) {
+        try {
+            return bound(sql, values).executeUpdate();
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
 
-void executeForEach(String sql, List<? extends List<? extends @Nullable Object>> rows) {
+    void executeForEach(String sql, List<? extends List<? extends @Nullable Object>> rows) {
         try {
             for (List<? extends @Nullable Object> row : rows) {
                 bound(sql, row).addBatch();

@@ -1,5 +1,4 @@
 package dev.turnout.ledger.internal;
-import java.util.List;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
@@ -7,6 +6,7 @@ import dev.turnout.routing.internal.store.StoreException;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -104,9 +104,12 @@ final class PostgresDatabase implements Database {
     }
 
     /** The connection commits by itself, which saves the round trips of a transaction. */
-@Override public int execute(String sql, List<? extends @Nullable Object> values) { return read(handle -> HotStatements.of(handle).update(sql, values)); }
+    @Override
+    public int execute(String sql, List<? extends @Nullable Object> values) {
+        return read(handle -> HotStatements.of(handle).update(sql, values));
+    }
 
-private void awaitReturn() {
+    private void awaitReturn() {
         pool.getHikariPoolMXBean().softEvictConnections();
         while (!pool.isClosed()) {
             try {

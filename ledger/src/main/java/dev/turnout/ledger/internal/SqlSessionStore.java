@@ -1,5 +1,4 @@
 package dev.turnout.ledger.internal;
-import java.util.Objects;
 
 import dev.turnout.routing.internal.store.SessionStore;
 import java.time.Duration;
@@ -10,8 +9,10 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.ToIntBiFunction;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +26,10 @@ final class SqlSessionStore implements SessionStore {
             ON CONFLICT (id) DO UPDATE SET expires_ms = excluded.expires_ms, written_ms = excluded.written_ms,
                 size = excluded.size, content = excluded.content""";
 
-    private static final String SET = "UPDATE session_entries SET expires_ms = ?, written_ms = ?, size = ?, long_key = ?, content = ?";
+    private static final String SET =
+            "UPDATE session_entries SET expires_ms = ?, written_ms = ?, size = ?, long_key = ?, content = ?";
 
-/** Adding zero keeps the planner off the index of expiry times. */
+    /** Adding zero keeps the planner off the index of expiry times. */
     static final String REMOVE_BY_PREFIX = """
             DELETE FROM session_entries
             WHERE id >= :head AND id < :beyond AND expires_ms + 0 > :now
@@ -64,36 +66,69 @@ final class SqlSessionStore implements SessionStore {
 
     @Override
     public @Nullable String update(String key, Duration lifetime, Function<@Nullable String, @Nullable String> change) {
-        return update(key, get(key), lifetime, change); }
+        return update(key, get(key), lifetime, change);
+    }
 
-/** Compares and sets in one statement, so that a change costs one round trip and holds no lock across any. */
-@Override public @Nullable String update(String key, @Nullable String likely, Duration lifetime, Function<@Nullable String, @Nullable String> change) {
- for (String old = likely; ; old = get(key)) {
-  String value = change.apply(old);
-  if (old == null && value == null ? get(key) == null : replace(key, old, value, lifetime)) { return value; }
- }
-}
+    /** Compares and sets, so that most changes are one statement. */
+    @Override
+    public @Nullable String update(
+            String key,
+            @Nullable String likely,
+            Duration lifetime,
+            Function<@Nullable String, @Nullable String> change) {
+        String hoped = change.apply(likely);
+        if (hoped != null && replace(key, likely, hoped, lifetime, database::execute)) {
+            return hoped;
+        }
+        // Those who contend for a key take turns, since all but one would lose each round.
+        return database.<@Nullable String>write(key, handle -> {
+            while (true) {
+                String old = select(handle, List.of(key)).get(key);
+                String value = change.apply(old);
+                if ((old == null && value == null)
+                        || replace(key, old, value, lifetime, HotStatements.of(handle)::update)) {
+                    return value;
+                }
+            }
+        });
+    }
 
-private boolean replace(String key, @Nullable String old, @Nullable String value, Duration lifetime) {
- long now = clock.millis();
- if (old == null) {
-  List<@Nullable Object> values = row(key, Objects.requireNonNull(value), lifetime);
-  values.add(now);
-  return database.execute(PUT + " WHERE session_entries.expires_ms <= ?", values) > 0;
- }
- List<@Nullable Object> values = value == null ? new ArrayList<>() : new ArrayList<>(row(key, value, lifetime).subList(1, 6));
- values.addAll(List.of(StoredText.id(key), now, StoredText.escape(old)));
- return database.execute((value == null ? "DELETE FROM session_entries" : SET) + " WHERE id = ? AND expires_ms + 0 > ? AND content = ?", values) > 0;
-}
+    private boolean replace(
+            String key,
+            @Nullable String old,
+            @Nullable String value,
+            Duration lifetime,
+            ToIntBiFunction<String, List<@Nullable Object>> statement) {
+        long now = clock.millis();
+        if (old == null) {
+            List<@Nullable Object> values = row(key, Objects.requireNonNull(value), lifetime);
+            values.add(now);
+            return statement.applyAsInt(PUT + " WHERE session_entries.expires_ms <= ?", values) > 0;
+        }
+        List<@Nullable Object> values = value == null
+                ? new ArrayList<>()
+                : new ArrayList<>(row(key, value, lifetime).subList(1, 6));
+        values.addAll(List.of(StoredText.id(key), now, StoredText.escape(old)));
+        return statement.applyAsInt(
+                        (value == null ? "DELETE FROM session_entries" : SET)
+                                + " WHERE id = ? AND expires_ms + 0 > ? AND content = ?",
+                        values)
+                > 0;
+    }
 
-@Override public boolean mayHold(String prefix) {
- String head = StoredText.head(prefix);
- List<Boolean> found = new ArrayList<>();
- return database.read(handle -> {
-  HotStatements.of(handle).select("SELECT 1 FROM session_entries WHERE id >= ? AND id < ? LIMIT 1", List.of(head, head + StoredText.HIGHEST), row -> found.add(true));
-  return !found.isEmpty();
- });
-}
+    @Override
+    public boolean mayHold(String prefix) {
+        String head = StoredText.head(prefix);
+        List<Boolean> found = new ArrayList<>();
+        return database.read(handle -> {
+            HotStatements.of(handle)
+                    .select(
+                            "SELECT 1 FROM session_entries WHERE id >= ? AND id < ? LIMIT 1",
+                            List.of(head, head + StoredText.HIGHEST),
+                            row -> found.add(true));
+            return !found.isEmpty();
+        });
+    }
 
     @Override
     public int removeByPrefix(String prefix) {
@@ -142,17 +177,23 @@ private boolean replace(String key, @Nullable String old, @Nullable String value
     }
 
     private int put(Handle handle, Map<String, String> entries, Duration lifetime) {
- HotStatements.of(handle).executeForEach(PUT, entries.entrySet().stream().map(entry -> row(entry.getKey(), entry.getValue(), lifetime)).toList());
- return entries.size();
-}
+        HotStatements.of(handle)
+                .executeForEach(
+                        PUT,
+                        entries.entrySet().stream()
+                                .map(entry -> row(entry.getKey(), entry.getValue(), lifetime))
+                                .toList());
+        return entries.size();
+    }
 
-/** The values of {@link #PUT}. */
-private List<@Nullable Object> row(String key, String value, Duration lifetime) {
- long now = clock.millis();
- String id = StoredText.id(key);
- String whole = StoredText.escape(key);
- long size = (long) ENTRY_OVERHEAD + key.length() + value.length();
- writtenSinceSweep.addAndGet(size);
- return new ArrayList<>(Arrays.<@Nullable Object>asList(id, now + lifetime.toMillis(), now, size, id.equals(whole) ? null : whole, StoredText.escape(value)));
-}
+    /** The values of {@link #PUT}. */
+    private List<@Nullable Object> row(String key, String value, Duration lifetime) {
+        long now = clock.millis();
+        String id = StoredText.id(key);
+        String whole = StoredText.escape(key);
+        long size = (long) ENTRY_OVERHEAD + key.length() + value.length();
+        writtenSinceSweep.addAndGet(size);
+        return new ArrayList<>(Arrays.<@Nullable Object>asList(
+                id, now + lifetime.toMillis(), now, size, id.equals(whole) ? null : whole, StoredText.escape(value)));
+    }
 }

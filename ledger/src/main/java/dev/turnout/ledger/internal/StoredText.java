@@ -27,8 +27,11 @@ final class StoredText {
         int copied = 0;
         for (int at = 0; at < text.length(); ) {
             char unit = text.charAt(at);
-if (unit > ESCAPE && unit < Character.MIN_SURROGATE) { at++; continue; }
-int point = text.codePointAt(at);
+            if (unit > ESCAPE && unit < Character.MIN_SURROGATE) {
+                at++;
+                continue;
+            }
+            int point = text.codePointAt(at);
             int next = at + Character.charCount(point);
             if (point <= ESCAPE
                     || point == Character.MAX_CODE_POINT

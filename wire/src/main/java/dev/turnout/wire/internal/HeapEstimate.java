@@ -1,9 +1,10 @@
 package dev.turnout.wire.internal;
-import java.nio.ByteOrder;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 
 /**
  * Estimates the most heap that some JSON needs while it is parsed, translated and written again. It reads the bytes
@@ -20,8 +21,8 @@ public final class HeapEstimate {
     private static final byte[] ARGUMENTS = "arguments".getBytes(UTF_8);
 
     private static final int NO_MATCH = -1;
-private static final long ONES = 0x0101010101010101L;
-private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+    private static final long ONES = 0x0101010101010101L;
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     private long total;
     private boolean inString;
@@ -42,7 +43,8 @@ private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long
         int at = from;
         while (at < to) {
             if (inString && !escaped && !inArguments && matched == NO_MATCH) {
-                at = afterText(json, at, to); }
+                at = afterText(json, at, to);
+            }
             if (at < to) {
                 read(json[at++]);
             }
@@ -51,20 +53,30 @@ private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long
     }
 
     /** Passes over ordinary text, which is nearly all bytes. It stops before the backslashes that precede its end. */
-private static int afterText(byte[] json, int from, int to) {
- int at = from;
- while (at + Long.BYTES <= to && !mayEndText((long) WORDS.get(json, at))) { at += Long.BYTES; }
- while (at < to && json[at] != '"' && json[at] != '\n') { at++; }
- while (at > from && json[at - 1] == '\\') { at--; }
- return at;
-}
+    private static int afterText(byte[] json, int from, int to) {
+        int at = from;
+        while (at + Long.BYTES <= to && !mayEndText((long) WORDS.get(json, at))) {
+            at += Long.BYTES;
+        }
+        while (at < to && json[at] != '"' && json[at] != '\n') {
+            at++;
+        }
+        while (at > from && json[at - 1] == '\\') {
+            at--;
+        }
+        return at;
+    }
 
-/** Whether one of eight bytes is a quote or a line feed. */
-private static boolean mayEndText(long word) { return hasZeroByte(word ^ (ONES * '"')) || hasZeroByte(word ^ (ONES * '\n')); }
+    /** Whether one of eight bytes is a quote or a line feed. */
+    private static boolean mayEndText(long word) {
+        return hasZeroByte(word ^ (ONES * '"')) || hasZeroByte(word ^ (ONES * '\n'));
+    }
 
-private static boolean hasZeroByte(long word) { return ((word - ONES) & ~word & (ONES << 7)) != 0; }
+    private static boolean hasZeroByte(long word) {
+        return ((word - ONES) & ~word & (ONES << 7)) != 0;
+    }
 
-private void read(byte b) {
+    private void read(byte b) {
         if ((!inString || inArguments) && (b == ',' || b == '{' || b == '[')) {
             total += PER_VALUE;
         }

@@ -1,5 +1,4 @@
 package dev.turnout.engine.internal.call;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 import dev.turnout.engine.internal.config.PricedTarget;
 import dev.turnout.engine.internal.http.TransportError;
@@ -16,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** Paid work on a thread of its own, which can be cancelled and lists its attempts. */
@@ -25,7 +25,7 @@ abstract class AsyncCall<T> implements PaidCall {
     private final CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
     private final List<Receipt.Attempt> attempts = new CopyOnWriteArrayList<>();
     private final AtomicBoolean started = new AtomicBoolean();
-private @Nullable ReservedAttempt unsettled;
+    private @Nullable ReservedAttempt unsettled;
     private final List<Long> starts = new CopyOnWriteArrayList<>();
     private volatile Runnable interrupt = () -> {};
 
@@ -39,23 +39,31 @@ private @Nullable ReservedAttempt unsettled;
     void over() {}
 
     final void start() {
- started.set(true);
- Thread.startVirtualThread(this::work);
-}
+        started.set(true);
+        Thread.startVirtualThread(this::work);
+    }
 
-/** A call that was never started runs on the thread that first waits for it. */
-final void runIfNotStarted() { if (!started.getAndSet(true)) { work(); } }
+    /** A call that was never started runs on the thread that first waits for it. */
+    final void runIfNotStarted() {
+        if (!started.getAndSet(true)) {
+            work();
+        }
+    }
 
-private void work() {
- try { outcome.complete(run()); } catch (Throwable e) {
-  if (unsettled != null) { unsettled.forfeit(); }
-  outcome.completeExceptionally(e);
- }
- over();
-}
+    private void work() {
+        try {
+            outcome.complete(run());
+        } catch (Throwable e) {
+            if (unsettled != null) {
+                unsettled.forfeit();
+            }
+            outcome.completeExceptionally(e);
+        }
+        over();
+    }
 
     final T result() throws CallException {
-runIfNotStarted();
+        runIfNotStarted();
         try {
             return outcome.join();
         } catch (CompletionException e) {
@@ -82,7 +90,7 @@ runIfNotStarted();
     @Override
     public final List<Receipt.Attempt> attempts() {
         runIfNotStarted();
-outcome.handle((value, failure) -> true).join();
+        outcome.handle((value, failure) -> true).join();
         return attempts;
     }
 

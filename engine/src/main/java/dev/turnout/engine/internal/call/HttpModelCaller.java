@@ -66,11 +66,13 @@ public record HttpModelCaller(
     }
 
     /** An answer that nobody sees before its end needs no thread but that of the turn, which waits for it at once. */
-public ProviderCall startAwaited(Target target, Request request) {
- return live ? start(target, request, Call.Purpose.ANSWER) : new ProviderCall((ModelTarget) target, request, Call.Purpose.ANSWER, this);
-}
+    public ProviderCall startAwaited(Target target, Request request) {
+        return live
+                ? start(target, request, Call.Purpose.ANSWER)
+                : new ProviderCall((ModelTarget) target, request, Call.Purpose.ANSWER, this);
+    }
 
-public TurnHost.DecisionCall ask(Target target, Question question) {
+    public TurnHost.DecisionCall ask(Target target, Question question) {
         DecisionModelCall call = new DecisionModelCall((DecisionTarget) target, question, this);
         call.start();
         return call;
@@ -99,9 +101,7 @@ public TurnHost.DecisionCall ask(Target target, Question question) {
         Platform.Call call = provider.platform()
                 .prepare(
                         new Platform.Call(
-                                target.endpoint(operation),
-                                ProxyHeaders.upstream(provider, key, client),
-                                body),
+                                target.endpoint(operation), ProxyHeaders.upstream(provider, key, client), body),
                         operation,
                         target.model());
         return new OutgoingRequest(

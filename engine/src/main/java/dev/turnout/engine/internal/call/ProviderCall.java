@@ -71,7 +71,7 @@ public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> impleme
     /** A reply that the router held back and that then broke has no output to serve, so another can take its place. */
     @Override
     public void awaitOutput() throws CallException {
-runIfNotStarted();
+        runIfNotStarted();
         if (awaitedWhole || output.join().isEmpty()) {
             result();
         }

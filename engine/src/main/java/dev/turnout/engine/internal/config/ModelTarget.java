@@ -1,6 +1,4 @@
 package dev.turnout.engine.internal.config;
-import java.util.concurrent.ConcurrentHashMap;
-import java.net.URI;
 
 import dev.turnout.routing.Settings;
 import dev.turnout.routing.internal.config.Suggestions;
@@ -11,9 +9,11 @@ import dev.turnout.wire.internal.protocol.Protocol;
 import dev.turnout.wire.internal.request.codec.Destination;
 import dev.turnout.wire.internal.request.codec.ModelTraits;
 import dev.turnout.wire.internal.request.codec.Quirk;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -24,7 +24,7 @@ public final class ModelTarget extends PricedTarget {
     private final ModelTraits traits;
     private final String issuer;
     private final ModelFacts facts;
-private final Map<Protocol.Operation, URI> endpoints = new ConcurrentHashMap<>();
+    private final Map<Protocol.Operation, URI> endpoints = new ConcurrentHashMap<>();
     private volatile @Nullable Integer discoveredWindow;
 
     /** How its requests are changed. */
@@ -88,9 +88,11 @@ private final Map<Protocol.Operation, URI> endpoints = new ConcurrentHashMap<>()
         return client;
     }
 
-    public URI endpoint(Protocol.Operation operation) { return endpoints.computeIfAbsent(operation, unused -> client.endpoint(operation, model())); }
+    public URI endpoint(Protocol.Operation operation) {
+        return endpoints.computeIfAbsent(operation, unused -> client.endpoint(operation, model()));
+    }
 
-public ModelFacts facts() {
+    public ModelFacts facts() {
         return facts;
     }
 

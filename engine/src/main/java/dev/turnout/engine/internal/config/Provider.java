@@ -237,6 +237,9 @@ public record Provider(
         return headers;
     }
 
-/** Every call looks its provider up, and the name alone tells nearly all apart. */
-@Override public int hashCode() { return name.hashCode(); }
+    /** Every call looks its provider up, and the name alone tells nearly all apart. */
+    @Override
+    public int hashCode() {
+        return name.hashCode();
+    }
 }

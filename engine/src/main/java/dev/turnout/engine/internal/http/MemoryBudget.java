@@ -236,7 +236,7 @@ public final class MemoryBudget {
         }
 
         /** Gives back a part. */
-public void shrink(long bytes) {
+        public void shrink(long bytes) {
             budget.change(() -> budget.resize(this, -Math.min(bytes, held)));
         }
 

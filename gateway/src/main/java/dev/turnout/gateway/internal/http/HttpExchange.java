@@ -1,6 +1,6 @@
 package dev.turnout.gateway.internal.http;
-import dev.turnout.engine.internal.http.Buffers;
 
+import dev.turnout.engine.internal.http.Buffers;
 import dev.turnout.engine.internal.http.MemoryBudget;
 import dev.turnout.wire.Format;
 import dev.turnout.wire.internal.Json;

@@ -1,7 +1,7 @@
 package dev.turnout.gateway.internal.turn;
-import dev.turnout.engine.internal.http.Buffers;
 
 import dev.turnout.engine.internal.call.LiveReply;
+import dev.turnout.engine.internal.http.Buffers;
 import dev.turnout.gateway.internal.http.Caller;
 import dev.turnout.gateway.internal.http.HttpExchange;
 import dev.turnout.routing.CallException;

@@ -32,7 +32,7 @@ public final class Session {
     private final SessionResolver resolver;
     private @Nullable HistoryDigest history;
     private volatile @Nullable Boolean hasTools;
-private volatile @Nullable Found found;
+    private volatile @Nullable Found found;
     private volatile @Nullable SessionLease lease;
     private final Consumer<String> changes;
 
@@ -204,16 +204,20 @@ private volatile @Nullable Found found;
     }
 
     /** Notes what {@link #answered} will need of the request. An inferred session needs all of it. */
-public boolean canEndWithoutRequest() {
- Found known = found;
- if (known != null) { hasTools(); }
- return known == null || known.inferred() == null;
-}
+    public boolean canEndWithoutRequest() {
+        Found known = found;
+        if (known != null) {
+            hasTools();
+        }
+        return known == null || known.inferred() == null;
+    }
 
-private boolean hasTools() {
- if (hasTools == null) { hasTools = !subject.request().conversation().tools().isEmpty(); }
- return hasTools;
-}
+    private boolean hasTools() {
+        if (hasTools == null) {
+            hasTools = !subject.request().conversation().tools().isEmpty();
+        }
+        return hasTools;
+    }
 
     private synchronized HistoryDigest history() {
         if (history == null) {

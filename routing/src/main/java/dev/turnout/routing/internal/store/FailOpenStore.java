@@ -45,10 +45,20 @@ public final class FailOpenStore implements SessionStore {
         }
     }
 
-    @Override public @Nullable String update(String key, @Nullable String likely, Duration lifetime, Function<@Nullable String, @Nullable String> change) {
-try { return store.update(key, likely, lifetime, change); } catch (StoreException e) { return standIn().update(key, lifetime, change); } }
+    @Override
+    public @Nullable String update(
+            String key,
+            @Nullable String likely,
+            Duration lifetime,
+            Function<@Nullable String, @Nullable String> change) {
+        try {
+            return store.update(key, likely, lifetime, change);
+        } catch (StoreException e) {
+            return standIn().update(key, lifetime, change);
+        }
+    }
 
-@Override
+    @Override
     public int removeByPrefix(String prefix) {
         try {
             return store.removeByPrefix(prefix);
@@ -63,5 +73,12 @@ try { return store.update(key, likely, lifetime, change); } catch (StoreExceptio
         return store;
     }
 
-@Override public boolean mayHold(String prefix) { try { return store.mayHold(prefix); } catch (StoreException e) { return standIn().mayHold(prefix); } }
+    @Override
+    public boolean mayHold(String prefix) {
+        try {
+            return store.mayHold(prefix);
+        } catch (StoreException e) {
+            return standIn().mayHold(prefix);
+        }
+    }
 }

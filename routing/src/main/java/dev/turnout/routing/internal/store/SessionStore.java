@@ -32,11 +32,19 @@ public interface SessionStore {
     String update(String key, Duration lifetime, Function<@Nullable String, @Nullable String> change);
 
     /** The same, given the value that the caller saw last, which may save reading it. */
-default @Nullable String update(String key, @Nullable String likely, Duration lifetime, Function<@Nullable String, @Nullable String> change) { return update(key, lifetime, change); }
+    default @Nullable String update(
+            String key,
+            @Nullable String likely,
+            Duration lifetime,
+            Function<@Nullable String, @Nullable String> change) {
+        return update(key, lifetime, change);
+    }
 
-/** False only if no key starts with this. */
-default boolean mayHold(String prefix) { return true; }
+    /** False only if no key starts with this. */
+    default boolean mayHold(String prefix) {
+        return true;
+    }
 
-/** Removes the entries whose keys start with this, and says how many live ones there were. */
+    /** Removes the entries whose keys start with this, and says how many live ones there were. */
     int removeByPrefix(String prefix);
 }

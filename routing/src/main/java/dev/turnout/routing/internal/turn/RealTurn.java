@@ -67,7 +67,7 @@ public final class RealTurn<X extends HostCall> implements Turn {
                     discardAnswersBut(null);
                     Request edited = request().with(send.edits());
                     X call = entered(host.startAwaited(send.candidates().getFirst(), edited), Call.Purpose.ANSWER);
-yield serve(call, send.candidates(), edited);
+                    yield serve(call, send.candidates(), edited);
                 }
                 case Outcome.Serve serve -> serve(startedHere(serve.call()), serve.alternatives(), request());
                 case Outcome.Say say -> say(say.reply(), say.decision().selectedModel());
@@ -125,7 +125,11 @@ yield serve(call, send.candidates(), edited);
         discardAnswersBut(first);
         X answer = firstToAnswer(first, asked.fallbacks(suggested), request);
         receipt.serve(answer);
-if (laterWork.isEmpty() && answers.stream().allMatch(call -> call.equals(answer) || call.ended()) && session.canEndWithoutRequest()) { host.requestUnneeded(); }
+        if (laterWork.isEmpty()
+                && answers.stream().allMatch(call -> call.equals(answer) || call.ended())
+                && session.canEndWithoutRequest()) {
+            host.requestUnneeded();
+        }
         return answered(host.deliver(answer), answer);
     }
 
@@ -347,9 +351,12 @@ if (laterWork.isEmpty() && answers.stream().allMatch(call -> call.equals(answer)
                 && request.edits().isEmpty()) {
             return running;
         }
-        return entered(host.start(target, request, purpose), purpose); }
+        return entered(host.start(target, request, purpose), purpose);
+    }
 
-private X entered(X call, Call.Purpose purpose) { receipt.enter(call, purpose); if (purpose == Call.Purpose.ANSWER) {
+    private X entered(X call, Call.Purpose purpose) {
+        receipt.enter(call, purpose);
+        if (purpose == Call.Purpose.ANSWER) {
             answers.add(call);
         }
         return call;

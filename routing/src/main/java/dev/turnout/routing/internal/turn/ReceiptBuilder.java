@@ -183,7 +183,10 @@ final class ReceiptBuilder {
                 failure == null ? null : failure.summary(),
                 null,
                 shadowCost(calls),
-                (target == null || failure != null || asked.route().targets().stream().noneMatch(Target::flatRate)) ? null
+                (target == null
+                                || failure != null
+                                || asked.route().targets().stream().noneMatch(Target::flatRate))
+                        ? null
                         : Boolean.valueOf(!target.flatRate()),
                 failure != null && result == Receipt.Result.REFUSED
                         ? Texts.middle(failure.getMessage(), LONGEST_REFUSAL)

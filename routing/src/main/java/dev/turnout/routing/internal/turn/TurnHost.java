@@ -20,9 +20,11 @@ public interface TurnHost<X extends HostCall> {
     X start(Target target, Request request, Call.Purpose purpose);
 
     /** The same for an answer that the turn is about to wait for, and so need not begin before that. */
-default X startAwaited(Target target, Request request) { return start(target, request, Call.Purpose.ANSWER); }
+    default X startAwaited(Target target, Request request) {
+        return start(target, request, Call.Purpose.ANSWER);
+    }
 
-/** The same for a decision model. */
+    /** The same for a decision model. */
     default DecisionCall ask(Target decisionTarget, Question question) {
         throw new IllegalArgumentException("this route has no decision targets");
     }
@@ -36,9 +38,9 @@ default X startAwaited(Target target, Request request) { return start(target, re
     default void decided() {}
 
     /** Hears that an answer's output has begun, and that the turn will not read its request again. */
-default void requestUnneeded() {}
+    default void requestUnneeded() {}
 
-/** Passes on an answer whose output has begun, and waits for its end. */
+    /** Passes on an answer whose output has begun, and waits for its end. */
     default Reply deliver(X answer) throws CallException {
         return answer.await();
     }

@@ -1,5 +1,4 @@
 package dev.turnout.wire.internal.json;
-import java.util.HexFormat;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,6 +6,7 @@ import dev.turnout.wire.internal.WireException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -19,14 +19,16 @@ final class JsonStrings {
     private static final int SLICE = 64 * 1024;
 
     /** For each ASCII character: 0 if it stands for itself, the letter of its escape, or below 0 if it has none. */
-private static final int[] ESCAPES = CharTypes.get7BitOutputEscapes('"', false);
+    private static final int[] ESCAPES = CharTypes.get7BitOutputEscapes('"', false);
 
-private JsonStrings() {}
+    private JsonStrings() {}
 
     /** Half a surrogate pair, which providers refuse, becomes {@code ?}. */
     static byte[] quote(String text) {
-        if (text.length() <= SLICE) { return escape(text.getBytes(UTF_8)); }
-List<byte[]> slices = new ArrayList<>();
+        if (text.length() <= SLICE) {
+            return escape(text.getBytes(UTF_8));
+        }
+        List<byte[]> slices = new ArrayList<>();
         int length = 2;
         for (int from = 0; from < text.length(); ) {
             int to = Math.min(text.length(), from + SLICE);
@@ -34,7 +36,7 @@ List<byte[]> slices = new ArrayList<>();
                 to--;
             }
             slices.add(escape(text.substring(from, to).getBytes(UTF_8)));
-length += slices.getLast().length - 2;
+            length += slices.getLast().length - 2;
             from = to;
         }
         ByteBuffer quoted = ByteBuffer.allocate(length).put((byte) '"');
@@ -43,23 +45,32 @@ length += slices.getLast().length - 2;
     }
 
     /** UTF-8 text as a JSON string. Jackson's encoder works on characters, which takes several times as long. */
-private static byte[] escape(byte[] text) {
- int length = 2;
- for (byte b : text) { length += b < 0 || ESCAPES[b] == 0 ? 1 : ESCAPES[b] > 0 ? 2 : 6; }
- byte[] quoted = new byte[length];
- int at = 1;
- for (byte b : text) {
-  int escape = b < 0 ? 0 : ESCAPES[b];
-  if (escape == 0) { quoted[at++] = b; }
-  else if (escape > 0) { quoted[at++] = '\\'; quoted[at++] = (byte) escape; }
-  else { System.arraycopy(("\\u00" + HexFormat.of().withUpperCase().toHexDigits(b)).getBytes(UTF_8), 0, quoted, at, 6); at += 6; }
- }
- quoted[0] = '"';
- quoted[at] = '"';
- return quoted;
-}
+    private static byte[] escape(byte[] text) {
+        int length = 2;
+        for (byte b : text) {
+            length += b < 0 || ESCAPES[b] == 0 ? 1 : ESCAPES[b] > 0 ? 2 : 6;
+        }
+        byte[] quoted = new byte[length];
+        int at = 1;
+        for (byte b : text) {
+            int escape = b < 0 ? 0 : ESCAPES[b];
+            if (escape == 0) {
+                quoted[at++] = b;
+            } else if (escape > 0) {
+                quoted[at++] = '\\';
+                quoted[at++] = (byte) escape;
+            } else {
+                System.arraycopy(
+                        ("\\u00" + HexFormat.of().withUpperCase().toHexDigits(b)).getBytes(UTF_8), 0, quoted, at, 6);
+                at += 6;
+            }
+        }
+        quoted[0] = '"';
+        quoted[at] = '"';
+        return quoted;
+    }
 
-static String unquote(byte[] bytes, int start, int end) {
+    static String unquote(byte[] bytes, int start, int end) {
         if (end - start <= SLICE) {
             return unquoteSlice(bytes, start, end, start);
         }

@@ -115,7 +115,7 @@ public final class Node extends Span {
 
     public String text(String field) {
         Node found = find(field);
-return found == null ? "" : found.text();
+        return found == null ? "" : found.text();
     }
 
     public @Nullable String textOrNull(String field) {
@@ -153,11 +153,11 @@ return found == null ? "" : found.text();
             return null;
         }
         List<Node> members = children();
-int hash = field.hashCode();
+        int hash = field.hashCode();
         for (int i = members.size() - 1; i >= 0; i--) {
             // A string keeps its hash, and most keys that are compared differ.
-String candidate = Objects.requireNonNull(members.get(i).key);
-if (candidate.hashCode() == hash && candidate.equals(field)) {
+            String candidate = Objects.requireNonNull(members.get(i).key);
+            if (candidate.hashCode() == hash && candidate.equals(field)) {
                 return members.get(i);
             }
         }
@@ -185,7 +185,9 @@ if (candidate.hashCode() == hash && candidate.equals(field)) {
 
     /** Sets a field of this object, in its place if it has one. */
     public Node put(String field, Node value) {
-        Node old = find(field); Node member = adopt(value, field); if (old == null) {
+        Node old = find(field);
+        Node member = adopt(value, field);
+        if (old == null) {
             children().add(member);
             return this;
         }
@@ -303,7 +305,9 @@ if (candidate.hashCode() == hash && candidate.equals(field)) {
     private List<Node> children() {
         if (children == null) {
             children = index == null ? new ArrayList<>() : index.children(row);
-            for (int i = 0; i < children.size(); i++) { children.get(i).parent = this; }
+            for (int i = 0; i < children.size(); i++) {
+                children.get(i).parent = this;
+            }
         }
         if (unsettled) {
             List<Node> settled = new ArrayList<>(children.size() + 1);

@@ -29,8 +29,10 @@ public final class SafeNames {
     /** Whether a name is from one to so many letters, digits, {@code _} and {@code -}. */
     public static boolean isPlain(String name, int length) {
         boolean plain = !name.isEmpty() && name.length() <= length;
-for (int i = 0; plain && i < name.length(); i++) { plain = isPlain(name.charAt(i)); }
-return plain;
+        for (int i = 0; plain && i < name.length(); i++) {
+            plain = isPlain(name.charAt(i));
+        }
+        return plain;
     }
 
     private static boolean isPlain(int c) {

@@ -15,7 +15,7 @@ final class EventStreamParser {
 
     private static final byte[] LINE_FEED = {'\n'};
 
-private final Listener listener;
+    private final Listener listener;
     private final ByteSink line = new ByteSink();
     private final ByteSink data = new ByteSink();
     private String name = "";
@@ -36,8 +36,10 @@ private final Listener listener;
         int start = 0;
         for (int i = 0; i < bytes.length; i++) {
             byte b = bytes[i];
-            if (b > '\r' && !afterCarriageReturn) { continue; }
-if (b == '\n' && afterCarriageReturn) {
+            if (b > '\r' && !afterCarriageReturn) {
+                continue;
+            }
+            if (b == '\n' && afterCarriageReturn) {
                 start = i + 1;
             } else if (b == '\n' || b == '\r') {
                 extend(bytes, start, i);

@@ -1,5 +1,4 @@
 package dev.turnout.wire.internal.reply;
-import tools.jackson.core.JsonPointer;
 
 import dev.turnout.wire.Format;
 import dev.turnout.wire.Reply;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -41,12 +41,18 @@ public final class Relay {
     private final ReplyCodec.@Nullable Source source;
     private final @Nullable BlockSequencer sequencer;
     private final @Nullable ResponseReader reader;
-private final @Nullable TextForwarder forwarder;
+    private final @Nullable TextForwarder forwarder;
     private @Nullable Usage givenUsage;
     private @Nullable ReplyEnding ending;
     private boolean closed;
 
-    private Relay(@Nullable Format upstream, boolean upstreamStreams, ReplyShape client, ReplyIdentity identity, boolean forwardsBytes) { Format format = client.format();
+    private Relay(
+            @Nullable Format upstream,
+            boolean upstreamStreams,
+            ReplyShape client,
+            ReplyIdentity identity,
+            boolean forwardsBytes) {
+        Format format = client.format();
         this.client = client;
         this.writer = format == null ? null : new ReplyWriter(format, client.stream(), identity);
         Consumer<ObjectNode> out = writer == null ? event -> {} : writer::write;
@@ -58,20 +64,25 @@ private final @Nullable TextForwarder forwarder;
         Protocol protocol = upstream == null ? null : Protocols.of(upstream);
         ReplyCodec.Decoder decoder = protocol == null ? null : protocol.replyDecoder(sink, client);
         this.source = encoder == null ? decoder : encoder;
-JsonPointer received = decoder == null ? null : decoder.textOfDelta();
-JsonPointer sent = source == null ? null : source.textOfDelta();
-this.forwarder = forwardsBytes && client.stream() && writer != null && received != null && sent != null ? new TextForwarder(received, sent, writer, sink) : null;
-this.reader = protocol == null || decoder == null
+        JsonPointer received = decoder == null ? null : decoder.textOfDelta();
+        JsonPointer sent = source == null ? null : source.textOfDelta();
+        this.forwarder = forwardsBytes && client.stream() && writer != null && received != null && sent != null
+                ? new TextForwarder(received, sent, writer, sink)
+                : null;
+        this.reader = protocol == null || decoder == null
                 ? null
                 : new ResponseReader(protocol, upstreamStreams, decoder, sink::fail, () -> ending != null, forwarder);
     }
 
     /** A relay for a provider's response, which streams if its content type says so. */
     public static Relay of(Format upstream, boolean upstreamStreams, ReplyShape client, ReplyIdentity identity) {
-        return new Relay(upstream, upstreamStreams, client, identity, true); }
+        return new Relay(upstream, upstreamStreams, client, identity, true);
+    }
 
-/** The same with every event decoded, against which forwarding is tested. */
-static Relay decoding(Format upstream, ReplyShape client, ReplyIdentity identity) { return new Relay(upstream, true, client, identity, false); }
+    /** The same with every event decoded, against which forwarding is tested. */
+    static Relay decoding(Format upstream, ReplyShape client, ReplyIdentity identity) {
+        return new Relay(upstream, true, client, identity, false);
+    }
 
     /** A relay for an answer made without a model. It has already ended. */
     public static Relay of(Reply reply, ReplyShape client, ReplyIdentity identity) {
@@ -213,8 +224,10 @@ static Relay decoding(Format upstream, ReplyShape client, ReplyIdentity identity
 
     private void accept(StreamEvent event) {
         collector.accept(event);
-        if (forwarder != null) { forwarder.saw(event); }
-if (sequencer != null && (forwarder == null || !forwarder.forwarding())) {
+        if (forwarder != null) {
+            forwarder.saw(event);
+        }
+        if (sequencer != null && (forwarder == null || !forwarder.forwarding())) {
             sequencer.accept(event, usage());
         }
         if (event instanceof StreamEvent.Stop(StopReason reason)) {

@@ -72,16 +72,32 @@ public final class ReplyWriter {
             assembler.add(event);
             return;
         }
-        checkRoom(); framing.follow(event); frame(event, sequence++, pending); }
+        checkRoom();
+        framing.follow(event);
+        frame(event, sequence++, pending);
+    }
 
-void write(EventTemplate event, List<String> values) { checkRoom(); sequence++; event.write(values, pending); }
+    void write(EventTemplate event, List<String> values) {
+        checkRoom();
+        sequence++;
+        event.write(values, pending);
+    }
 
-int eventsWritten() { return sequence; }
+    int eventsWritten() {
+        return sequence;
+    }
 
-/** A template of what has been written since so many bytes were pending. */
-@Nullable EventTemplate templateSince(int start, List<String> keys) { return EventTemplate.of(pending.since(start), keys); }
+    /** A template of what has been written since so many bytes were pending. */
+    @Nullable
+    EventTemplate templateSince(int start, List<String> keys) {
+        return EventTemplate.of(pending.since(start), keys);
+    }
 
-private void checkRoom() { if (pending.size() > MAX_PENDING_BYTES) { throw new TooLargeException("the part of the stream that is held back", MAX_PENDING_BYTES); } }
+    private void checkRoom() {
+        if (pending.size() > MAX_PENDING_BYTES) {
+            throw new TooLargeException("the part of the stream that is held back", MAX_PENDING_BYTES);
+        }
+    }
 
     byte[] drain() {
         begun |= pending.size() > 0;

@@ -36,7 +36,7 @@ final class ResponseReader {
     private final @Nullable EventStreamParser parser;
     private final ByteSink body = new ByteSink();
     private final BooleanSupplier ended;
-private final @Nullable TextForwarder forwarder;
+    private final @Nullable TextForwarder forwarder;
     private final HeapEstimate bodyEstimate = new HeapEstimate();
     private long largeEventsHeapBytes;
     private long allEventsHeapBytes;
@@ -48,8 +48,9 @@ private final @Nullable TextForwarder forwarder;
             boolean streams,
             ReplyCodec.Decoder decoder,
             Consumer<JsonNode> onError,
-            BooleanSupplier ended, @Nullable TextForwarder forwarder) {
-this.forwarder = forwarder;
+            BooleanSupplier ended,
+            @Nullable TextForwarder forwarder) {
+        this.forwarder = forwarder;
         this.protocol = protocol;
         this.decoder = decoder;
         this.onError = onError;
@@ -116,8 +117,10 @@ this.forwarder = forwarder;
         long heapBytes = Objects.requireNonNull(parser).eventHeapBytes();
         allEventsHeapBytes += heapBytes;
         largeEventsHeapBytes += heapBytes < SMALL_EVENT_HEAP_BYTES ? 0 : heapBytes;
-        if (forwarder != null && forwarder.forward(name, data)) { return true; }
-JsonNode event = Json.parse(data);
+        if (forwarder != null && forwarder.forward(name, data)) {
+            return true;
+        }
+        JsonNode event = Json.parse(data);
         if (name.equals("error") && (event != null || !closed)) {
             onError.accept(event != null ? event : Json.object().put("message", new String(data, UTF_8)));
         } else if (event instanceof ObjectNode object) {
@@ -125,7 +128,11 @@ JsonNode event = Json.parse(data);
                 object.put("type", name);
             }
             tidy(object);
-if (forwarder == null) { decoder.read(object); } else { forwarder.decode(name, data, object, decoder::read); }
+            if (forwarder == null) {
+                decoder.read(object);
+            } else {
+                forwarder.decode(name, data, object, decoder::read);
+            }
         } else if (!closed && !HEARTBEATS.contains(name) && (event == null || !event.isMissingNode())) {
             throw new WireException("a stream event is not a JSON object, or is nested too deeply");
         }

@@ -1,5 +1,4 @@
 package dev.turnout.wire.internal.request;
-import java.util.Objects;
 
 import dev.turnout.wire.Conversation;
 import dev.turnout.wire.Format;
@@ -16,6 +15,7 @@ import dev.turnout.wire.internal.request.codec.RequestView;
 import dev.turnout.wire.internal.request.codec.StoredHistory;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -37,10 +37,11 @@ public final class ClientRequest implements Request.Source {
     private ClientRequest(Format format, byte[] body, Continuation.@Nullable Resumed resumed) {
         this.protocol = Protocols.ofClient(format);
         JsonIndex scanned = JsonIndex.of(body);
-this.index = scanned;
+        this.index = scanned;
         this.size = body.length;
         this.resumed = resumed;
-        Node root = scanned.root(); checkKeys(root);
+        Node root = scanned.root();
+        checkKeys(root);
         this.model = Expect.name(root.get("model"));
         this.stream = Expect.flag(root.get("stream"));
         RequestDecoder decoder = protocol.requestDecoder(root);
@@ -162,14 +163,22 @@ this.index = scanned;
 
     /** A view of the body for one reader to edit. */
     Node root() {
-        return index().root(); }
+        return index().root();
+    }
 
-/** Lets go of the body. Only what was read when it was parsed can be asked for afterwards. */
-public void release() { index = null; prompt = null; }
+    /** Lets go of the body. Only what was read when it was parsed can be asked for afterwards. */
+    public void release() {
+        index = null;
+        prompt = null;
+    }
 
-public boolean released() { return index == null; }
+    public boolean released() {
+        return index == null;
+    }
 
-private JsonIndex index() { return Objects.requireNonNull(index, "the request was released"); }
+    private JsonIndex index() {
+        return Objects.requireNonNull(index, "the request was released");
+    }
 
     Continuation.@Nullable Resumed resumed() {
         return resumed;

@@ -30,9 +30,9 @@ public final class ReasoningCache {
     static final String REJECTED = "rejected";
 
     /** How the keys of answers begin. */
-static final List<String> ANSWER_KEYS = List.of("step:", "text:");
+    static final List<String> ANSWER_KEYS = List.of("step:", "text:");
 
-private ReasoningCache() {}
+    private ReasoningCache() {}
 
     /** The entries to store after a provider has rejected a request's signatures, so that they are never sent again. */
     public static Map<String, String> rejected(UpstreamRequest.Reasoning sent) {

@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
 /** Sends a provider its own reasoning, whole, and nobody else's. The one place where that is decided. */
 final class ReasoningRepair {
     /** From here on, it pays to ask first whether any answer of this caller has left reasoning to restore. */
-private static final int MANY_STEPS = 4;
+    private static final int MANY_STEPS = 4;
 
-private record Signature(Node node, List<String> issuerKeys) {
+    private record Signature(Node node, List<String> issuerKeys) {
 
         /** Unsigned thinking and the items that Turnout made are reasoning that no provider takes back. */
         boolean genuine() {
@@ -60,9 +60,11 @@ private record Signature(Node node, List<String> issuerKeys) {
         List<Question> questions = new ArrayList<>();
         List<AssistantStep> steps = body.steps();
         boolean restorable = steps.size() < MANY_STEPS || cache.mayHold(ReasoningCache.ANSWER_KEYS);
-for (AssistantStep step : steps) { if (destination.dropReasoning() || policy == CallOptions.Signatures.NONE) {
+        for (AssistantStep step : steps) {
+            if (destination.dropReasoning() || policy == CallOptions.Signatures.NONE) {
                 dropAll(step);
-            } else if (restorable || !step.signatures().isEmpty()) { questions.add(question(step, names));
+            } else if (restorable || !step.signatures().isEmpty()) {
+                questions.add(question(step, names));
             }
         }
         recall(questions, compactions, cache);

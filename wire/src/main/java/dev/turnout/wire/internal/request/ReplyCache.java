@@ -1,7 +1,7 @@
 package dev.turnout.wire.internal.request;
-import java.util.List;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 
 /** What {@link ReasoningCache} and {@link PromptSize} left after earlier replies to the same caller. */
@@ -11,8 +11,10 @@ public interface ReplyCache {
     Map<String, String> recall(Collection<String> keys);
 
     /** False only if no key that is held starts with one of these, so that such keys need not be worked out. */
-default boolean mayHold(List<String> prefixes) { return true; }
+    default boolean mayHold(List<String> prefixes) {
+        return true;
+    }
 
-/** Keeps entries for later turns, if this memory keeps anything. */
+    /** Keeps entries for later turns, if this memory keeps anything. */
     default void remember(Map<String, String> entries) {}
 }

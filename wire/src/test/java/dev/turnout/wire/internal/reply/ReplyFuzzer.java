@@ -1,7 +1,4 @@
 package dev.turnout.wire.internal.reply;
-import dev.turnout.wire.internal.HeapEstimate;
-import java.util.Random;
-import java.nio.charset.StandardCharsets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,16 +12,19 @@ import dev.turnout.wire.Role;
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.Usage;
 import dev.turnout.wire.internal.ClientTool;
+import dev.turnout.wire.internal.HeapEstimate;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.ReplyShape;
 import dev.turnout.wire.internal.error.ProviderError;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -41,7 +41,7 @@ public final class ReplyFuzzer {
 
     private static final Format GEMINI = new Format("gemini");
 
-private ReplyFuzzer() {}
+    private ReplyFuzzer() {}
 
     /** Writes a first corpus into the folder given: one reply for each provider and client, and an error. */
     public static void main(String[] args) throws IOException {
@@ -50,12 +50,17 @@ private ReplyFuzzer() {}
                 List.of(new Part.Reasoning("Hm", null), new Part.Text("Hi"), new Part.ToolCall("a", "patch", "{}"));
         Reply reply = new Reply(new Message(Role.ASSISTANT, parts), StopReason.TOOL_CALLS, Usage.of(9, 2));
         for (int seed = 0; seed < 12; seed++) {
- Upstream text = ForwardingTest.stream(new Random(seed));
- Files.write(corpus.resolve("text-" + seed), ((char) FORMATS.indexOf(text.format()) + "" + (char) (seed % 3) + text.text()).getBytes(UTF_8));
-}
-String gemini = "data: {'candidates':[{'content':{'parts':[{'text':'a','thought':true},{'functionCall':{'name':'f','args':{}},'thoughtSignature':'s'}]},'finishReason':'STOP'}],'usageMetadata':{'promptTokenCount':1}}\n\n";
-Files.write(corpus.resolve("gemini"), ((char) 210 + "\0" + Upstream.json(gemini)).getBytes(StandardCharsets.ISO_8859_1));
-for (int provider = 0; provider < 7; provider++) {
+            Upstream text = ForwardingTest.stream(new Random(seed));
+            Files.write(
+                    corpus.resolve("text-" + seed),
+                    ((char) FORMATS.indexOf(text.format()) + "" + (char) (seed % 3) + text.text()).getBytes(UTF_8));
+        }
+        String gemini =
+                "data: {'candidates':[{'content':{'parts':[{'text':'a','thought':true},{'functionCall':{'name':'f','args':{}},'thoughtSignature':'s'}]},'finishReason':'STOP'}],'usageMetadata':{'promptTokenCount':1}}\n\n";
+        Files.write(
+                corpus.resolve("gemini"),
+                ((char) 210 + "\0" + Upstream.json(gemini)).getBytes(StandardCharsets.ISO_8859_1));
+        for (int provider = 0; provider < 7; provider++) {
             ReplyShape shape = new ReplyShape(FORMATS.get(provider % 3), provider < 3, true, Map.of());
             byte[] bytes = provider == 6
                     ? ReplyWriter.errorBody(shape.format(), Trip.BROKEN, null)
@@ -78,23 +83,35 @@ for (int provider = 0; provider < 7; provider++) {
         int choice = Byte.toUnsignedInt(input[1]);
         byte[] bytes = Arrays.copyOfRange(input, 2, input.length);
         checkEstimate(bytes, 1 + choice / 12);
-if (provider % 7 == 6) { checkError(400 + choice % 200, bytes);
+        if (provider % 7 == 6) {
+            checkError(400 + choice % 200, bytes);
         } else {
             ReplyShape client = new ReplyShape(FORMATS.get(choice % 3), choice % 6 < 3, choice % 12 < 6, TOOLS);
-            checkRelay(provider >= 210 ? GEMINI : FORMATS.get(provider % 7 % 3), provider % 7 < 3, bytes, client, 1 + choice / 12 * 5);
+            checkRelay(
+                    provider >= 210 ? GEMINI : FORMATS.get(provider % 7 % 3),
+                    provider % 7 < 3,
+                    bytes,
+                    client,
+                    1 + choice / 12 * 5);
         }
     }
 
     /** All that a receipt is made from. */
-private static List<Object> account(Relay relay) { return Arrays.asList(relay.ending(), relay.usage(), relay.billing(), relay.changes(), relay.outputTokensAtMost()); }
+    private static List<Object> account(Relay relay) {
+        return Arrays.asList(
+                relay.ending(), relay.usage(), relay.billing(), relay.changes(), relay.outputTokensAtMost());
+    }
 
-private static void checkEstimate(byte[] bytes, int readSize) {
- HeapEstimate split = new HeapEstimate();
- for (int at = 0; at < bytes.length; at += readSize) { split.add(bytes, at, Math.min(bytes.length, at + readSize)); }
- assertThat(split.bytes()).isEqualTo(new HeapEstimate().add(bytes, 0, bytes.length).bytes());
-}
+    private static void checkEstimate(byte[] bytes, int readSize) {
+        HeapEstimate split = new HeapEstimate();
+        for (int at = 0; at < bytes.length; at += readSize) {
+            split.add(bytes, at, Math.min(bytes.length, at + readSize));
+        }
+        assertThat(split.bytes())
+                .isEqualTo(new HeapEstimate().add(bytes, 0, bytes.length).bytes());
+    }
 
-private static void checkError(int status, byte[] body) {
+    private static void checkError(int status, byte[] body) {
         ProviderError error = ProviderError.parse(status, body);
         assertThat(error.message()).hasSizeLessThanOrEqualTo(ProviderError.MAX_MESSAGE_CHARS);
         for (Format format : Formats.ALL) {
@@ -110,11 +127,11 @@ private static void checkError(int status, byte[] body) {
         assertThat(split.text()).isEqualTo(whole.text());
         assertThat(split.relay().ending()).isNotNull().isEqualTo(whole.relay().ending());
         if (streams) {
- Trip decoded = Trip.of(Relay.decoding(format, client, Trip.STAMP), bytes, client, () -> readSize);
- assertThat(whole.text()).isEqualTo(decoded.text());
- assertThat(account(whole.relay())).isEqualTo(account(decoded.relay()));
-}
-if (!format.equals(client.format())) {
+            Trip decoded = Trip.of(Relay.decoding(format, client, Trip.STAMP), bytes, client, () -> readSize);
+            assertThat(whole.text()).isEqualTo(decoded.text());
+            assertThat(account(whole.relay())).isEqualTo(account(decoded.relay()));
+        }
+        if (!format.equals(client.format())) {
             whole.seen();
             return;
         }

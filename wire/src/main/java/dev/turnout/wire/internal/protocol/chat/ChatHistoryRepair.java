@@ -74,10 +74,13 @@ record ChatHistoryRepair(ChatRequestBody body, Recipient target) {
     private void fitStep(ChatStep step) {
         Node message = step.message();
         // Some servers answer with these, and OpenAI refuses to read them back.
-        if (message.get("tool_calls").isArray() && message.get("tool_calls").elements().isEmpty()) {
+        if (message.get("tool_calls").isArray()
+                && message.get("tool_calls").elements().isEmpty()) {
             message.remove("tool_calls");
         }
-        if (!message.has("content") && !message.has("tool_calls") && Stream.of("function_call", "refusal", "audio").noneMatch(message::has)) {
+        if (!message.has("content")
+                && !message.has("tool_calls")
+                && Stream.of("function_call", "refusal", "audio").noneMatch(message::has)) {
             message.put("content", "");
         }
         boolean fields = target.has(Quirk.NO_REASONING_CONTENT) && step.dropReasoningFields();

@@ -1,5 +1,4 @@
 package dev.turnout.wire.internal.protocol.chat;
-import tools.jackson.core.JsonPointer;
 
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.internal.Json;
@@ -14,13 +13,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads Chat chunks. The reply is the first choice; further choices are only forwarded. */
 final class ChatReplyDecoder implements ReplyCodec.Decoder {
     private static final int MAX_CHOICES = 128;
-static final JsonPointer TEXT = JsonPointer.compile("/choices/0/delta/content");
+    static final JsonPointer TEXT = JsonPointer.compile("/choices/0/delta/content");
 
     private final ReplySink out;
     private final boolean wantsUsage;
@@ -72,9 +72,12 @@ static final JsonPointer TEXT = JsonPointer.compile("/choices/0/delta/content");
         }
     }
 
-    @Override public JsonPointer textOfDelta() { return TEXT; }
+    @Override
+    public JsonPointer textOfDelta() {
+        return TEXT;
+    }
 
-private JsonNode meter(ObjectNode chunk, List<ObjectNode> choices) {
+    private JsonNode meter(ObjectNode chunk, List<ObjectNode> choices) {
         JsonNode usage = chunk.path("usage");
         if (!usage.isObject()) {
             // Where Groq and Moonshot put it.

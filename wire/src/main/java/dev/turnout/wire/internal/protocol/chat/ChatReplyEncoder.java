@@ -1,5 +1,4 @@
 package dev.turnout.wire.internal.protocol.chat;
-import tools.jackson.core.JsonPointer;
 
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.Usage;
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Writes blocks as Chat chunks. */
@@ -117,5 +117,8 @@ final class ChatReplyEncoder implements ReplyCodec.Encoder {
         return closing;
     }
 
-@Override public JsonPointer textOfDelta() { return ChatReplyDecoder.TEXT; }
+    @Override
+    public JsonPointer textOfDelta() {
+        return ChatReplyDecoder.TEXT;
+    }
 }

@@ -72,7 +72,11 @@ final class ChatRequestBody extends OpenAiRequestBody {
             unmetered.add("provider_tool");
         }
         boolean audio = false;
-for (Node message : history().elements()) { for (Node part : message.get("content").elements()) { audio |= part.type().equals("input_audio"); } }
+        for (Node message : history().elements()) {
+            for (Node part : message.get("content").elements()) {
+                audio |= part.type().equals("input_audio");
+            }
+        }
         return super.billing().with(audio, unmetered);
     }
 

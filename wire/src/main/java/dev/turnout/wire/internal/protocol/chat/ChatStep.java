@@ -33,8 +33,8 @@ record ChatStep(Node message, Recipient target) implements AssistantStep {
     @Override
     public List<ToolCallRef> calls() {
         List<ToolCallRef> calls = new ArrayList<>(1);
-message.get("tool_calls").elements().forEach(call -> calls.add(new ToolCallRef(call, "id", true)));
-return calls;
+        message.get("tool_calls").elements().forEach(call -> calls.add(new ToolCallRef(call, "id", true)));
+        return calls;
     }
 
     @Override
@@ -96,8 +96,10 @@ return calls;
     }
 
     boolean dropReasoningParts() {
-        if (!message.get("content").isArray()) { return false; }
-List<Node> parts = message.get("content").elements().stream()
+        if (!message.get("content").isArray()) {
+            return false;
+        }
+        List<Node> parts = message.get("content").elements().stream()
                 .filter(part -> part.type().equals("thinking"))
                 .toList();
         parts.forEach(Node::remove);

@@ -1,5 +1,4 @@
 package dev.turnout.wire.internal.protocol.messages;
-import tools.jackson.core.JsonPointer;
 
 import dev.turnout.wire.Format;
 import dev.turnout.wire.Part;
@@ -15,13 +14,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Reads Messages events. */
 final class MessagesReplyDecoder implements ReplyCodec.Decoder {
     private static final int NONE = -1;
-static final JsonPointer TEXT = JsonPointer.compile("/delta/text");
+    static final JsonPointer TEXT = JsonPointer.compile("/delta/text");
     private static final Map<String, StopReason> STOP_REASONS = Map.of(
             "end_turn",
             StopReason.END_TURN,
@@ -93,9 +93,12 @@ static final JsonPointer TEXT = JsonPointer.compile("/delta/text");
         }
     }
 
-    @Override public JsonPointer textOfDelta() { return TEXT; }
+    @Override
+    public JsonPointer textOfDelta() {
+        return TEXT;
+    }
 
-private void begin(ObjectNode event) {
+    private void begin(ObjectNode event) {
         if (started > 0) {
             throw new WireException("a second message started inside the reply");
         }

@@ -1,5 +1,4 @@
 package dev.turnout.wire.internal.protocol.messages;
-import tools.jackson.core.JsonPointer;
 
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.Usage;
@@ -12,6 +11,7 @@ import dev.turnout.wire.internal.reply.codec.ReplyIdentity;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Writes blocks as Messages events. */
@@ -99,5 +99,8 @@ final class MessagesReplyEncoder implements ReplyCodec.Encoder {
         return closing;
     }
 
-@Override public JsonPointer textOfDelta() { return MessagesReplyDecoder.TEXT; }
+    @Override
+    public JsonPointer textOfDelta() {
+        return MessagesReplyDecoder.TEXT;
+    }
 }

@@ -1,11 +1,11 @@
 package dev.turnout.wire.internal.reply.codec;
-import tools.jackson.core.JsonPointer;
 
 import dev.turnout.wire.StopReason;
 import dev.turnout.wire.Usage;
 import dev.turnout.wire.internal.json.JsonFields;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -22,9 +22,11 @@ public interface ReplyCodec {
         }
 
         /** Where an event holds its text, if the same event with another text would change nothing else in this codec. */
-default @Nullable JsonPointer textOfDelta() { return null; }
+        default @Nullable JsonPointer textOfDelta() {
+            return null;
+        }
 
-/** The events that tell the client of success, which are held back until the receipt is known. */
+        /** The events that tell the client of success, which are held back until the receipt is known. */
         default List<ObjectNode> closing() {
             return List.of();
         }
@@ -34,9 +36,7 @@ default @Nullable JsonPointer textOfDelta() { return null; }
     interface Decoder extends Source {
         void read(ObjectNode event);
 
-        
-
-/** No more events will come: the provider sent {@code [DONE]} if {@code announced}, or else just closed. */
+        /** No more events will come: the provider sent {@code [DONE]} if {@code announced}, or else just closed. */
         default void exhausted(boolean announced) {}
     }
 
