@@ -7,9 +7,16 @@ options="$options -Xlog:disable -XX:+DisplayVMOutputToStderr"
 case " ${TURNOUT_JAVA_OPTS:-} ${JDK_JAVA_OPTIONS:-} ${JAVA_TOOL_OPTIONS:-} " in
     *-XX:+Use*GC\ *) ;;
     # Little outlives a turn, so the simplest collector pauses briefly, and needs the least CPU and memory.
-    # It fills whatever heap it starts with, which by default grows with the machine.
-    *) options="$options -XX:+UseSerialGC -XX:InitialRAMPercentage=0 -XX:NewSize=32m" ;;
+    # It fills whatever heap it has, so the heap starts small and follows what is live. See HeapTrimmer.
+    *) options="$options -XX:+UseSerialGC -XX:InitialRAMPercentage=0 -XX:NewSize=48m -XX:MaxNewSize=96m"
+        options="$options -XX:NewRatio=1 -XX:SurvivorRatio=4 -XX:-ShrinkHeapInSteps -Dturnout.trimHeap=true" ;;
 esac
+# With less inlining, the compiler is done in half the time, and its code is about as fast.
+options="$options -XX:FreqInlineSize=100 -XX:InlineSmallCode=800"
+[ "$jdk_major" -lt 25 ] || options="$options -XX:+UseCompactObjectHeaders"
+[ ! -d /sys/kernel/mm/transparent_hugepage ] || options="$options -XX:+UseTransparentHugePages"
+# The C library keeps what the compiler has freed, unless it is asked to give it back.
+[ "$jdk_major" -lt 22 ] || options="$options -XX:TrimNativeHeapInterval=5000"
 
 # In the C locale, Java on Linux cannot name a file that has a letter outside ASCII.
 case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in

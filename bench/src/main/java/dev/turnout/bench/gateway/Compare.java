@@ -16,6 +16,8 @@ public final class Compare implements Callable<Integer> {
     private enum Part {
         OVERHEAD,
         FIRST_TOKEN,
+        FIRST_TURNS,
+        MEMORY,
         STREAMS,
         GROWTH,
         START
@@ -50,6 +52,8 @@ public final class Compare implements Callable<Integer> {
                 switch (part) {
                     case OVERHEAD -> Overhead.measure(load, all, rounds, only);
                     case FIRST_TOKEN -> FirstToken.measure(load, all);
+                    case FIRST_TURNS -> FirstTurns.measure(load);
+                    case MEMORY -> ResidentMemory.measure(load);
                     case STREAMS -> OpenStreams.measure(load);
                     case GROWTH -> Growth.measure(load, rounds);
                     case START -> StartUp.measure(load);

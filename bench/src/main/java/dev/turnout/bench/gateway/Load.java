@@ -32,13 +32,13 @@ final class Load implements AutoCloseable {
     /** The server's CPU time per request in microseconds, with 16 requests at a time in as many sessions. */
     double cpuMicros(Server server, Buffer body, Duration time) {
         Duration before = server.cpu();
-        int requests = run(server.port, body, LANES, time).size();
+        int requests = run(server.port, body, LANES, time, 1).size();
         return server.cpu().minus(before).toNanos() / 1e3 / requests;
     }
 
-    /** Each request's time in microseconds, one at a time. */
-    List<Double> latencies(int port, Buffer body, Duration time) {
-        return run(port, body, 1, time);
+    /** Each request's time in microseconds, one at a time, for at least this long and this many. */
+    List<Double> latencies(int port, Buffer body, Duration time, int requests) {
+        return run(port, body, 1, time, requests);
     }
 
     /** Sends this many requests, each in the session that its number gives. */
@@ -63,12 +63,13 @@ final class Load implements AutoCloseable {
         vertx.close().await();
     }
 
-    private List<Double> run(int port, Buffer body, int lanes, Duration time) {
+    /** Keeps this many requests going for some time, and until enough have ended. Gives their times. */
+    List<Double> run(int port, Buffer body, int lanes, Duration time, int requests) {
         long end = System.nanoTime() + time.toNanos();
         List<Double> micros = new ArrayList<>();
         lanes(lanes, lane -> {
             long start = System.nanoTime();
-            return start > end && !micros.isEmpty()
+            return start > end && micros.size() >= requests
                     ? null
                     : exchange(port, body, "lane-" + lane, text -> {})
                             .andThen(unused -> micros.add((System.nanoTime() - start) / 1e3));
@@ -85,7 +86,7 @@ final class Load implements AutoCloseable {
             CompletableFuture<Void> done = lanes.getLast();
             context.runOnContext(unused -> drive(lane, next, done));
         }
-        lanes.forEach(CompletableFuture::join);
+        CompletableFuture.allOf(lanes.toArray(CompletableFuture[]::new)).join();
     }
 
     private static void drive(int lane, IntFunction<@Nullable Future<Void>> next, CompletableFuture<Void> done) {

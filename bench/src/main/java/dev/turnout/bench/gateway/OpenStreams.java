@@ -16,6 +16,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class OpenStreams {
     private static final int STREAMS = 5000;
     private static final int ARRIVING_AT_ONCE = 100;
+    private static final int TARGET_MEGABYTES = 400;
 
     private OpenStreams() {}
 
@@ -43,7 +44,10 @@ final class OpenStreams {
                 int open = provider.openExchanges();
                 gate.open();
                 streams.forEach(CompletableFuture::join);
-                Sample.row(Sample.figure(open), bytes / 1000 + " KB", server.peakResidentMegabytes());
+                Sample.row(
+                        Sample.figure(open),
+                        bytes / 1000 + " KB",
+                        Sample.against((double) server.peakResidentMegabytes(), TARGET_MEGABYTES));
             }
         }
     }

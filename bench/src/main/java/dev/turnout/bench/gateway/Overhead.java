@@ -22,17 +22,45 @@ final class Overhead {
     private static final Duration FIRST_WARM_UP = Duration.ofSeconds(30);
     private static final Duration WARM_UP = Duration.ofSeconds(4);
 
-    /** Fewer requests than this say nothing about the 99th percentile. */
-    private static final int FOR_P99 = 200;
+    /** Fewer requests than this say little about the 99th percentile. */
+    private static final int FOR_P99 = 500;
 
-    private record Case(String model, int bytes, boolean stream) {
+    private record Case(String model, int bytes, int resultBytes, boolean stream) {
         String title() {
             String size = bytes < 1_000_000 ? bytes / 1000 + " KB" : bytes / 1_000_000 + " MB";
-            return model + ", " + size + (stream ? ", streamed" : ", buffered");
+            return model + ", " + size + (resultBytes == Workload.SHORT_RESULT ? " in small messages" : "")
+                    + (stream ? ", streamed" : ", buffered");
+        }
+
+        Buffer body() {
+            return Workload.request(model, bytes, resultBytes, stream);
         }
     }
 
-    private record Figures(Sample cpu, Sample latency) {}
+    private record Figures(Sample cpu, Sample latency) {
+        double p99() {
+            return latency.size() < FOR_P99 ? Double.NaN : latency.quantile(0.99);
+        }
+    }
+
+    /** A group of columns: Turnout's figure, and its ratio to that of each of some peers. */
+    private record Measure(String title, ToDoubleFunction<Figures> figure, boolean added, List<Ratio> ratios) {}
+
+    private record Ratio(Peer peer, double target) {}
+
+    private static final double NO_TARGET = Double.POSITIVE_INFINITY;
+    private static final List<Measure> MEASURES = List.of(
+            new Measure(
+                    "CPU, µs",
+                    each -> each.cpu().median(),
+                    false,
+                    List.of(
+                            new Ratio(Peer.NGINX, 8),
+                            new Ratio(Peer.SWITCHYARD, 0.7),
+                            new Ratio(Peer.LITELLM, NO_TARGET))),
+            new Measure(
+                    "Added p50, µs", each -> each.latency().median(), true, List.of(new Ratio(Peer.SWITCHYARD, 0.7))),
+            new Measure("Added p99, µs", Figures::p99, true, List.of(new Ratio(Peer.SWITCHYARD, 1))));
 
     private final Load load;
     private final FakeProvider provider;
@@ -63,8 +91,12 @@ final class Overhead {
 
     private static Stream<Case> cases() {
         return Stream.of("same", "translated", "routed")
-                .flatMap(model -> Stream.of(1000, 200_000, 2_000_000)
-                        .flatMap(bytes -> Stream.of(new Case(model, bytes, false), new Case(model, bytes, true))));
+                .flatMap(model -> Stream.of(false, true)
+                        .flatMap(stream -> Stream.of(
+                                new Case(model, 1000, Workload.LONG_RESULT, stream),
+                                        new Case(model, 200_000, Workload.LONG_RESULT, stream),
+                                new Case(model, 200_000, Workload.SHORT_RESULT, stream),
+                                        new Case(model, 2_000_000, Workload.LONG_RESULT, stream))));
     }
 
     private void run(List<Case> cases, int rounds) {
@@ -73,72 +105,82 @@ final class Overhead {
         cases.forEach(each -> warmUp(each, WARM_UP));
         for (int round = 1; round <= rounds; round++) {
             System.err.println("Round " + round + " of " + rounds);
-            cases.forEach(this::measure);
+            cases.forEach(each -> measure(each, Math.ceilDiv(FOR_P99, rounds)));
         }
-        table("CPU, µs per request", each -> each.cpu().median(), false);
-        table("Added latency at p50, µs", each -> each.latency().median(), true);
-        table(
-                "Added latency at p99, µs",
-                each -> each.latency().size() < FOR_P99
-                        ? Double.NaN
-                        : each.latency().quantile(0.99),
-                true);
+        print();
     }
 
-    /** Also finds out which peers can answer this request. Only Turnout has a compiler to wait for. */
+    /** Only Turnout has a compiler to wait for. */
     private void warmUp(Case each, Duration time) {
-        Buffer body = Workload.request(each.model(), each.bytes(), each.stream());
+        Buffer body = each.body();
         Map<Peer, Figures> able = new EnumMap<>(Peer.class);
         servers.forEach((peer, server) -> {
-            try {
-                if (peer.offers(each.model())) {
+            if (peer.offers(each.model())) {
+                able.put(peer, new Figures(new Sample(), new Sample()));
+                tolerating(peer, each, () -> {
                     double unused = load.cpuMicros(server, body, peer == Peer.TURNOUT ? time : SLICE);
-                    able.put(peer, new Figures(new Sample(), new Sample()));
-                }
-            } catch (CompletionException e) {
-                if (peer == Peer.TURNOUT) {
-                    throw e;
-                }
-                System.err.printf("%s failed on %s: %.200s%n", peer.title, each.title(), e.getCause());
+                });
             }
         });
         figures.put(each, able);
     }
 
-    private void measure(Case each) {
-        Buffer body = Workload.request(each.model(), each.bytes(), each.stream());
-        direct.computeIfAbsent(each, unused -> new Sample()).addAll(load.latencies(provider.port(), body, SLICE));
-        Objects.requireNonNull(figures.get(each)).forEach((peer, its) -> {
-            Server server = Objects.requireNonNull(servers.get(peer));
-            its.cpu().add(load.cpuMicros(server, body, SLICE));
-            its.latency().addAll(load.latencies(server.port, body, SLICE));
-        });
+    private void measure(Case each, int requests) {
+        Buffer body = each.body();
+        direct.computeIfAbsent(each, unused -> new Sample())
+                .addAll(load.latencies(provider.port(), body, SLICE, requests));
+        Objects.requireNonNull(figures.get(each))
+                .forEach((peer, its) -> tolerating(peer, each, () -> {
+                    Server server = Objects.requireNonNull(servers.get(peer));
+                    its.cpu().add(load.cpuMicros(server, body, SLICE));
+                    if (peer == Peer.TURNOUT || peer == Peer.SWITCHYARD) {
+                        its.latency().addAll(load.latencies(server.port, body, SLICE, requests));
+                    }
+                }));
     }
 
-    /** Turnout's figure, and its ratio to each peer's. */
-    private void table(String title, ToDoubleFunction<Figures> figure, boolean added) {
-        List<Peer> others =
-                servers.keySet().stream().filter(peer -> peer != Peer.TURNOUT).toList();
-        Sample.head(Stream.concat(Stream.of("Request", title), others.stream().map(peer -> "× " + peer.title))
-                .toArray(String[]::new));
+    /** A peer's failure costs it one sample. Turnout's ends the benchmark. */
+    private static void tolerating(Peer peer, Case each, Runnable requests) {
+        try {
+            requests.run();
+        } catch (CompletionException e) {
+            System.err.printf("%s failed on %s: %.200s%n", peer.title, each.title(), e.getCause());
+            if (peer == Peer.TURNOUT) {
+                throw e;
+            }
+        }
+    }
+
+    private void print() {
+        List<String> titles = new ArrayList<>(List.of("Request"));
+        for (Measure measure : MEASURES) {
+            titles.add(measure.title());
+            measure.ratios().forEach(ratio -> titles.add("× " + ratio.peer().title));
+        }
+        Sample.head(titles.toArray(String[]::new));
         figures.forEach((each, peers) -> {
-            double floor = added
-                    ? figure.applyAsDouble(new Figures(new Sample(), Objects.requireNonNull(direct.get(each))))
-                    : 0;
-            Figures turnout = Objects.requireNonNull(peers.get(Peer.TURNOUT));
-            double ours = figure.applyAsDouble(turnout) - floor;
-            List<String> cells = new ArrayList<>(
-                    List.of(each.title(), added ? shown(ours) : turnout.cpu().spread()));
-            for (Peer peer : others) {
-                Figures theirs = peers.get(peer);
-                cells.add(theirs == null ? "–" : shown(ours / (figure.applyAsDouble(theirs) - floor)));
+            List<String> cells = new ArrayList<>(List.of(each.title()));
+            for (Measure measure : MEASURES) {
+                ToDoubleFunction<Figures> figure = measure.figure();
+                double floor = measure.added()
+                        ? figure.applyAsDouble(new Figures(new Sample(), Objects.requireNonNull(direct.get(each))))
+                        : 0;
+                double ours = figure.applyAsDouble(Objects.requireNonNull(peers.get(Peer.TURNOUT))) - floor;
+                cells.add(shown(ours, NO_TARGET));
+                for (Ratio ratio : measure.ratios()) {
+                    Figures theirs = peers.get(ratio.peer());
+                    cells.add(
+                            theirs == null
+                                    ? "–"
+                                    : shown(ours / (figure.applyAsDouble(theirs) - floor), ratio.target()));
+                }
             }
             Sample.row(cells.toArray());
         });
     }
 
     /** Too few requests, or a difference lost in the noise, give no figure. */
-    private static String shown(double value) {
-        return value > 0 ? Sample.figure(value) : "?";
+    private static String shown(double value, double target) {
+        return value > 0 ? Sample.against(value, target) : "?";
     }
 }

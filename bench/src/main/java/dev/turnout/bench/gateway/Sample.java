@@ -29,7 +29,7 @@ final class Sample {
 
     double quantile(double share) {
         Collections.sort(values);
-        return values.get((int) Math.round(share * (values.size() - 1)));
+        return values.isEmpty() ? Double.NaN : values.get((int) Math.round(share * (values.size() - 1)));
     }
 
     /** The median, then the least and the greatest. */
@@ -41,6 +41,11 @@ final class Sample {
     static String figure(double value) {
         double size = Math.abs(value);
         return String.format(Locale.ROOT, size >= 20 ? "%,.0f" : size >= 2 ? "%.1f" : "%.2f", value);
+    }
+
+    /** A figure, marked if it is above its target. */
+    static String against(double value, double target) {
+        return value > target ? "**" + figure(value) + ", miss**" : figure(value);
     }
 
     /** Prints a row of a Markdown table. */

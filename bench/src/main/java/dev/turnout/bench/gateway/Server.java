@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /** A server process on a loopback port, with an empty home and environment. Linux only. */
 public final class Server implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration START_TIMEOUT = Duration.ofMinutes(3);
 
     /** Writes the server's files into its home, and gives its command line. */
     interface Setup {
@@ -45,7 +45,7 @@ public final class Server implements AutoCloseable {
         startedAt = System.nanoTime();
         process = builder.start();
         while (!listening()) {
-            if (!process.isAlive() || System.nanoTime() - startedAt > PATIENCE.toNanos()) {
+            if (!process.isAlive() || System.nanoTime() - startedAt > START_TIMEOUT.toNanos()) {
                 process.destroyForcibly();
                 throw new IOException(builder.command() + " did not start:\n" + Files.readString(log));
             }
@@ -68,9 +68,17 @@ public final class Server implements AutoCloseable {
     }
 
     long peakResidentMegabytes() throws IOException {
+        return megabytes("VmHWM");
+    }
+
+    long residentMegabytes() throws IOException {
+        return megabytes("VmRSS");
+    }
+
+    private long megabytes(String field) throws IOException {
         try (Stream<String> status = Files.lines(proc("status"))) {
             String line =
-                    status.filter(each -> each.startsWith("VmHWM")).findFirst().orElseThrow();
+                    status.filter(each -> each.startsWith(field)).findFirst().orElseThrow();
             return Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1_000_000;
         }
     }

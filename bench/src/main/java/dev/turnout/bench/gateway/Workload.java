@@ -15,8 +15,12 @@ final class Workload {
     /** The end of every answer. */
     static final String LAST_WORD = "finished";
 
+    /** The bytes of a tool's result. With short ones, 200 KB are about 190 calls, as in a real agent's history. */
+    static final int SHORT_RESULT = 750;
+
+    static final int LONG_RESULT = 3000;
+
     private static final int EVENTS = 100;
-    private static final int LONGEST_RESULT = 3000;
     private static final List<String> WORDS =
             List.of("order", "total", "items", "price", "customer", "index", "result", "config", "path", "value");
 
@@ -32,6 +36,10 @@ final class Workload {
 
     /** A request of about this many bytes: instructions, tools, and a history of files read and commands run. */
     static Buffer request(String model, int bytes, boolean stream) {
+        return request(model, bytes, LONG_RESULT, stream);
+    }
+
+    static Buffer request(String model, int bytes, int resultBytes, boolean stream) {
         Random random = new Random(1);
         ObjectNode body =
                 Json.object().put("model", model).put("stream", stream).put("max_tokens", 4096);
@@ -52,7 +60,7 @@ final class Workload {
         }
         int size = body.toString().length();
         for (int step = 0; size < bytes; step++) {
-            size += addStep(messages, step, source(random, Math.min(LONGEST_RESULT, Math.max(40, bytes - size - 250))));
+            size += addStep(messages, step, source(random, Math.min(resultBytes, Math.max(40, bytes - size - 250))));
         }
         return Buffer.buffer(Json.MAPPER.writeValueAsBytes(body));
     }

@@ -99,6 +99,7 @@ public final class Main {
     public static void main(String[] arguments) {
         System.setProperty("java.util.logging.SimpleFormatter.format", "%1$tT %4$s %5$s%6$s%n");
         ProcessExit.keepLogsOpen();
+        HeapTrimmer.startIfAsked();
         // Spares picocli the search for Groovy and for JDBC's types.
         System.setProperty("picocli.disable.closures", "true");
         System.setProperty("picocli.converters.excludes", "java\\.sql\\..*");
