@@ -109,6 +109,13 @@
       <version>${aws.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- The signer brings it. Naming it lets tests write frames with it. -->
+    <dependency>
+      <groupId>software.amazon.eventstream</groupId>
+      <artifactId>eventstream</artifactId>
+      <version>1.0.1</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>com.google.auth</groupId>
       <artifactId>google-auth-library-oauth2-http</artifactId>

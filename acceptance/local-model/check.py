@@ -60,15 +60,15 @@ def answers(origin: str) -> bool:
         return False
 
 
-def post(path: str, **body: Any) -> Any:
+def post(path: str, **body: object) -> dict[str, Any]:
     data = json.dumps({"model": "auto", "temperature": 0, **body}).encode()
     request = urllib.request.Request(
         GATEWAY + path, data, {"content-type": "application/json"}
     )
     try:
-        return json.load(urllib.request.urlopen(request))
+        return dict(json.load(urllib.request.urlopen(request)))
     except urllib.error.HTTPError as error:
-        return json.load(error)
+        return dict(json.load(error))
 
 
 def chat_loop() -> None:

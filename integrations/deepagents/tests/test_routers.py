@@ -35,13 +35,19 @@ def test_random_follows_weights_by_name() -> None:
     assert {texts(state)[0] for state in agent(router).batch([task()] * 8)} == {"strong"}
 
 
+class Sighted(Scripted):
+    """Has the id of a model that is known to take images."""
+
+    model: str = "gpt-4o-mini"
+
+
 @pytest.mark.parametrize(("chance", "served"), [(0.9, "weak"), (0.2, "strong")])
 def test_capability_shows_its_judge_and_the_answerer_the_image(chance: float, served: str) -> None:
     image = {"type": "image", "base64": "aGk=", "mime_type": "image/png"}
     seen = []
 
     def looking(text: str) -> Scripted:
-        return Scripted(script=lambda messages: seen.append(messages[-1].content[1]) or text)
+        return Sighted(script=lambda messages: seen.append(messages[-1].content[1]) or text)
 
     rated = {"crux": "a chart", "primary_rule": "none", "capability_boundary": "unmatched", "p_solve": chance}
     router = capability(weak=looking("weak"), strong=looking("strong"), judge=looking(json.dumps(rated)))

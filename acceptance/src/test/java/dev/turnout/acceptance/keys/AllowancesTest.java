@@ -171,9 +171,7 @@ class AllowancesTest {
 
             assertThat(refused.status()).isEqualTo(402);
             assertThat(message(refused))
-                    .contains(
-                            "judge-model needs up to $0.20, and $0.14 is left",
-                            "`auto` with the header `x-turnout-target: weak`");
+                    .contains("judge-model needs up to $0.20, and $0.14 is left", "You can use now: `auto:weak`");
         }
     }
 

@@ -291,10 +291,14 @@ class LangChain4jTest extends Rigged {
 
     @Test
     void anImageReachesTheJudgeAndTheAnswererButAModelsNameDoesNot() {
-        rig.provider.enqueue(Rig.JUDGE, FakeReply.text(Rig.HARD));
+        rig.provider.enqueue(Rig.SIGHTED_JUDGE, FakeReply.text(Rig.HARD));
         UserMessage message = UserMessage.from(TextContent.from("Read this"), ImageContent.from("aGk=", "image/png"));
 
-        ChatResponse response = routed(CAPABILITY)
+        ChatResponse response = routed(
+                        TurnoutChatModel.builder(),
+                        CAPABILITY,
+                        name -> openAi(name.replace(Rig.JUDGE, Rig.SIGHTED_JUDGE))
+                                .build())
                 .chat(ChatRequest.builder()
                         .messages(message)
                         .modelName("other")
@@ -303,7 +307,7 @@ class LangChain4jTest extends Rigged {
 
         assertThat(response.aiMessage().text()).isEqualTo("strong-model is done.");
         assertThat(receipt(response).changes()).singleElement().asString().contains("request's model");
-        assertThat(lastRequest(Rig.JUDGE).body())
+        assertThat(lastRequest(Rig.SIGHTED_JUDGE).body())
                 .contains("data:image/png;base64,aGk=")
                 .doesNotContain("0.25");
         assertThat(lastRequest("strong-model").body()).contains("data:image/png;base64,aGk=", "0.25");

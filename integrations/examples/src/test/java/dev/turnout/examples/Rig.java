@@ -23,6 +23,10 @@ import java.util.Map;
  */
 final class Rig implements AutoCloseable {
     static final String JUDGE = "judge-model";
+
+    /** A judge that the table of models knows to take images. */
+    static final String SIGHTED_JUDGE = "gpt-4o-mini";
+
     static final String HARD =
             "{\"crux\": \"a chart\", \"primary_rule\": \"none\", \"capability_boundary\": \"unmatched\", \"p_solve\": 0.1}";
 

@@ -258,9 +258,12 @@ class SpringAiTest extends Rigged {
 
     @Test
     void anImageReachesTheJudgeAndTheAnswererButAModelsNameDoesNot() {
-        rig.provider.enqueue(Rig.JUDGE, FakeReply.text(Rig.HARD));
+        rig.provider.enqueue(Rig.SIGHTED_JUDGE, FakeReply.text(Rig.HARD));
 
-        ChatResponse response = client(CAPABILITY)
+        ChatResponse response = ChatClient.create(routed(
+                        CAPABILITY,
+                        name -> openAi(name.replace(Rig.JUDGE, Rig.SIGHTED_JUDGE))
+                                .build()))
                 .prompt()
                 .user(user -> user.text("Read this")
                         .media(MimeTypeUtils.IMAGE_PNG, new ByteArrayResource(new byte[] {'h', 'i'})))
@@ -270,7 +273,7 @@ class SpringAiTest extends Rigged {
 
         assertThat(response.getResult().getOutput().getText()).isEqualTo("strong-model is done.");
         assertThat(receipt(response).changes()).singleElement().asString().contains("request's model");
-        assertThat(lastRequest(Rig.JUDGE).body())
+        assertThat(lastRequest(Rig.SIGHTED_JUDGE).body())
                 .contains("data:image/png;base64,aGk=")
                 .doesNotContain("0.25");
         assertThat(lastRequest("strong-model").body()).contains("data:image/png;base64,aGk=", "0.25");

@@ -2,8 +2,12 @@ package dev.turnout.routing.internal.integration;
 
 import dev.turnout.routing.Price;
 import dev.turnout.routing.Target;
+import dev.turnout.routing.internal.price.Listing;
 import dev.turnout.routing.internal.price.Tariff;
+import dev.turnout.wire.internal.request.codec.ModelTraits;
+import dev.turnout.wire.internal.request.codec.Quirk;
 import java.time.InstantSource;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -18,6 +22,13 @@ record ChatModelTarget(String name, String model, String provider, Tariff tariff
     @Override
     public OptionalInt contextWindow() {
         return tariff.contextWindow().map(OptionalInt::of).orElseGet(OptionalInt::empty);
+    }
+
+    @Override
+    public boolean seesImages() {
+        return ModelTraits.of("", model, tariff.listing().map(Listing::settings).orElse(Map.of()), null)
+                .quirks()
+                .contains(Quirk.IMAGES);
     }
 
     @Override
