@@ -8,8 +8,9 @@ case " ${TURNOUT_JAVA_OPTS:-} ${JDK_JAVA_OPTIONS:-} ${JAVA_TOOL_OPTIONS:-} " in
     *-XX:+Use*GC\ *) ;;
     # Little outlives a turn, so the simplest collector pauses briefly, and needs the least CPU and memory.
     # It fills whatever heap it has, so the heap starts small and follows what is live. See HeapTrimmer.
-    *) options="$options -XX:+UseSerialGC -XX:InitialRAMPercentage=0 -XX:NewSize=48m -XX:MaxNewSize=96m"
-        options="$options -XX:NewRatio=1 -XX:SurvivorRatio=4 -XX:-ShrinkHeapInSteps -Dturnout.trimHeap=true" ;;
+    *) options="$options -XX:+UseSerialGC -XX:InitialRAMPercentage=0 -XX:NewSize=32m -XX:MaxNewSize=64m"
+        options="$options -XX:NewRatio=1 -XX:SurvivorRatio=4 -XX:MinHeapFreeRatio=10 -XX:MaxHeapFreeRatio=60"
+        options="$options -XX:-ShrinkHeapInSteps -Dturnout.trimHeap=true" ;;
 esac
 # With less inlining, the compiler is done in half the time, and its code is about as fast.
 options="$options -XX:FreqInlineSize=100 -XX:InlineSmallCode=800"
@@ -48,6 +49,10 @@ launch() {
     shift
     # The help and the version are over before the optimising compiler could pay.
     case ${1:--} in -*) options="$options -XX:TieredStopAtLevel=1" ;; esac
+    # One user's gateway sees few turns, so a method is compiled after a few calls rather than hundreds.
+    case ${1:-} in serve | launch)
+        options="$options -XX:Tier0InvokeNotifyFreqLog=3 -XX:Tier3InvocationThreshold=8" ;;
+    esac
     set -- -cp "$libraries" dev.turnout.cli.internal.Main "$@"
     [ ! -s "$cache" ] || set -- "$read_cache=$cache" "$@"
     # shellcheck disable=SC2086 # Both variables hold several options.

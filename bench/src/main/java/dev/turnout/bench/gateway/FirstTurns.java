@@ -10,7 +10,11 @@ import java.util.stream.IntStream;
 /** The latency that a gateway adds to one growing conversation when it has just started, which is all that one user sees. */
 final class FirstTurns {
     private static final int TURNS = 100;
-    private static final Duration WARM_UP = Duration.ofSeconds(20);
+    private static final Duration WARM_UP = Duration.ofSeconds(15);
+
+    /** Far less than a model and its tools take. */
+    private static final Duration BETWEEN_TURNS = Duration.ofMillis(100);
+
     private static final double ALWAYS_ENOUGH_MILLIS = 5;
 
     private FirstTurns() {}
@@ -23,22 +27,27 @@ final class FirstTurns {
                     .toList();
             try (FakeProvider provider = Workload.provider()) {
                 // The load and the provider must be warm, or their own start would count.
-                var unused = load.latencies(provider.port(), turns.getLast(), Duration.ofSeconds(3), 1);
-                double direct = medianMillis(load, provider.port(), turns);
+                var unused = load.latencies(provider.port(), turns.getLast(), Duration.ofSeconds(8), 1);
                 try (Server server = Peer.TURNOUT.start(provider)) {
-                    double cold = medianMillis(load, server.port, turns) - direct;
+                    double cold = medianMillis(load, server.port, turns);
                     unused = load.latencies(server.port, turns.get(TURNS / 2), WARM_UP, 1);
+                    double direct = medianMillis(load, provider.port(), turns);
                     double warm = medianMillis(load, server.port, turns) - direct;
                     Sample.row(
-                            model, Sample.against(cold, Math.max(2 * warm, ALWAYS_ENOUGH_MILLIS)), Sample.figure(warm));
+                            model,
+                            Sample.against(cold - direct, Math.max(2 * warm, ALWAYS_ENOUGH_MILLIS)),
+                            Sample.figure(warm));
                 }
             }
         }
     }
 
-    private static double medianMillis(Load load, int port, List<Buffer> turns) {
+    private static double medianMillis(Load load, int port, List<Buffer> turns) throws InterruptedException {
         Sample micros = new Sample();
-        turns.forEach(turn -> micros.addAll(load.latencies(port, turn, Duration.ZERO, 1)));
+        for (Buffer turn : turns) {
+            micros.addAll(load.latencies(port, turn, Duration.ZERO, 1));
+            Thread.sleep(BETWEEN_TURNS);
+        }
         return micros.median() / 1000;
     }
 }

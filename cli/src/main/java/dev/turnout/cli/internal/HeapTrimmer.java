@@ -12,11 +12,13 @@ final class HeapTrimmer {
     /** Set by the launcher when it chose the collector. */
     private static final String PROPERTY = "turnout.trimHeap";
 
-    private static final Duration INTERVAL = Duration.ofMillis(250);
-    static final int IDLE_CHECKS = 40;
+    private static final Duration INTERVAL = Duration.ofMillis(100);
+    static final int IDLE_CHECKS = 100;
 
     /** A heap of this size is not worth a pause. */
-    static final long SMALL_HEAP = 160L << 20;
+    private static final long SMALL_HEAP = 176L << 20;
+
+    private static final long SMALL_IDLE_HEAP = 100L << 20;
 
     /** Timers allocate less than this between two checks. */
     private static final long QUIET_BYTES = 1L << 20;
@@ -48,12 +50,12 @@ final class HeapTrimmer {
         }
     }
 
-    /** Collects when the heap has grown by a quarter since the last time, and once when the process falls idle. */
+    /** Collects when the heap has grown by an eighth since the last time, and once when the process falls idle. */
     void check() {
         quietChecks = Math.abs(used.getAsLong() - lastUsed) < QUIET_BYTES ? quietChecks + 1 : 0;
-        if (committed.getAsLong() > (quietChecks == IDLE_CHECKS ? SMALL_HEAP : limit)) {
+        if (committed.getAsLong() > (quietChecks == IDLE_CHECKS ? SMALL_IDLE_HEAP : limit)) {
             collect.run();
-            limit = Math.max(SMALL_HEAP, committed.getAsLong() / 4 * 5);
+            limit = Math.max(SMALL_HEAP, committed.getAsLong() / 8 * 9);
         }
         lastUsed = used.getAsLong();
     }

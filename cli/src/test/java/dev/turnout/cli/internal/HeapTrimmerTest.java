@@ -27,7 +27,7 @@ class HeapTrimmerTest {
         committed = 300 * MB;
         work(100);
         assertEquals(1, collections);
-        committed = 240 * MB;
+        committed = 220 * MB;
         work(100);
         assertEquals(1, collections);
         committed = 260 * MB;

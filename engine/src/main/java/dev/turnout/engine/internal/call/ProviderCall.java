@@ -153,8 +153,10 @@ public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> impleme
         }
     }
 
-    /** Reserves, sends and settles. */
-    private CallAttempt attempt(RetryPolicy retryPolicy) throws CallException {
+    private record Sent(CallAttempt attempt, ReservedAttempt reserved, long startNanos) {}
+
+    /** Reserves and sends. It returns before the wait, so that no stack frame holds the body while a stream is open. */
+    private Sent send(RetryPolicy retryPolicy) throws CallException {
         UpstreamRequest uncapped = Objects.requireNonNull(pending);
         Instant asked = caller.now();
         ReservedAttempt reserved = reserve(caller, payer -> {
@@ -173,6 +175,13 @@ public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> impleme
         CallAttempt attempt = new CallAttempt(
                 target, caller, caller.secretsOf(target, outgoing), shape, body.billing(), reserved, this::begun);
         onCancel(caller.providers().transport().send(caller.context(), outgoing, attempt)::cancel);
+        return new Sent(attempt, reserved, start);
+    }
+
+    /** Sends, waits and settles. */
+    private CallAttempt attempt(RetryPolicy retryPolicy) throws CallException {
+        Sent sent = send(retryPolicy);
+        CallAttempt attempt = sent.attempt();
         CallAttempt.Result result = attempt.await();
         serviceTier = result.serviceTier();
         fallbackModel = result.fallbackModel();
@@ -183,8 +192,8 @@ public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> impleme
         CallException failure =
                 result.attemptFailure() == null ? null : result.attemptFailure().failure();
         settle(
-                reserved,
-                start,
+                sent.reserved(),
+                sent.startNanos(),
                 new Bill(
                         result.status(),
                         result.usage(),
