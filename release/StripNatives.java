@@ -9,11 +9,12 @@ import java.util.stream.Stream;
 /** Deletes the native libraries of other systems and processors from the jars in a folder. */
 final class StripNatives {
     private static final boolean MAC = System.getProperty("os.name").startsWith("Mac");
+    private static final boolean MUSL = Files.exists(Path.of("/etc/alpine-release"));
     private static final boolean ARM = System.getProperty("os.arch").equals("aarch64");
 
     /** The libraries that bundle native code each name the platforms in their own way. */
     private static final String OURS = "(?i).*/"
-            + (MAC ? "(osx|mac|darwin)" : "linux(-musl)?")
+            + (MAC ? "(osx|mac|darwin)" : MUSL ? "linux(-musl)?" : "linux")
             + "[-/]"
             + (ARM ? "aarch64" : "(x64|x86[-_]64)")
             + "/.*";

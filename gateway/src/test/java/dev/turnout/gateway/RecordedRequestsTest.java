@@ -34,13 +34,24 @@ public class RecordedRequestsTest {
     @ParameterizedTest
     @FieldSource("dev.turnout.wire.Formats#ALL")
     void areAcceptedByAStrictProvider(Format format) throws IOException {
+        assertAccepted(format, recordings());
+    }
+
+    /** A clone has no recordings, but it has these. */
+    @ParameterizedTest
+    @FieldSource("dev.turnout.wire.Formats#ALL")
+    void soAreOurOwnSamples(Format format) throws IOException {
+        assertAccepted(format, filesIn(Path.of("src/test/resources/requests")));
+    }
+
+    private void assertAccepted(Format format, List<Path> files) throws IOException {
         try (TestGateway gateway = TestGateway.start(folder, TestGateway.routes(format));
                 FakeProvider reader = FakeProvider.start().otherwise(request -> FakeReply.text("Read."));
                 TestClient direct = new TestClient(URI.create(reader.url()))) {
             gateway.provider
                     .always("weak-model", FakeReply.text("Accepted"))
                     .always("judge-model", FakeReply.text("{\"escalate\":false,\"reason\":\"fine\"}"));
-            for (Path file : recordings()) {
+            for (Path file : files) {
                 JsonNode recording = Json.MAPPER.readTree(file);
 
                 TestClient.Response response = send(gateway.client, recording);
@@ -84,6 +95,10 @@ public class RecordedRequestsTest {
     public static List<Path> recordings() throws IOException {
         Path requests = Path.of(System.getProperty("turnout.shared"), "requests");
         assumeTrue(Files.isDirectory(requests), "the recorded requests are not here");
+        return filesIn(requests);
+    }
+
+    private static List<Path> filesIn(Path requests) throws IOException {
         try (Stream<Path> files = Files.list(requests)) {
             List<Path> found = files.sorted().toList();
             assertThat(found).isNotEmpty();

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What ran for one turn, why, and what it cost. It holds no secret, and no conversation text beyond a judge's short
- * reason. {@code docs/receipts.md} describes each field.
+ * reason. {@code docs/api.md} describes each field.
  * @param refusal the reason and the remedy that the client of a refused turn or task was given
  * @param shadowCostUsd in shadow mode, an estimate of what the turn would have cost as the router chose
  * @param sparedSubscription on a route with a target on a subscription, whether another target answered

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import tools.jackson.databind.json.JsonMapper;
 
-/** A real client, set up as docs/mcp.md says, whose scripted model hands the six-and-two batch to {@code turnout mcp}, or else one checked task, which climbs. */
+/** A real client, set up as docs/delegation.md says, whose scripted model hands the six-and-two batch to {@code turnout mcp}, or else one checked task, which climbs. */
 record McpTrial(Trial trial, boolean http, boolean checked) {
     static final List<Agent> AGENTS = List.of(Agent.CLAUDE, Agent.CODEX, Agent.OPENCODE);
 

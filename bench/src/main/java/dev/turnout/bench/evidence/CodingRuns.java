@@ -32,6 +32,8 @@ public final class CodingRuns {
         PublicRuns.strategies(
                 trajectories,
                 List.of("random", "auto", "eager", "capable-first", "plan", "escalation", "capability", "composite"));
+        trajectories.prepareInit("{ input = 2, output = 12, cache_read = 0.2 }");
+        PublicRuns.strategies(trajectories, List.of("init-stage", "init-stage-no-payback", "init-escalation"));
     }
 
     /** An empty rate stands for the recorded checks. */

@@ -37,6 +37,14 @@ record Suite(String name, String weak, String strong, Path runs, Path folder) {
             composite = { id = "composite", type = "composite", classifier = { target = "judge", TRIGGER }, stage = { TIERS, TOOLS } }
             """;
 
+    /** What {@code turnout init} writes, and its stage router without the rule on steps down. */
+    private static final String INIT_ROUTES = """
+            [routes]
+            init-stage = { id = "init-stage", type = "auto", capable_hold_turns = 3, compaction_override = false, step_down_payback_turns = 10, TIERS }
+            init-stage-no-payback = { id = "init-stage-no-payback", type = "auto", capable_hold_turns = 3, compaction_override = false, TIERS }
+            init-escalation = { id = "init-escalation", type = "llm_classifier", JUDGED, escalation = { skip_healthy_turns = true, deescalation = { strong_min_calls = 4, confirmations = 2, strong_max_calls = 30, weak_cooldown_calls = 2, step_down_payback_turns = 10 } } }
+            """;
+
     Path file() {
         return runs.resolve(name + ".jsonl.gz");
     }
@@ -58,12 +66,21 @@ record Suite(String name, String weak, String strong, Path runs, Path folder) {
         Files.writeString(
                 Files.createDirectories(folder).resolve(name + ".toml"),
                 targets()
-                        + ROUTES.replace("TIERS", "capable_target = \"strong\", efficient_target = \"weak\"")
-                                .replace(
-                                        "JUDGED",
-                                        "weak_target = \"weak\", strong_target = \"strong\", classifier_target = \"judge\"")
+                        + withTargets(ROUTES)
                                 .replace("TRIGGER", "base_threshold = 0.5, classify_trigger = \"new_session\"")
                                 .replace("TOOLS", semantics));
+    }
+
+    /** Writes the routes of {@code turnout init} instead. They need the weak model's price. */
+    void prepareInit(String weakPrice) throws IOException {
+        Files.writeString(
+                folder.resolve(name + ".toml"),
+                targets().replaceFirst("weak = \\{", "$0 price = " + weakPrice + ",") + withTargets(INIT_ROUTES));
+    }
+
+    private static String withTargets(String routes) {
+        return routes.replace("TIERS", "capable_target = \"strong\", efficient_target = \"weak\"")
+                .replace("JUDGED", "weak_target = \"weak\", strong_target = \"strong\", classifier_target = \"judge\"");
     }
 
     JsonNode replay(String route, String... flags) {

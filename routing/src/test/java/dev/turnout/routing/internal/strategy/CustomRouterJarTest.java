@@ -44,7 +44,7 @@ class CustomRouterJarTest {
     void thePageShowsTheExampleAsItIs() throws IOException {
         String source = Files.readString(SOURCE);
 
-        assertThat(Files.readString(ROOT.resolve("docs/custom-router.md")))
+        assertThat(Files.readString(ROOT.resolve("docs/extending.md")))
                 .contains(source.substring(source.indexOf("/**")));
     }
 

@@ -5,7 +5,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
-/** The data file of vendors, models and prices that ships with this release. {@code docs/models.md} describes it. */
+/** The data file of vendors, models and prices that ships with this release. {@code docs/providers.md} describes it. */
 public final class ModelTable {
     private static final JsonNode TABLE =
             Json.MAPPER.readTree(Objects.requireNonNull(ModelTable.class.getResourceAsStream("models.json")));

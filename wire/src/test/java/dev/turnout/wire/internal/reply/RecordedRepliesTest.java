@@ -20,29 +20,30 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Real providers' responses, carried to every client. */
+/** Real providers' responses, and a few of our own for a clone that lacks those, carried to every client. */
 class RecordedRepliesTest {
     private static final Path RECORDINGS = Path.of(System.getProperty("turnout.shared", "absent"), "data", "wire");
+    private static final Path OWN = Path.of("src/test/resources/replies");
     private static final Map<String, Format> FORMATS = Map.of(
             "anthropic", Format.ANTHROPIC_MESSAGES,
             "openai-chat", Format.OPENAI_CHAT,
             "openai-responses", Format.OPENAI_RESPONSES);
 
-    @BeforeEach
-    void needsTheRecordings() {
-        assumeTrue(Files.isDirectory(RECORDINGS), "the recordings are absent");
-    }
-
     // Usage is: fresh input, cache read, cache write, output, reasoning.
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+            anthropic/own.json                                       | 15 100 5 30 0     | 1 | read{"path":"a.py"}
+            anthropic/own.sse                                        | 15 100 5 30 0     | 1 | read{"path":"a.py"}
+            openai-chat/own.json                                     | 20 100 0 30 10    | 0 | read{"path":"a.py"}
+            openai-chat/own.sse                                      | 20 100 0 30 10    | 0 | read{"path":"a.py"}
+            openai-responses/own.json                                | 20 100 0 30 10    | 1 | read{"path":"a.py"}
+            openai-responses/own.sse                                 | 20 100 0 30 10    | 1 | read{"path":"a.py"}
             anthropic/anthropic-cache-read-write.json                | 6 1069 85 110 0   | 0 |
             anthropic/anthropic-compaction-cached-usage.sse          | 281 55096 0 91 0  | 0 |
             anthropic/anthropic-redacted-thinking.sse                | 92 0 0 189 0      | 2 |
@@ -213,7 +214,9 @@ class RecordedRepliesTest {
 
     private static Upstream recording(String file) throws IOException {
         Format format = FORMATS.get(file.substring(0, file.indexOf('/')));
-        return new Upstream(format, file.endsWith(".sse"), Files.readString(RECORDINGS.resolve(file)));
+        Path folder = file.contains("/own.") ? OWN : RECORDINGS;
+        assumeTrue(Files.isDirectory(folder), "the recordings are absent");
+        return new Upstream(format, file.endsWith(".sse"), Files.readString(folder.resolve(file)));
     }
 
     private static List<JsonNode> payloads(Upstream upstream) {
