@@ -33,7 +33,7 @@ class ManualTest {
 
     /** Commands that need no provider, server or input of the user's, and that end by themselves. */
     private static final Pattern SELF_CONTAINED = Pattern.compile(
-            "(demo|savings|init|models|report|receipts|breakeven|keys|usage|config|profile|delegation|replay)\\b(?!.*(--ui|--local|--follow|update|--route auto --|recorded/)).*");
+            "(demo|savings|init|models|report|receipts|breakeven|keys|usage|config|profile|delegation|replay)\\b(?!.*(--ui|--local|--follow|update|--weak.*--route|recorded/)).*");
 
     private static final String TARGETS = """
             [llm_clients.fake]

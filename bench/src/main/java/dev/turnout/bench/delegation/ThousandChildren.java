@@ -39,7 +39,7 @@ public final class ThousandChildren {
         try (FakeProvider provider = FakeProvider.builder().recording(0).start()) {
             Files.writeString(Files.createDirectory(folder.resolve("home")).resolve("config.yaml"), """
             model: {default: small, base_url: '%s', api_key: bench-key, price: {input: 1, output: 1}}
-            delegation: {max_concurrent_children: %d, max_cost_usd: %s}
+            delegation: {max_concurrent_children: %d, max_cost_usd: %s, request_overrides: {max_tokens: 1000}}
             """.formatted(
                             provider.baseUrl(), CHILDREN, budget));
             Files.writeString(
@@ -59,7 +59,7 @@ public final class ThousandChildren {
             });
             Process parent = startParent(folder);
             try (BufferedReader said = parent.inputReader()) {
-                if (!allOpen.await(5, TimeUnit.MINUTES)) {
+                if (!allOpen.await(2, TimeUnit.MINUTES)) {
                     throw new IllegalStateException(allOpen.getCount() + " children never got to turn " + heldTurn);
                 }
                 System.out.printf("%s: %d requests open at turn %d%n", title, provider.openExchanges(), heldTurn);

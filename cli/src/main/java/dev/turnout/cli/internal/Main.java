@@ -99,6 +99,8 @@ public final class Main {
     public static void main(String[] arguments) {
         System.setProperty("java.util.logging.SimpleFormatter.format", "%1$tT %4$s %5$s%6$s%n");
         ProcessExit.keepLogsOpen();
+        // Netty would search the network interfaces for an id that only its logs use, and warn if there is none.
+        System.setProperty("io.netty.machineId", "02:00:00:00:00:01");
         HeapTrimmer.startIfAsked();
         // Spares picocli the search for Groovy and for JDBC's types.
         System.setProperty("picocli.disable.closures", "true");
