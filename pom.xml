@@ -209,6 +209,8 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED</argLine>
+          <!-- The modules form a chain, so one alone must keep two cores busy. -->
+          <forkCount>2</forkCount>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <turnout.root>${maven.multiModuleProjectDirectory}</turnout.root>

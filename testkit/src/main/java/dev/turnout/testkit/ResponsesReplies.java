@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 final class ResponsesReplies implements ReplyFormat {
-    /** Seals the ids of what was stored. Any model of the provider may refer to those. */
+    /** Signs the ids of what was stored. Any model of the provider may refer to those. */
     static final String STORE = "store";
 
     @Override

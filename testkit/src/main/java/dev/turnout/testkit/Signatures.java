@@ -19,7 +19,7 @@ final class Signatures {
                 .replace("-", "");
     }
 
-    /** The content followed by its seal. */
+    /** The content followed by its signature. */
     static String wrap(String model, String content) {
         return content + of(model, content);
     }

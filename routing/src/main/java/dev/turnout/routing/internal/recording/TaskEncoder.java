@@ -13,7 +13,7 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Writes one task. Unlike a request for a provider, a recording is not repaired: unanswered calls and error flags
- * stay. Seals and blocks that only one format has are left out.
+ * stay. Signatures and blocks that only one format has are left out.
  */
 final class TaskEncoder {
     private TaskEncoder() {}
