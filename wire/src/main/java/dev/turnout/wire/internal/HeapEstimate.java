@@ -32,6 +32,17 @@ public final class HeapEstimate {
     /** How much of {@link #ARGUMENTS} the latest string has matched. */
     private int matched = NO_MATCH;
 
+    /** At least the estimate, and found several times sooner, since it counts the commas and brackets within text too. */
+    public static long upperBound(byte[] json) {
+        long values = json.length % Long.BYTES;
+        for (int at = 0; at + Long.BYTES <= json.length; at += Long.BYTES) {
+            long word = (long) WORDS.get(json, at);
+            // The two opening brackets differ only in the bit that makes a letter lower case.
+            values += Long.bitCount(zeroBytes(word ^ (ONES * ',')) | zeroBytes((word | (ONES * ' ')) ^ (ONES * '{')));
+        }
+        return (long) PER_BYTE * json.length + PER_VALUE * values;
+    }
+
     /** The estimate for everything that was added. */
     public long bytes() {
         return total;
@@ -69,11 +80,12 @@ public final class HeapEstimate {
 
     /** Whether one of eight bytes is a quote or a line feed. */
     private static boolean mayEndText(long word) {
-        return hasZeroByte(word ^ (ONES * '"')) || hasZeroByte(word ^ (ONES * '\n'));
+        return (zeroBytes(word ^ (ONES * '"')) | zeroBytes(word ^ (ONES * '\n'))) != 0;
     }
 
-    private static boolean hasZeroByte(long word) {
-        return ((word - ONES) & ~word & (ONES << 7)) != 0;
+    /** Has a bit for each byte that is zero, and may have one for a byte above such a byte. */
+    private static long zeroBytes(long word) {
+        return (word - ONES) & ~word & (ONES << 7);
     }
 
     private void read(byte b) {

@@ -235,6 +235,13 @@ public final class MemoryBudget {
             budget.change(() -> budget.resize(this, bytes));
         }
 
+        /** Whether so much is free that this much more would keep nobody waiting. */
+        public boolean canSpare(long bytes) {
+            synchronized (budget) {
+                return held + bytes <= budget.largeFrom && budget.used + bytes <= budget.capacity / 8;
+            }
+        }
+
         /** Gives back a part. */
         public void shrink(long bytes) {
             budget.change(() -> budget.resize(this, -Math.min(bytes, held)));

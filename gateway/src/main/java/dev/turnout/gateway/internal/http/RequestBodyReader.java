@@ -84,7 +84,10 @@ final class RequestBodyReader {
     /** As {@link #await}, with the memory to parse it. */
     byte[] awaitJson() throws ApiException {
         byte[] body = await();
-        long missing = new HeapEstimate().add(body, 0, body.length).bytes() - reserved;
+        long missing = HeapEstimate.upperBound(body) - reserved;
+        if (!memory.canSpare(missing)) {
+            missing = new HeapEstimate().add(body, 0, body.length).bytes() - reserved;
+        }
         if (missing > FIXED_HEAP_BYTES / 4) {
             memory.require(missing);
         }
