@@ -2,10 +2,12 @@ package dev.turnout.bench.evidence;
 
 import dev.turnout.cli.internal.Main;
 import dev.turnout.cli.internal.common.ProcessEnvironment;
+import dev.turnout.cli.internal.init.StarterRoutes;
 import dev.turnout.routing.internal.recording.RecordedTask;
 import dev.turnout.routing.internal.recording.Recordings;
 import dev.turnout.wire.Tool;
 import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.Resources;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
@@ -37,14 +39,6 @@ record Suite(String name, String weak, String strong, Path runs, Path folder) {
             composite = { id = "composite", type = "composite", classifier = { target = "judge", TRIGGER }, stage = { TIERS, TOOLS } }
             """;
 
-    /** What {@code turnout init} writes, and its stage router without the rule on steps down. */
-    private static final String INIT_ROUTES = """
-            [routes]
-            init-stage = { id = "init-stage", type = "auto", capable_hold_turns = 3, compaction_override = false, step_down_payback_turns = 10, TIERS }
-            init-stage-no-payback = { id = "init-stage-no-payback", type = "auto", capable_hold_turns = 3, compaction_override = false, TIERS }
-            init-escalation = { id = "init-escalation", type = "llm_classifier", JUDGED, escalation = { skip_healthy_turns = true, deescalation = { strong_min_calls = 4, confirmations = 2, strong_max_calls = 30, weak_cooldown_calls = 2, step_down_payback_turns = 10 } } }
-            """;
-
     Path file() {
         return runs.resolve(name + ".jsonl.gz");
     }
@@ -71,11 +65,23 @@ record Suite(String name, String weak, String strong, Path runs, Path folder) {
                                 .replace("TOOLS", semantics));
     }
 
-    /** Writes the routes of {@code turnout init} instead. They need the weak model's price. */
+    /** Writes the routes of {@code turnout init} instead, and its stage router without the rule on steps down. They need the weak model's price. */
     void prepareInit(String weakPrice) throws IOException {
         Files.writeString(
                 folder.resolve(name + ".toml"),
-                targets().replaceFirst("weak = \\{", "$0 price = " + weakPrice + ",") + withTargets(INIT_ROUTES));
+                targets().replaceFirst("weak = \\{", "$0 price = " + weakPrice + ",")
+                        + initRoute("stage", "init-stage", StarterRoutes.PAYBACK)
+                        + initRoute("stage", "init-stage-no-payback", "")
+                        + initRoute("escalation", "init-escalation", StarterRoutes.PAYBACK));
+    }
+
+    private static String initRoute(String template, String id, String payback) {
+        return Resources.text(StarterRoutes.class, template + ".toml")
+                .replace("routes.auto", "routes." + id)
+                .replace("id = \"auto\"", "id = \"" + id + "\"")
+                .replace("{judge}", "classifier_target = \"judge\"")
+                .replace("{shadow}", "")
+                .replace("{payback}", payback);
     }
 
     private static String withTargets(String routes) {

@@ -19,7 +19,6 @@ import dev.turnout.routing.internal.turn.HostCall;
 import dev.turnout.routing.internal.turn.TurnHost;
 import dev.turnout.wire.Reply;
 import dev.turnout.wire.Request;
-import dev.turnout.wire.internal.HeapEstimate;
 import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.protocol.Protocol;
 import dev.turnout.wire.internal.reply.Relay;
@@ -85,7 +84,7 @@ final class EngineHost implements TurnHost<HostCall> {
     @Override
     public HostCall startAwaited(Target target, Request sent) {
         // An agent in this process may be interrupted, which would break the call's use of the store.
-        return asked.kind() == EngineRequest.Kind.BUFFERED && asked.client() != null
+        return asked.client() != null && asked.kind() != EngineRequest.Kind.COMPACTION
                 ? models.startAwaited(target, sent)
                 : start(target, sent, Call.Purpose.ANSWER);
     }
@@ -100,7 +99,7 @@ final class EngineHost implements TurnHost<HostCall> {
                 && client.previousResponseId() == null) {
             client.release();
             try (MemoryBudget.Reservation memory = MemoryBudget.Reservation.retainFor(models.context())) {
-                memory.shrink((long) HeapEstimate.PER_BYTE * client.size());
+                memory.releaseBody();
             }
         }
     }

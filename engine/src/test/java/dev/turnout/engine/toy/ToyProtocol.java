@@ -84,12 +84,12 @@ public final class ToyProtocol implements Protocol {
 
         @Override
         public List<Node> entries(List<Message> messages) {
-            return messages.stream().map(message -> text(message.text())).toList();
+            return messages.stream().map(message -> Node.string(message.text())).toList();
         }
 
         @Override
-        protected Node text(String text) {
-            return Node.string(text);
+        protected Node text(Node text) {
+            return text;
         }
 
         @Override

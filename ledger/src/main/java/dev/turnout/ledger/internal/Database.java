@@ -45,6 +45,11 @@ interface Database extends AutoCloseable {
     /** Runs queries that change nothing. */
     <T extends @Nullable Object> T read(Function<Handle, T> queries);
 
+    /** The same for a turn's short queries, which use {@link HotStatements} alone. */
+    default <T extends @Nullable Object> T lookUp(Function<HotStatements, T> queries) {
+        return this.<T>read(handle -> queries.apply(HotStatements.of(handle)));
+    }
+
     /** Runs one transaction, while no other that names one of these locks runs in any process. */
     <T extends @Nullable Object> T write(Collection<String> locks, Function<Handle, T> transaction);
 

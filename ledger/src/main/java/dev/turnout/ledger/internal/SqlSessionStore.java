@@ -54,7 +54,7 @@ final class SqlSessionStore implements SessionStore {
 
     @Override
     public Map<String, String> getAll(Collection<String> keys) {
-        return keys.isEmpty() ? Map.of() : database.read(handle -> select(handle, keys));
+        return keys.isEmpty() ? Map.of() : database.lookUp(statements -> select(statements, keys));
     }
 
     @Override
@@ -83,7 +83,7 @@ final class SqlSessionStore implements SessionStore {
         // Those who contend for a key take turns, since all but one would lose each round.
         return database.<@Nullable String>write(key, handle -> {
             while (true) {
-                String old = select(handle, List.of(key)).get(key);
+                String old = select(HotStatements.of(handle), List.of(key)).get(key);
                 String value = change.apply(old);
                 if ((old == null && value == null)
                         || replace(key, old, value, lifetime, HotStatements.of(handle)::update)) {
@@ -120,12 +120,11 @@ final class SqlSessionStore implements SessionStore {
     public boolean mayHold(String prefix) {
         String head = StoredText.head(prefix);
         List<Boolean> found = new ArrayList<>();
-        return database.read(handle -> {
-            HotStatements.of(handle)
-                    .select(
-                            "SELECT 1 FROM session_entries WHERE id >= ? AND id < ? LIMIT 1",
-                            List.of(head, head + StoredText.HIGHEST),
-                            row -> found.add(true));
+        return database.lookUp(statements -> {
+            statements.select(
+                    "SELECT 1 FROM session_entries WHERE id >= ? AND id < ? LIMIT 1",
+                    List.of(head, head + StoredText.HIGHEST),
+                    row -> found.add(true));
             return !found.isEmpty();
         });
     }
@@ -163,16 +162,15 @@ final class SqlSessionStore implements SessionStore {
         }
     }
 
-    private Map<String, String> select(Handle handle, Collection<String> keys) {
+    private Map<String, String> select(HotStatements statements, Collection<String> keys) {
         Map<String, String> keysById = new HashMap<>();
         keys.forEach(key -> keysById.put(StoredText.id(key), key));
         Map<String, String> found = new HashMap<>();
-        HotStatements.of(handle)
-                .selectIn("SELECT id, expires_ms, content FROM session_entries WHERE id", keysById.keySet(), row -> {
-                    if (row.getLong(2) > clock.millis()) {
-                        found.put(keysById.get(row.getString(1)), StoredText.unescape(row.getString(3)));
-                    }
-                });
+        statements.selectIn("SELECT id, expires_ms, content FROM session_entries WHERE id", keysById.keySet(), row -> {
+            if (row.getLong(2) > clock.millis()) {
+                found.put(keysById.get(row.getString(1)), StoredText.unescape(row.getString(3)));
+            }
+        });
         return found;
     }
 

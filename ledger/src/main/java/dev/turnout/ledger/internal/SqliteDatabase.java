@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -152,6 +153,24 @@ final class SqliteDatabase implements Database {
         }
     }
 
+    /** The writer's connection has its statements prepared and its pages cached, so it is used while it is free. */
+    @Override
+    public <T extends @Nullable Object> T lookUp(Function<HotStatements, T> queries) {
+        return !closed && writing.tryAcquire()
+                ? this.<T>runAndRelease(handle -> queries.apply(HotStatements.of(handle)))
+                : Database.super.<T>lookUp(queries);
+    }
+
+    @Override
+    public int execute(String sql, List<? extends @Nullable Object> values) {
+        awaitTurn(line);
+        try {
+            return onWriter(handle -> HotStatements.of(handle).update(sql, values));
+        } finally {
+            line.release();
+        }
+    }
+
     @Override
     public <T extends @Nullable Object> T write(Collection<String> locks, Function<Handle, T> transaction) {
         awaitTurn(line);
@@ -226,9 +245,13 @@ final class SqliteDatabase implements Database {
         }
     }
 
-    /** A connection whose work failed is closed, which also rolls it back. */
     private <T extends @Nullable Object> T onWriter(Function<Handle, T> work) {
         awaitTurn(writing);
+        return runAndRelease(work);
+    }
+
+    /** A connection whose work failed is closed, which also rolls it back. */
+    private <T extends @Nullable Object> T runAndRelease(Function<Handle, T> work) {
         try {
             writer = writer == null ? jdbi.open() : writer;
             return work.apply(writer);

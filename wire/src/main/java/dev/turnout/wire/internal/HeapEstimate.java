@@ -2,9 +2,7 @@ package dev.turnout.wire.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import dev.turnout.wire.internal.json.ByteWords;
 
 /**
  * Estimates the most heap that some JSON needs while it is parsed, translated and written again. It reads the bytes
@@ -21,8 +19,6 @@ public final class HeapEstimate {
     private static final byte[] ARGUMENTS = "arguments".getBytes(UTF_8);
 
     private static final int NO_MATCH = -1;
-    private static final long ONES = 0x0101010101010101L;
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
     private long total;
     private boolean inString;
@@ -36,9 +32,8 @@ public final class HeapEstimate {
     public static long upperBound(byte[] json) {
         long values = json.length % Long.BYTES;
         for (int at = 0; at + Long.BYTES <= json.length; at += Long.BYTES) {
-            long word = (long) WORDS.get(json, at);
-            // The two opening brackets differ only in the bit that makes a letter lower case.
-            values += Long.bitCount(zeroBytes(word ^ (ONES * ',')) | zeroBytes((word | (ONES * ' ')) ^ (ONES * '{')));
+            long word = ByteWords.read(json, at);
+            values += Long.bitCount(ByteWords.equalTo(word, ',') | ByteWords.equalIgnoringCase(word, '{'));
         }
         return (long) PER_BYTE * json.length + PER_VALUE * values;
     }
@@ -66,7 +61,7 @@ public final class HeapEstimate {
     /** Passes over ordinary text, which is nearly all bytes. It stops before the backslashes that precede its end. */
     private static int afterText(byte[] json, int from, int to) {
         int at = from;
-        while (at + Long.BYTES <= to && !mayEndText((long) WORDS.get(json, at))) {
+        while (at + Long.BYTES <= to && !mayEndText(ByteWords.read(json, at))) {
             at += Long.BYTES;
         }
         while (at < to && json[at] != '"' && json[at] != '\n') {
@@ -80,12 +75,7 @@ public final class HeapEstimate {
 
     /** Whether one of eight bytes is a quote or a line feed. */
     private static boolean mayEndText(long word) {
-        return (zeroBytes(word ^ (ONES * '"')) | zeroBytes(word ^ (ONES * '\n'))) != 0;
-    }
-
-    /** Has a bit for each byte that is zero, and may have one for a byte above such a byte. */
-    private static long zeroBytes(long word) {
-        return (word - ONES) & ~word & (ONES << 7);
+        return (ByteWords.equalTo(word, '"') | ByteWords.equalTo(word, '\n')) != 0;
     }
 
     private void read(byte b) {

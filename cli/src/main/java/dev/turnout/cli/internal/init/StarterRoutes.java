@@ -10,7 +10,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A first routes file, for the keys in an environment, a local server and a subscription. */
-final class StarterRoutes {
+public final class StarterRoutes {
+    public static final String PAYBACK = "step_down_payback_turns = 10";
+
     private final Preset preset;
     private final boolean shadow;
     private final StarterTarget weak;
@@ -84,8 +86,8 @@ final class StarterRoutes {
                 .replace("{aliases}", preset.smallModels)
                 .replace(
                         "{payback}",
-                        (weak.priced() && strong.priced() ? "" : "# With a price on both targets: ")
-                                + "step_down_payback_turns = 10  # go back only if that earns the lost prompt cache back this soon")
+                        (weak.priced() && strong.priced() ? "" : "# With a price on both targets: ") + PAYBACK
+                                + "  # go back only if that earns the lost prompt cache back this soon")
                 .replace(
                         "{shadow}",
                         (shadow ? "" : "# ")

@@ -18,13 +18,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Paid work on a thread of its own, which can be cancelled and lists its attempts. */
+/** Paid work, on a thread of its own or on that of its turn, which can be cancelled and lists its attempts. */
 abstract class AsyncCall<T> implements PaidCall {
     private final PricedTarget target;
     private final CompletableFuture<T> outcome = new CompletableFuture<>();
     private final CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
     private final List<Receipt.Attempt> attempts = new CopyOnWriteArrayList<>();
     private final AtomicBoolean started = new AtomicBoolean();
+    private boolean begun;
     private @Nullable ReservedAttempt unsettled;
     private final List<Long> starts = new CopyOnWriteArrayList<>();
     private volatile Runnable interrupt = () -> {};
@@ -32,6 +33,9 @@ abstract class AsyncCall<T> implements PaidCall {
     AsyncCall(PricedTarget target) {
         this.target = target;
     }
+
+    /** The first part of the work, after which a thread that does the work itself may do something else. */
+    void begin() throws CallException {}
 
     abstract T run() throws CallException;
 
@@ -50,16 +54,41 @@ abstract class AsyncCall<T> implements PaidCall {
         }
     }
 
+    /** The same for the first part alone. That thread must come back for the result or the attempts. */
+    final void beginIfNotStarted() {
+        if (!started.get()) {
+            try {
+                beginOnce();
+            } catch (Throwable e) {
+                started.set(true);
+                failWith(e);
+                over();
+            }
+        }
+    }
+
+    private void beginOnce() throws CallException {
+        if (!begun) {
+            begun = true;
+            begin();
+        }
+    }
+
     private void work() {
         try {
+            beginOnce();
             outcome.complete(run());
         } catch (Throwable e) {
-            if (unsettled != null) {
-                unsettled.forfeit();
-            }
-            outcome.completeExceptionally(e);
+            failWith(e);
         }
         over();
+    }
+
+    private void failWith(Throwable failure) {
+        if (unsettled != null) {
+            unsettled.forfeit();
+        }
+        outcome.completeExceptionally(failure);
     }
 
     final T result() throws CallException {

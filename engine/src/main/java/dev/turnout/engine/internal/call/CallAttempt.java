@@ -57,6 +57,7 @@ final class CallAttempt implements HttpTransfer.Listener, LiveReply {
     private final Consumer<CallAttempt> onOutput;
     private final Instant start;
     private final CompletableFuture<Result> result = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> outputOrEnd = new CompletableFuture<>();
     private @Nullable HttpTransfer transfer;
     private @Nullable Relay relay;
     private @Nullable Buffer errorBody;
@@ -90,13 +91,14 @@ final class CallAttempt implements HttpTransfer.Listener, LiveReply {
         return result.join();
     }
 
-    boolean streamed() {
-        return streamed;
+    /** Waits for output or the end, and says whether a client may have seen some, so that no other attempt can take its place. */
+    boolean awaitOutput() {
+        outputOrEnd.join();
+        return announced;
     }
 
-    /** Whether a client may have seen some of this, so that no other attempt can take its place. */
-    boolean announced() {
-        return announced;
+    boolean streamed() {
+        return streamed;
     }
 
     @Override
@@ -243,6 +245,9 @@ final class CallAttempt implements HttpTransfer.Listener, LiveReply {
                 }
             }
         }
+        if (announced) {
+            outputOrEnd.complete(true);
+        }
     }
 
     private void announceIf(boolean begun) {
@@ -295,6 +300,7 @@ final class CallAttempt implements HttpTransfer.Listener, LiveReply {
                         whole || (relay != null && relay.ending() instanceof ReplyEnding.Failed),
                         whole),
                 relay == null ? List.of() : relay.changes()));
+        outputOrEnd.complete(true);
     }
 
     private HttpTransfer transfer() {

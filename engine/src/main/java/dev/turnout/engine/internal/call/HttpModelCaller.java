@@ -65,11 +65,9 @@ public record HttpModelCaller(
         return call;
     }
 
-    /** An answer that nobody sees before its end needs no thread but that of the turn, which waits for it at once. */
+    /** An answer that runs on the thread of its turn, which must wait for it at once. */
     public ProviderCall startAwaited(Target target, Request request) {
-        return live
-                ? start(target, request, Call.Purpose.ANSWER)
-                : new ProviderCall((ModelTarget) target, request, Call.Purpose.ANSWER, this);
+        return new ProviderCall((ModelTarget) target, request, Call.Purpose.ANSWER, this);
     }
 
     public TurnHost.DecisionCall ask(Target target, Question question) {

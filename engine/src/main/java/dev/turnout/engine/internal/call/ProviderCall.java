@@ -1,6 +1,7 @@
 package dev.turnout.engine.internal.call;
 
 import dev.turnout.engine.internal.config.ModelTarget;
+import dev.turnout.engine.internal.config.Secret;
 import dev.turnout.engine.internal.http.OutgoingRequest;
 import dev.turnout.routing.CallException;
 import dev.turnout.routing.internal.turn.HostCall;
@@ -54,6 +55,9 @@ public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> impleme
     /** What a retry would send. Output rules retries out, so an open stream does not hold this second copy. */
     private volatile @Nullable UpstreamRequest pending;
 
+    /** The attempt whose output has begun. */
+    private @Nullable Sent answering;
+
     ProviderCall(ModelTarget target, Request request, Purpose purpose, HttpModelCaller caller) {
         super(target);
         this.target = target;
@@ -71,7 +75,7 @@ public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> impleme
     /** A reply that the router held back and that then broke has no output to serve, so another can take its place. */
     @Override
     public void awaitOutput() throws CallException {
-        runIfNotStarted();
+        beginIfNotStarted();
         if (awaitedWhole || output.join().isEmpty()) {
             result();
         }
@@ -123,8 +127,9 @@ public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> impleme
         output.complete(Optional.empty());
     }
 
+    /** Makes attempts until one has output. */
     @Override
-    ReplyEnding.Completed run() throws CallException {
+    void begin() throws CallException {
         pending = fitter.build(CallOptions.Caps.NONE);
         Duration timeout = target.client().timeouts().deadline();
         RetryPolicy retryPolicy =
@@ -132,16 +137,13 @@ public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> impleme
         Duration wait = retryPolicy.beforeFirstAttempt();
         while (true) {
             pause(wait);
-            CallAttempt attempt = attempt(retryPolicy);
-            CallAttempt.Result result = attempt.await();
-            if (result.completed() != null) {
-                fitter.succeeded();
-                return result.completed();
+            Sent sent = send(retryPolicy);
+            if (sent.attempt().awaitOutput()) {
+                answering = sent;
+                return;
             }
-            AttemptFailure attemptFailure = Objects.requireNonNull(result.attemptFailure());
-            if (attempt.announced()) {
-                throw attemptFailure.failure();
-            }
+            AttemptFailure attemptFailure =
+                    Objects.requireNonNull(awaitAndSettle(sent).attemptFailure());
             UpstreamRequest body = Objects.requireNonNull(pending);
             Optional<UpstreamRequest> fitted = attemptFailure.reported() == null
                     ? Optional.empty()
@@ -153,7 +155,21 @@ public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> impleme
         }
     }
 
-    private record Sent(CallAttempt attempt, ReservedAttempt reserved, long startNanos) {}
+    @Override
+    ReplyEnding.Completed run() throws CallException {
+        CallAttempt.Result result = awaitAndSettle(Objects.requireNonNull(answering));
+        if (result.completed() == null) {
+            throw Objects.requireNonNull(result.attemptFailure()).failure();
+        }
+        fitter.succeeded();
+        return result.completed();
+    }
+
+    private record Sent(
+            CallAttempt attempt,
+            ReservedAttempt reserved,
+            @Nullable Secret key,
+            long startNanos) {}
 
     /** Reserves and sends. It returns before the wait, so that no stack frame holds the body while a stream is open. */
     private Sent send(RetryPolicy retryPolicy) throws CallException {
@@ -175,12 +191,10 @@ public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> impleme
         CallAttempt attempt = new CallAttempt(
                 target, caller, caller.secretsOf(target, outgoing), shape, body.billing(), reserved, this::begun);
         onCancel(caller.providers().transport().send(caller.context(), outgoing, attempt)::cancel);
-        return new Sent(attempt, reserved, start);
+        return new Sent(attempt, reserved, retryPolicy.key(), start);
     }
 
-    /** Sends, waits and settles. */
-    private CallAttempt attempt(RetryPolicy retryPolicy) throws CallException {
-        Sent sent = send(retryPolicy);
+    private CallAttempt.Result awaitAndSettle(Sent sent) {
         CallAttempt attempt = sent.attempt();
         CallAttempt.Result result = attempt.await();
         serviceTier = result.serviceTier();
@@ -204,8 +218,8 @@ public final class ProviderCall extends AsyncCall<ReplyEnding.Completed> impleme
         if (promptSize != null && result.usage() != null && result.fallbackModel() == null) {
             caller.cache().remember(promptSize.reported(result.usage()));
         }
-        caller.providers().plans().saw(target.client(), retryPolicy.key(), attempt.headers());
-        return attempt;
+        caller.providers().plans().saw(target.client(), sent.key(), attempt.headers());
+        return result;
     }
 
     private void begun(LiveReply reply) {

@@ -127,6 +127,9 @@ public final class MemoryBudget {
         List<Runnable> answers = new ArrayList<>();
         synchronized (this) {
             change.run();
+            if (waiters.isEmpty()) {
+                return;
+            }
             waiters.sort(Comparator.comparingLong(waiter -> waiter.owner().number));
             // What the waiters before this one hold and want, which it must leave room for.
             long claimedByOlder = 0;
@@ -179,6 +182,7 @@ public final class MemoryBudget {
         private final MemoryBudget budget;
         private final long number;
         private long held;
+        private long forBody;
         private int users = 1;
 
         private Reservation(MemoryBudget budget, long number) {
@@ -240,6 +244,21 @@ public final class MemoryBudget {
             synchronized (budget) {
                 return held + bytes <= budget.largeFrom && budget.used + bytes <= budget.capacity / 8;
             }
+        }
+
+        /** Says how much of this stands for the request's body. */
+        public void countAsBody(long bytes) {
+            synchronized (budget) {
+                forBody = bytes;
+            }
+        }
+
+        /** Gives back the part that stood for the body. */
+        public void releaseBody() {
+            budget.change(() -> {
+                budget.resize(this, -Math.min(forBody, held));
+                forBody = 0;
+            });
         }
 
         /** Gives back a part. */

@@ -30,6 +30,7 @@ public final class HttpExchange {
     private final RequestBodyReader upload;
     private final Duration stall;
     private final String path;
+    private final Format format;
 
     /**
      * Call this on the event loop, as the request arrives.
@@ -41,6 +42,7 @@ public final class HttpExchange {
         this.context = memory.attachTo(eventLoop);
         this.stall = stall;
         this.path = ModelPaths.canonical(method(), request.path() == null ? "" : request.path());
+        this.format = ModelPaths.formatOf(path);
         request.headers().forEach((name, value) -> {
             if (!value.isBlank()) {
                 headers.putIfAbsent(name.toLowerCase(Locale.ROOT), value);
@@ -85,7 +87,7 @@ public final class HttpExchange {
 
     /** The format in which this client expects errors. */
     public Format format() {
-        return ModelPaths.formatOf(path);
+        return format;
     }
 
     public Context context() {

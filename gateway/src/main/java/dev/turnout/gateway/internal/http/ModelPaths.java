@@ -7,6 +7,7 @@ import dev.turnout.wire.internal.protocol.Protocol;
 import dev.turnout.wire.internal.protocol.Protocols;
 import io.vertx.core.internal.net.RFC3986;
 import java.net.URLDecoder;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -17,12 +18,15 @@ import java.util.stream.Stream;
 
 /** Knows a model call under the other spellings that clients and providers accept, so that none passes as a raw call. */
 final class ModelPaths {
-    /** A path of several segments is known after any prefix, and one of a single segment after {@code /v1} or nothing. */
-    private static final Pattern CALL = Pattern.compile(Protocols.served().stream()
+    private static final List<String> USUAL = Protocols.served().stream()
             .flatMap(protocol -> Stream.of(
                             Protocol.Operation.GENERATE, Protocol.Operation.COUNT_TOKENS, Protocol.Operation.COMPACT)
                     .map(protocol::servedPath))
             .filter(Objects::nonNull)
+            .toList();
+
+    /** A path of several segments is known after any prefix, and one of a single segment after {@code /v1} or nothing. */
+    private static final Pattern CALL = Pattern.compile(USUAL.stream()
             .map(path -> path.substring("/v1".length()))
             .map(path -> (path.lastIndexOf('/') > 0 ? ".*" : "(?:.*/v1)?") + "(" + path + ")")
             .collect(Collectors.joining("|")));
@@ -31,7 +35,7 @@ final class ModelPaths {
 
     /** The path under {@code /v1} that a model call stands for. Any other path is returned as it is. */
     static String canonical(String method, String path) {
-        if (!method.equals("POST")) {
+        if (!method.equals("POST") || USUAL.contains(path)) {
             return path;
         }
         try {

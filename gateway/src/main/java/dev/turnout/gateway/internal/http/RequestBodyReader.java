@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 
 /** A request's body. Only its first bytes are read until someone who has checked the caller asks, and there is memory. */
 final class RequestBodyReader {
@@ -34,6 +35,9 @@ final class RequestBodyReader {
     private final long declared;
     private final List<Buffer> pieces = new ArrayList<>();
     private final CompletableFuture<Boolean> arrived = new CompletableFuture<>();
+    /** Where pieces go at once when the length is known and its memory granted, so that none of them lives long. */
+    private byte @Nullable [] whole;
+
     private int size;
     private long allowed = UNASKED_BYTES;
     private long reserved;
@@ -61,7 +65,9 @@ final class RequestBodyReader {
         reserved = declared * HeapEstimate.PER_BYTE;
         memory.require(FIXED_HEAP_BYTES + reserved);
         if (!arrived.isDone()) {
-            context.runOnContext(unused -> ask());
+            byte[] room =
+                    declared > 0 && request.getHeader("transfer-encoding") == null ? new byte[(int) declared] : null;
+            context.runOnContext(unused -> ask(room));
         }
         try {
             arrived.join();
@@ -71,7 +77,12 @@ final class RequestBodyReader {
             }
             throw (ApiException) Objects.requireNonNull(e.getCause());
         }
-        byte[] body = new byte[size];
+        byte[] body = whole != null ? whole : movePiecesTo(new byte[size]);
+        whole = null;
+        return body;
+    }
+
+    private byte[] movePiecesTo(byte[] body) {
         int at = 0;
         for (Buffer piece : pieces) {
             piece.getBytes(body, at);
@@ -90,7 +101,9 @@ final class RequestBodyReader {
         }
         if (missing > FIXED_HEAP_BYTES / 4) {
             memory.require(missing);
+            reserved += missing;
         }
+        memory.countAsBody(reserved);
         return body;
     }
 
@@ -106,12 +119,13 @@ final class RequestBodyReader {
                 .setTimer(GRACE_MILLIS, unused -> request.connection().close());
     }
 
-    private void ask() {
+    private void ask(byte @Nullable [] room) {
         reading = true;
         allowed = Math.max(allowed, declared);
         if (arrived.isDone()) {
             return;
         }
+        whole = room == null ? null : movePiecesTo(room);
         if ("100-continue".equalsIgnoreCase(request.getHeader("expect"))) {
             request.response().writeContinue();
         }
@@ -153,8 +167,12 @@ final class RequestBodyReader {
         if (arrived.isDone()) {
             return;
         }
+        if (whole == null) {
+            pieces.add(piece);
+        } else {
+            piece.getBytes(whole, size);
+        }
         size += piece.length();
-        pieces.add(piece);
         if (size > Json.MAX_BYTES) {
             stop(tooLarge());
         } else if (size > allowed) {
@@ -169,6 +187,7 @@ final class RequestBodyReader {
         if (arrived.completeExceptionally(refusal)) {
             context.owner().cancelTimer(timer);
             pieces.clear();
+            whole = null;
         }
     }
 

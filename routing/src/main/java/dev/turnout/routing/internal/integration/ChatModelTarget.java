@@ -12,8 +12,25 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /** One of the user's chat models, as a router sees it. */
-record ChatModelTarget(String name, String model, String provider, Tariff tariff, InstantSource clock)
+record ChatModelTarget(
+        String name, String model, String provider, Tariff tariff, InstantSource clock, boolean seesImages)
         implements Target {
+    ChatModelTarget(String name, String model, String provider, Tariff tariff, InstantSource clock) {
+        this(
+                name,
+                model,
+                provider,
+                tariff,
+                clock,
+                ModelTraits.of(
+                                "",
+                                model,
+                                tariff.listing().map(Listing::settings).orElse(Map.of()),
+                                null)
+                        .quirks()
+                        .contains(Quirk.IMAGES));
+    }
+
     @Override
     public Optional<Price> price() {
         return tariff.at(clock.instant());
@@ -22,13 +39,6 @@ record ChatModelTarget(String name, String model, String provider, Tariff tariff
     @Override
     public OptionalInt contextWindow() {
         return tariff.contextWindow().map(OptionalInt::of).orElseGet(OptionalInt::empty);
-    }
-
-    @Override
-    public boolean seesImages() {
-        return ModelTraits.of("", model, tariff.listing().map(Listing::settings).orElse(Map.of()), null)
-                .quirks()
-                .contains(Quirk.IMAGES);
     }
 
     @Override

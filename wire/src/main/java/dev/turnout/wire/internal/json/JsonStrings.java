@@ -2,15 +2,11 @@ package dev.turnout.wire.internal.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.turnout.wire.internal.WireException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.io.CharTypes;
 
 /** Between Java text and the bytes that spell it in JSON. Every input here has been validated by a scan. */
@@ -21,7 +17,41 @@ final class JsonStrings {
     /** For each ASCII character: 0 if it stands for itself, the letter of its escape, or below 0 if it has none. */
     private static final int[] ESCAPES = CharTypes.get7BitOutputEscapes('"', false);
 
+    /** What the letter after a backslash stands for, or 0. */
+    private static final byte[] UNESCAPED = new byte[256];
+
+    static {
+        String letters = "\"\\/bfnrt";
+        for (int i = 0; i < letters.length(); i++) {
+            UNESCAPED[letters.charAt(i)] = (byte) "\"\\/\b\f\n\r\t".charAt(i);
+        }
+    }
+
     private JsonStrings() {}
+
+    static byte unescaped(byte letter) {
+        return UNESCAPED[letter & 0xFF];
+    }
+
+    /** Whether JSON spells each character as one byte, itself. */
+    static boolean isPlain(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) >= ESCAPES.length || ESCAPES[text.charAt(i)] != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Writes a plain text with its quotes, and returns where it ends. */
+    static int writePlain(String text, byte[] out, int at) {
+        out[at] = '"';
+        for (int i = 0; i < text.length(); i++) {
+            out[at + 1 + i] = (byte) text.charAt(i);
+        }
+        out[at + 1 + text.length()] = '"';
+        return at + text.length() + 2;
+    }
 
     /** Half a surrogate pair, which providers refuse, becomes {@code ?}. */
     static byte[] quote(String text) {
@@ -46,41 +76,53 @@ final class JsonStrings {
 
     /** UTF-8 text as a JSON string. Jackson's encoder works on characters, which takes several times as long. */
     private static byte[] escape(byte[] text) {
-        int length = 2;
-        for (byte b : text) {
-            length += b < 0 || ESCAPES[b] == 0 ? 1 : ESCAPES[b] > 0 ? 2 : 6;
-        }
-        byte[] quoted = new byte[length];
-        int at = 1;
-        for (byte b : text) {
+        byte[] quoted = new byte[text.length + text.length / 8 + 3 * Long.BYTES];
+        int length = 0;
+        quoted[length++] = '"';
+        for (int at = 0; at < text.length; ) {
+            if (length + 2 * Long.BYTES > quoted.length) {
+                quoted = Arrays.copyOf(quoted, 2 * quoted.length);
+            }
+            if (at + Long.BYTES <= text.length) {
+                long word = ByteWords.read(text, at);
+                int plain = ByteWords.first(ByteWords.needingEscape(word));
+                ByteWords.write(quoted, length, word);
+                at += plain;
+                length += plain;
+                if (plain == Long.BYTES) {
+                    continue;
+                }
+            }
+            byte b = text[at++];
             int escape = b < 0 ? 0 : ESCAPES[b];
             if (escape == 0) {
-                quoted[at++] = b;
+                quoted[length++] = b;
             } else if (escape > 0) {
-                quoted[at++] = '\\';
-                quoted[at++] = (byte) escape;
+                quoted[length++] = '\\';
+                quoted[length++] = (byte) escape;
             } else {
                 System.arraycopy(
-                        ("\\u00" + HexFormat.of().withUpperCase().toHexDigits(b)).getBytes(UTF_8), 0, quoted, at, 6);
-                at += 6;
+                        ("\\u00" + HexFormat.of().withUpperCase().toHexDigits(b)).getBytes(UTF_8),
+                        0,
+                        quoted,
+                        length,
+                        6);
+                length += 6;
             }
         }
-        quoted[0] = '"';
-        quoted[at] = '"';
-        return quoted;
+        quoted[length++] = '"';
+        return Arrays.copyOf(quoted, length);
     }
 
+    /** Half a surrogate pair becomes {@code ?}, as it does when it is written. */
     static String unquote(byte[] bytes, int start, int end) {
         if (end - start <= SLICE) {
-            return unquoteSlice(bytes, start, end, start);
+            return unescape(bytes, start + 1, end - 1);
         }
         List<String> slices = new ArrayList<>();
         for (int from = start + 1; from < end - 1; ) {
             int to = sliceEnd(bytes, from, end - 1);
-            byte[] quoted = Arrays.copyOfRange(bytes, from - 1, to + 1);
-            quoted[0] = '"';
-            quoted[quoted.length - 1] = '"';
-            slices.add(unquoteSlice(quoted, 0, quoted.length, start));
+            slices.add(unescape(bytes, from, to));
             from = to;
         }
         return String.join("", slices);
@@ -96,28 +138,59 @@ final class JsonStrings {
     }
 
     private static boolean isLowSurrogateEscape(byte[] bytes, int at) {
-        return bytes[at] == '\\'
-                && bytes[at + 1] == 'u'
-                && Character.digit(bytes[at + 2], 16) == 0xD
-                && Character.digit(bytes[at + 3], 16) >= 0xC;
+        return bytes[at] == '\\' && bytes[at + 1] == 'u' && Character.isLowSurrogate(codeUnit(bytes, at));
     }
 
-    private static String unquoteSlice(byte[] bytes, int start, int end, int place) {
-        for (int at = start; at < end; at++) {
-            if (bytes[at] == '\\') {
-                return unescape(bytes, start, end, place);
+    private static String unescape(byte[] bytes, int from, int to) {
+        int at = from;
+        while (at + Long.BYTES <= to && ByteWords.equalTo(ByteWords.read(bytes, at), '\\') == 0) {
+            at += Long.BYTES;
+        }
+        while (at < to && bytes[at] != '\\') {
+            at++;
+        }
+        if (at == to) {
+            return new String(bytes, from, to - from, UTF_8);
+        }
+        // No escape is shorter than what it stands for.
+        byte[] text = Arrays.copyOfRange(bytes, from, to);
+        int length = at - from;
+        while (at < to) {
+            if (at + Long.BYTES <= to) {
+                long word = ByteWords.read(bytes, at);
+                int plain = ByteWords.first(ByteWords.equalTo(word, '\\'));
+                ByteWords.write(text, length, word);
+                at += plain;
+                length += plain;
+                if (plain == Long.BYTES) {
+                    continue;
+                }
+            }
+            if (bytes[at] != '\\') {
+                text[length++] = bytes[at++];
+            } else if (bytes[at + 1] != 'u') {
+                text[length++] = unescaped(bytes[at + 1]);
+                at += 2;
+            } else {
+                boolean pair = at + 6 < to && isLowSurrogateEscape(bytes, at + 6);
+                byte[] character = (pair
+                                ? "" + codeUnit(bytes, at) + codeUnit(bytes, at + 6)
+                                : String.valueOf(codeUnit(bytes, at)))
+                        .getBytes(UTF_8);
+                System.arraycopy(character, 0, text, length, character.length);
+                length += character.length;
+                at += pair ? 12 : 6;
             }
         }
-        return new String(bytes, start + 1, end - start - 2, UTF_8);
+        return new String(text, 0, length, UTF_8);
     }
 
-    private static String unescape(byte[] bytes, int start, int end, int place) {
-        try (JsonParser parser = JsonIndex.FACTORY.createParser(ObjectReadContext.empty(), bytes, start, end - start)) {
-            parser.nextToken();
-            return parser.getString();
-        } catch (JacksonException e) {
-            throw new WireException("The string at byte " + place + " is not valid UTF-8. Send UTF-8 JSON.");
+    private static char codeUnit(byte[] bytes, int escape) {
+        int unit = 0;
+        for (int i = 2; i < 6; i++) {
+            unit = unit << 4 | HexFormat.fromHexDigit(bytes[escape + i]);
         }
+        return (char) unit;
     }
 
     /** The same JSON without blanks between tokens. Overwrites its argument. */
@@ -142,16 +215,5 @@ final class JsonStrings {
             from = to;
         }
         return slices.size() == 1 ? slices.getFirst() : String.join("", slices);
-    }
-
-    /** How deep objects and arrays nest. */
-    static int depth(byte[] json) {
-        int deepest = 0;
-        try (JsonParser parser = JsonIndex.FACTORY.createParser(ObjectReadContext.empty(), json)) {
-            while (parser.nextToken() != null) {
-                deepest = Math.max(deepest, parser.streamReadContext().getNestingDepth());
-            }
-        }
-        return deepest;
     }
 }

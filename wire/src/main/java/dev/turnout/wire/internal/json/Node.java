@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.WireException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,8 +23,6 @@ public final class Node extends Span {
     private static final byte[] NULL = "null".getBytes(UTF_8);
     private static final byte[] OBJECT = "{}".getBytes(UTF_8);
     private static final byte[] ARRAY = "[]".getBytes(UTF_8);
-    private static final byte[] COMMA = {','};
-    private static final byte[] COLON = {':'};
 
     /** Room for the levels of the body around an embedded document. */
     private static final int EMBEDDED_NESTING = Json.MAX_NESTING - 10;
@@ -39,7 +36,9 @@ public final class Node extends Span {
     private int leadStart;
     private int leadEnd;
 
-    private @Nullable List<Node> children;
+    private @Nullable ArrayList<Node> children;
+    // A bit for the hash of each key that was ever here. Most fields that are asked for are absent.
+    private long keyBits;
     private boolean edited;
     // Removals and insertions wait for the parent's next reading, so that a pass over a long array stays linear.
     private boolean unsettled;
@@ -89,7 +88,14 @@ public final class Node extends Span {
     }
 
     public static Node string(String text) {
-        return spelled(JsonStrings.quote(text));
+        if (text.length() > SHORT || !JsonStrings.isPlain(text)) {
+            return spelled(JsonStrings.quote(text));
+        }
+        byte[] quoted = new byte[text.length() + 2];
+        JsonStrings.writePlain(text, quoted, 0);
+        Node string = spelled(quoted);
+        string.shortText = text;
+        return string;
     }
 
     public static Node nothing() {
@@ -105,9 +111,9 @@ public final class Node extends Span {
     public static Node embedded(String json) {
         byte[] bytes = json.getBytes(UTF_8);
         try {
-            Node root = JsonIndex.of(bytes, 0, bytes.length).root();
-            boolean shallow = bytes.length < 2 * EMBEDDED_NESTING || JsonStrings.depth(bytes) <= EMBEDDED_NESTING;
-            return root.isObject() && shallow ? root : nothing();
+            JsonIndex scanned = JsonIndex.of(bytes, 0, bytes.length);
+            Node root = scanned.root();
+            return root.isObject() && scanned.nesting() <= EMBEDDED_NESTING ? root : nothing();
         } catch (WireException notJson) {
             return nothing();
         }
@@ -152,8 +158,11 @@ public final class Node extends Span {
         if (!isObject()) {
             return null;
         }
-        List<Node> members = children();
+        ArrayList<Node> members = children();
         int hash = field.hashCode();
+        if ((keyBits & 1L << hash) == 0) {
+            return null;
+        }
         for (int i = members.size() - 1; i >= 0; i--) {
             // A string keeps its hash, and most keys that are compared differ.
             String candidate = Objects.requireNonNull(members.get(i).key);
@@ -266,51 +275,81 @@ public final class Node extends Span {
             return Arrays.copyOfRange(bytes, start, end);
         }
         // Measured first, because a buffer that grows would hold a large body three times over.
-        int[] size = {0};
-        write((source, from, length) -> size[0] += length);
-        ByteBuffer out = ByteBuffer.allocate(size[0]);
-        write(out::put);
-        return out.array();
+        byte[] json = new byte[size()];
+        write(json, 0);
+        return json;
     }
 
-    private interface Sink {
-        void write(byte[] source, int from, int length);
-    }
-
-    private void write(Sink out) {
+    private int size() {
         if (!edited) {
-            out.write(bytes, start, length());
-            return;
+            return length();
         }
-        out.write(bytes, start, 1);
-        List<Node> all = children();
+        ArrayList<Node> all = children();
+        int size = Math.max(1, all.size()) + end - tail();
+        for (int i = 0; i < all.size(); i++) {
+            Node child = all.get(i);
+            if (child.leadEnd > child.leadStart) {
+                size += child.leadEnd - child.leadStart;
+            } else if (child.key != null) {
+                size += (JsonStrings.isPlain(child.key) ? child.key.length() + 2 : JsonStrings.quote(child.key).length)
+                        + 1;
+            }
+            size += child.size();
+        }
+        return size;
+    }
+
+    /** Returns where it ends. */
+    private int write(byte[] out, int from) {
+        if (!edited) {
+            return copy(bytes, start, end, out, from);
+        }
+        int at = from;
+        out[at++] = bytes[start];
+        ArrayList<Node> all = children();
         for (int i = 0; i < all.size(); i++) {
             Node child = all.get(i);
             if (i > 0) {
-                out.write(COMMA, 0, 1);
+                out[at++] = ',';
             }
             if (child.leadEnd > child.leadStart) {
-                out.write(bytes, child.leadStart, child.leadEnd - child.leadStart);
+                at = copy(bytes, child.leadStart, child.leadEnd, out, at);
             } else if (child.key != null) {
-                byte[] name = JsonStrings.quote(child.key);
-                out.write(name, 0, name.length);
-                out.write(COLON, 0, 1);
+                at = writeKey(child.key, out, at);
+                out[at++] = ':';
             }
-            child.write(out);
+            at = child.write(out, at);
         }
-        int tail = index == null ? end - 1 : index.blanksBefore(end - 1);
-        out.write(bytes, tail, end - tail);
+        return copy(bytes, tail(), end, out, at);
     }
 
-    private List<Node> children() {
+    /** Where the blanks before the closing bracket begin. */
+    private int tail() {
+        return index == null ? end - 1 : index.blanksBefore(end - 1);
+    }
+
+    private static int writeKey(String key, byte[] out, int at) {
+        if (JsonStrings.isPlain(key)) {
+            return JsonStrings.writePlain(key, out, at);
+        }
+        byte[] quoted = JsonStrings.quote(key);
+        return copy(quoted, 0, quoted.length, out, at);
+    }
+
+    private static int copy(byte[] source, int from, int to, byte[] out, int at) {
+        System.arraycopy(source, from, out, at, to - from);
+        return at + to - from;
+    }
+
+    private ArrayList<Node> children() {
         if (children == null) {
-            children = index == null ? new ArrayList<>() : index.children(row);
+            children = index == null ? new ArrayList<>(4) : index.children(row);
             for (int i = 0; i < children.size(); i++) {
-                children.get(i).parent = this;
+                own(children.get(i));
             }
         }
         if (unsettled) {
-            List<Node> settled = new ArrayList<>(children.size() + 1);
+            ArrayList<Node> settled = new ArrayList<>(children.size() + 1);
             for (Node child : children) {
                 if (child.inserted != null) {
                     settled.addAll(child.inserted);
@@ -331,11 +370,25 @@ public final class Node extends Span {
             throw Expect.wrong(this, field == null ? "an array" : "an object");
         }
         Node child = value.parent == null ? value : value.copy();
-        child.parent = this;
         child.key = field;
+        own(child);
         child.leadStart = child.leadEnd;
         markEdited();
         return child;
+    }
+
+    private void own(Node child) {
+        child.parent = this;
+        keyBits |= 1L << child.key().hashCode();
+    }
+
+    /** The same string or number, in no document. */
+    Node bare() {
+        return new Node(bytes, start, end);
+    }
+
+    boolean hasOnlyCommonEscapes() {
+        return index != null && !index.hasRareEscape(row);
     }
 
     private Node copy() {
@@ -343,7 +396,7 @@ public final class Node extends Span {
             byte[] json = toBytes();
             return JsonIndex.of(json, 0, json.length).root();
         }
-        return index == null ? new Node(bytes, start, end) : new Node(index, row);
+        return index == null ? bare() : new Node(index, row);
     }
 
     private void markEdited() {

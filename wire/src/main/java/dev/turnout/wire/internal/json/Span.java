@@ -2,45 +2,55 @@ package dev.turnout.wire.internal.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import org.jspecify.annotations.Nullable;
+
 /** The bytes of one JSON value, and what they tell without looking inside an object or array. */
 public abstract sealed class Span permits Node {
+    /** Roles, types, names and ids are read again and again. */
+    static final int SHORT = 64;
+
     final byte[] bytes;
     final int start;
     final int end;
+    private final byte first;
+
+    @Nullable
+    String shortText;
 
     Span(byte[] bytes, int start, int end) {
         this.bytes = bytes;
         this.start = start;
         this.end = end;
+        this.first = bytes[start];
     }
 
     /** Whether this is anything but missing or null. */
     public boolean present() {
-        return bytes[start] != 'n';
+        return first != 'n';
     }
 
     public boolean isObject() {
-        return bytes[start] == '{';
+        return first == '{';
     }
 
     public boolean isArray() {
-        return bytes[start] == '[';
+        return first == '[';
     }
 
     public boolean isString() {
-        return bytes[start] == '"';
+        return first == '"';
     }
 
     public boolean isNumber() {
-        return bytes[start] == '-' || (bytes[start] >= '0' && bytes[start] <= '9');
+        return first == '-' || (first >= '0' && first <= '9');
     }
 
     public boolean isTrue() {
-        return bytes[start] == 't';
+        return first == 't';
     }
 
     public boolean isFalse() {
-        return bytes[start] == 'f';
+        return first == 'f';
     }
 
     /** Whether this is a string with something in it. */
@@ -55,7 +65,12 @@ public abstract sealed class Span permits Node {
     }
 
     public String text() {
-        return isString() ? JsonStrings.unquote(bytes, start, end) : "";
+        if (shortText != null) {
+            return shortText;
+        }
+        String text = isString() ? JsonStrings.unquote(bytes, start, end) : "";
+        shortText = length() <= SHORT ? text : null;
+        return text;
     }
 
     /** This number, or NaN. */

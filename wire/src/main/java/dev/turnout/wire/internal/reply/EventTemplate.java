@@ -78,6 +78,7 @@ final class EventTemplate {
             if (isPlain(text)) {
                 out.writeBytes(text);
             } else {
+                // A provider may split a surrogate pair between events, and Jackson keeps each half.
                 byte[] quoted = Json.MAPPER.writeValueAsBytes(values.get(i));
                 out.write(quoted, 1, quoted.length - 2);
             }

@@ -131,7 +131,7 @@ final class ResponseReader {
             if (forwarder == null) {
                 decoder.read(object);
             } else {
-                forwarder.decode(name, data, object, decoder::read);
+                forwarder.decode(name, data, object, decoder);
             }
         } else if (!closed && !HEARTBEATS.contains(name) && (event == null || !event.isMissingNode())) {
             throw new WireException("a stream event is not a JSON object, or is nested too deeply");

@@ -1,13 +1,11 @@
 package dev.turnout.wire.internal.reply;
 
-import dev.turnout.wire.internal.json.JsonFields;
 import dev.turnout.wire.internal.reply.codec.Block;
+import dev.turnout.wire.internal.reply.codec.ReplyCodec;
 import dev.turnout.wire.internal.reply.codec.ReplySink;
 import dev.turnout.wire.internal.reply.codec.StreamEvent;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.node.ObjectNode;
@@ -81,16 +79,19 @@ final class TextForwarder {
     }
 
     /** Has an event decoded, and learns its form if it can. */
-    void decode(String name, byte[] data, ObjectNode event, Consumer<ObjectNode> decoder) {
-        if (unused >= MOST_UNUSED || data.length > LONGEST_EVENT || !isOnlyText(event)) {
-            decoder.accept(event);
+    void decode(String name, byte[] data, ObjectNode event, ReplyCodec.Decoder decoder) {
+        if (unused >= MOST_UNUSED
+                || data.length > LONGEST_EVENT
+                || !event.at(text).isString()
+                || !decoder.holdsOnlyText(event)) {
+            decoder.read(event);
             return;
         }
         String own = event.at(text).stringValue();
         int start = writer.pendingBytes();
         int written = writer.eventsWritten();
         steps = 0;
-        decoder.accept(event);
+        decoder.read(event);
         StreamEvent.Delta only = steps == 1 ? delta : null;
         // A stream's first event differs from the rest: in Chat it names the role.
         if (only != null && only.text().equals(own) && written > 0 && writer.eventsWritten() == written + 1) {
@@ -102,15 +103,5 @@ final class TextForwarder {
                     event.has(PADDING) && !sink.translating() ? List.of(clientKey, PADDING) : List.of(clientKey));
             form = received == null || sent == null ? null : new Form(name, only.block(), received, sent);
         }
-    }
-
-    /** An event that finishes a choice, or counts tokens, is kept for the end of the reply. */
-    private boolean isOnlyText(ObjectNode event) {
-        return event.at(text).isString()
-                && event.at(text.head()).size() <= (event.has("type") ? 2 : 1)
-                && event.path("choices").size() <= 1
-                && Stream.of("usage", "finish_reason", "x_groq")
-                        .flatMap(field -> event.findValues(field).stream())
-                        .noneMatch(JsonFields::present);
     }
 }

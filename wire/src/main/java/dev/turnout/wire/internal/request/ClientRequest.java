@@ -147,7 +147,13 @@ public final class ClientRequest implements Request.Source {
         return stored;
     }
 
-    DecodedRequest decoded() {
+    /** For a translation. What no router has asked for is not kept, since it is as large as the body. */
+    DecodedRequest decodedOnce() {
+        DecodedRequest kept = prompt;
+        return kept != null ? kept : protocol.requestDecoder(root()).decode();
+    }
+
+    private DecodedRequest decoded() {
         DecodedRequest decoded = prompt;
         if (decoded == null) {
             synchronized (this) {

@@ -102,9 +102,10 @@ final class RequestBuilder {
         Node original = client.root();
         RequestDecoder decoder = client.protocol().requestDecoder(original);
         decoder.settings().check(original, target);
-        ToolNames names = ToolNames.flattened(client.decoded().clientTools(), target.changes());
+        DecodedRequest decoded = client.decodedOnce();
+        ToolNames names = ToolNames.flattened(decoded.clientTools(), target.changes());
         ToolChoice choice = decoder.toolChoice(names);
-        Draft draft = encode(client.decoded(), names, choice::allows);
+        Draft draft = encode(decoded, names, choice::allows);
         choice.carry(draft.body, names);
         decoder.carrySettings(draft.body);
         RequestView asked = client.protocol().requestView(original);

@@ -26,7 +26,7 @@ class ClientRequestTest {
             [1]                                                 | must be a JSON object
             'text'                                              | must be a JSON object
             {'model':'a','messages':[{'role':secret}]}          | not valid JSON at messages[0].role (line 1
-            {'model':'a','messages':[{}]                        | not valid JSON at messages
+            {'model':'a','messages':[{}]                        | not valid JSON at the top level (line 1, column 29)
             {'model':'a','messages':[{}]} {}                    | goes on after its JSON object ends
             {'model':'a','messages':[{}],'mod\\u0065l':'b'}     | model appears twice
             {'messages':[{}]}                                   | model is missing

@@ -15,9 +15,11 @@ import dev.turnout.wire.StopReason;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.json.JsonIndex;
+import dev.turnout.wire.internal.json.JsonScannerTest;
 import dev.turnout.wire.internal.json.Node;
 import dev.turnout.wire.internal.request.codec.Destination;
 import dev.turnout.wire.internal.request.codec.ModelTraits;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -59,7 +61,15 @@ public final class RequestFuzzTarget {
         try {
             root = JsonIndex.of(body).root();
         } catch (WireException refused) {
+            if (JsonScannerTest.jacksonAccepts(body)
+                    && !String.valueOf(refused.getMessage()).contains("over-long")) {
+                throw new AssertionError("The scanner refused JSON", refused);
+            }
             return;
+        }
+        if (Arrays.equals(new String(body, UTF_8).getBytes(UTF_8), body)
+                && !JsonScannerTest.jacksonAccepts(root.toBytes())) {
+            throw new AssertionError("The scanner accepted what is not JSON");
         }
         JsonNode tree = tree(root.toBytes());
         if (tree != null) {
@@ -83,10 +93,21 @@ public final class RequestFuzzTarget {
         if (!Json.MAPPER.readTree(node.toBytes()).equals(tree)) {
             throw new AssertionError("The scanner misplaced " + node.path());
         }
-        tree.properties().forEach(field -> compare(node.get(field.getKey()), field.getValue()));
+        if (!node.text().equals(whole(tree.stringValue(""))) && !node.text().contains("\uFFFD")) {
+            throw new AssertionError("The scanner misread " + node.path());
+        }
+        if (node.members().stream()
+                .noneMatch(member -> member.key().contains("?") || member.key().contains("\uFFFD"))) {
+            tree.properties().forEach(field -> compare(node.get(field.getKey()), field.getValue()));
+        }
         for (int i = 0; tree.isArray() && i < tree.size(); i++) {
             compare(node.elements().get(i), tree.get(i));
         }
+    }
+
+    /** With a question mark for each half of a surrogate pair. */
+    private static String whole(String text) {
+        return new String(text.getBytes(UTF_8), UTF_8);
     }
 
     private static void exercise(ClientRequest client, int choice, boolean decodable) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonPointer;
 import tools.jackson.databind.JsonNode;
@@ -75,6 +76,15 @@ final class ChatReplyDecoder implements ReplyCodec.Decoder {
     @Override
     public JsonPointer textOfDelta() {
         return TEXT;
+    }
+
+    @Override
+    public boolean holdsOnlyText(ObjectNode chunk) {
+        return chunk.at(TEXT.head()).size() == 1
+                && chunk.path("choices").size() == 1
+                && Stream.of("usage", "finish_reason", "x_groq")
+                        .flatMap(field -> chunk.findValues(field).stream())
+                        .noneMatch(JsonFields::present);
     }
 
     private JsonNode meter(ObjectNode chunk, List<ObjectNode> choices) {

@@ -58,7 +58,7 @@ final class ChatRequestEncoder extends RequestEncoder {
             target.changes().add("moved a tool result's images and files to a user message");
             attachments.addAll(others);
             if (texts.isEmpty()) {
-                texts.add(text(ATTACHED));
+                texts.add(text(Node.string(ATTACHED)));
             }
         }
         if (!texts.isEmpty()) {
@@ -117,7 +117,7 @@ final class ChatRequestEncoder extends RequestEncoder {
 
     /** Plain text goes as one string, which every Chat server takes. */
     private static Node message(String role, List<Node> blocks) {
-        Node content = allText(blocks) ? Node.string(joined(blocks)) : Node.array(blocks);
+        Node content = allText(blocks) ? joined(blocks) : Node.array(blocks);
         return Node.object().put("role", role).put("content", content);
     }
 
@@ -132,7 +132,7 @@ final class ChatRequestEncoder extends RequestEncoder {
     }
 
     @Override
-    protected Node text(String text) {
+    protected Node text(Node text) {
         return Node.typed("text").put("text", text);
     }
 

@@ -140,7 +140,7 @@ final class GeminiRequestEncoder extends RequestEncoder {
     }
 
     @Override
-    protected Node text(String text) {
+    protected Node text(Node text) {
         return Node.object().put("text", text);
     }
 

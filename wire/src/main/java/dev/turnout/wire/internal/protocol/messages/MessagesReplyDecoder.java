@@ -94,6 +94,11 @@ final class MessagesReplyDecoder implements ReplyCodec.Decoder {
     }
 
     @Override
+    public boolean holdsOnlyText(ObjectNode event) {
+        return event.path("delta").size() == 2 && !event.has("usage");
+    }
+
+    @Override
     public JsonPointer textOfDelta() {
         return TEXT;
     }

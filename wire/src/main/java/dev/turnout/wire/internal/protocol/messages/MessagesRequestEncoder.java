@@ -109,7 +109,7 @@ final class MessagesRequestEncoder extends RequestEncoder {
     }
 
     @Override
-    protected Node text(String text) {
+    protected Node text(Node text) {
         return Node.typed("text").put("text", text);
     }
 

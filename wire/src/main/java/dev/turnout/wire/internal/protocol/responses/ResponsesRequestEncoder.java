@@ -103,7 +103,7 @@ final class ResponsesRequestEncoder extends RequestEncoder {
 
     private Node result(Part.ToolResult result) {
         List<Node> blocks = content(Role.USER, result.content());
-        Node output = allText(blocks) ? Node.string(joined(blocks)) : Node.array(blocks);
+        Node output = allText(blocks) ? joined(blocks) : Node.array(blocks);
         Node item = switch (kindByCall.getOrDefault(result.callId(), ClientTool.Kind.FUNCTION)) {
             case FUNCTION -> Node.typed("function_call_output").put("output", output);
             case CUSTOM -> Node.typed("custom_tool_call_output").put("output", output);
@@ -125,7 +125,7 @@ final class ResponsesRequestEncoder extends RequestEncoder {
     }
 
     @Override
-    protected Node text(String text) {
+    protected Node text(Node text) {
         return Node.typed("input_text").put("text", text);
     }
 

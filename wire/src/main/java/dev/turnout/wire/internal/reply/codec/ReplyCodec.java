@@ -36,6 +36,11 @@ public interface ReplyCodec {
     interface Decoder extends Source {
         void read(ObjectNode event);
 
+        /** Whether an event with a {@link #textOfDelta} holds nothing that is kept for the end of the reply, such as a count of tokens. */
+        default boolean holdsOnlyText(ObjectNode event) {
+            return false;
+        }
+
         /** No more events will come: the provider sent {@code [DONE]} if {@code announced}, or else just closed. */
         default void exhausted(boolean announced) {}
     }

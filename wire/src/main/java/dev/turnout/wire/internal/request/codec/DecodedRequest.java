@@ -2,6 +2,7 @@ package dev.turnout.wire.internal.request.codec;
 
 import dev.turnout.wire.Conversation;
 import dev.turnout.wire.internal.ClientTool;
+import dev.turnout.wire.internal.json.Spellings;
 import java.util.IdentityHashMap;
 import java.util.List;
 
@@ -15,6 +16,7 @@ import java.util.List;
  */
 public record DecodedRequest(
         Conversation conversation,
+        Spellings spellings,
         IdentityHashMap<Object, String> cacheMarkers,
         List<ClientTool> clientTools,
         List<String> losses,
@@ -24,6 +26,6 @@ public record DecodedRequest(
         List<ClientTool> tools = conversation.tools().stream()
                 .map(tool -> new ClientTool(tool.name(), tool.namespace(), ClientTool.Kind.FUNCTION))
                 .toList();
-        return new DecodedRequest(conversation, new IdentityHashMap<>(), tools, List.of(), List.of());
+        return new DecodedRequest(conversation, new Spellings(), new IdentityHashMap<>(), tools, List.of(), List.of());
     }
 }

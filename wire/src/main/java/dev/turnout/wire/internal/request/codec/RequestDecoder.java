@@ -10,6 +10,7 @@ import dev.turnout.wire.internal.ClientTool;
 import dev.turnout.wire.internal.json.Expect;
 import dev.turnout.wire.internal.json.Node;
 import dev.turnout.wire.internal.json.SafeNames;
+import dev.turnout.wire.internal.json.Spellings;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -31,6 +32,7 @@ public abstract class RequestDecoder {
     protected final Node body;
     private final Format format;
     private final IdentityHashMap<Object, String> markers = new IdentityHashMap<>();
+    private final Spellings spellings = new Spellings();
     private final List<Message> messages = new ArrayList<>();
     private final List<Part> batch = new ArrayList<>();
     private Role batchRole = Role.USER;
@@ -99,7 +101,8 @@ public abstract class RequestDecoder {
             }
         }
         Conversation conversation = new Conversation(messages, List.copyOf(tools.values()));
-        return new DecodedRequest(conversation, markers, List.copyOf(tools.keySet()), losses.list(), providerTools);
+        return new DecodedRequest(
+                conversation, spellings, markers, List.copyOf(tools.keySet()), losses.list(), providerTools);
     }
 
     protected boolean isOffered(ClientTool tool) {
@@ -132,7 +135,7 @@ public abstract class RequestDecoder {
     protected final List<Part> readContent(Node content) {
         List<Part> parts = new ArrayList<>();
         if (content.hasText()) {
-            parts.add(new Part.Text(content.text()));
+            parts.add(new Part.Text(spellings.read(content)));
         } else if (!content.isString()) {
             Expect.that(content, content.isArray() || !content.present(), "a string or an array");
             for (Node block : Expect.objects(content)) {
@@ -160,7 +163,9 @@ public abstract class RequestDecoder {
     }
 
     protected final List<Part> text(Node text) {
-        return Expect.string(text).isEmpty() ? List.of() : List.of(new Part.Text(text.text()));
+        return Expect.that(text, text.isString(), "a string").hasText()
+                ? List.of(new Part.Text(spellings.read(text)))
+                : List.of();
     }
 
     protected final List<Part> nativePart(Node block) {

@@ -7,6 +7,7 @@ import dev.turnout.wire.Tool;
 import dev.turnout.wire.internal.WireException;
 import dev.turnout.wire.internal.json.Node;
 import dev.turnout.wire.internal.json.SafeNames;
+import dev.turnout.wire.internal.json.Spellings;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -49,6 +50,7 @@ public abstract class RequestEncoder {
     protected final Recipient target;
     protected final ToolNames names;
     private IdentityHashMap<Object, String> markers = new IdentityHashMap<>();
+    private Spellings spellings = new Spellings();
 
     protected RequestEncoder(Recipient target, ToolNames names) {
         this.target = target;
@@ -65,6 +67,7 @@ public abstract class RequestEncoder {
             target.changes().add("dropped the tool " + type + ": its provider defines it");
         }
         markers = prompt.cacheMarkers();
+        spellings = prompt.spellings();
         List<Message> history = ToolResultPairing.arrange(prompt.conversation().messages(), target.changes());
         if (history.isEmpty()) {
             throw new WireException("The conversation is empty. Send at least one message that has content.");
@@ -94,7 +97,8 @@ public abstract class RequestEncoder {
         return false;
     }
 
-    protected abstract Node text(String text);
+    /** The block that holds a string. */
+    protected abstract Node text(Node text);
 
     protected abstract Node image(Part.Image image);
 
@@ -106,7 +110,7 @@ public abstract class RequestEncoder {
         for (Part part : parts) {
             if (part instanceof Part.Text text) {
                 if (!text.text().isEmpty()) {
-                    blocks.add(marked(text(text.text()), part));
+                    blocks.add(marked(text(spellings.write(text.text())), part));
                 }
             } else if (part instanceof Part.Native own && own.format().equals(target.format())) {
                 blocks.add(Schemas.parse(own.json(), own.type()));
@@ -203,8 +207,11 @@ public abstract class RequestEncoder {
         return blocks.stream().allMatch(block -> block.has("text") && !block.has("cache_control"));
     }
 
-    protected static String joined(List<Node> blocks) {
-        return blocks.stream().map(block -> block.text("text")).collect(Collectors.joining("\n"));
+    /** The blocks' texts as one string. A single one is not decoded again. */
+    protected static Node joined(List<Node> blocks) {
+        return blocks.size() == 1
+                ? blocks.getFirst().get("text")
+                : Node.string(blocks.stream().map(block -> block.text("text")).collect(Collectors.joining("\n")));
     }
 
     protected static String roleName(Role role) {
@@ -213,7 +220,7 @@ public abstract class RequestEncoder {
 
     /** A text file as text, since OpenAI's formats take few file types. */
     protected final Node textFile(Part.Document document, DataUrl file) {
-        return text(document.filename() == null ? file.text() : document.filename() + "\n" + file.text());
+        return text(Node.string(document.filename() == null ? file.text() : document.filename() + "\n" + file.text()));
     }
 
     protected static String filename(Part.Document document) {

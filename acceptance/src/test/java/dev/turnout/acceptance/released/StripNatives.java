@@ -1,3 +1,5 @@
+package dev.turnout.acceptance.released;
+
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -6,7 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Deletes the native libraries of other systems and processors from the jars in a folder. */
+/** For {@code release/build}: deletes the native libraries of other systems and processors from the jars in a folder. */
 final class StripNatives {
     private static final boolean MAC = System.getProperty("os.name").startsWith("Mac");
     private static final boolean MUSL = Files.exists(Path.of("/etc/alpine-release"));
@@ -21,6 +23,8 @@ final class StripNatives {
 
     private static final String NATIVE = ".*\\.(so|dylib|jnilib|dll|pdb|a|dSYM/.*)";
     private static final List<String> JARS = List.of("onnxruntime-", "tokenizers-", "sqlite-jdbc-", "jna-");
+
+    private StripNatives() {}
 
     public static void main(String[] arguments) throws IOException {
         try (Stream<Path> files = Files.list(Path.of(arguments[0]))) {
