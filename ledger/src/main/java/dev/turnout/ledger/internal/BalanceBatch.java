@@ -10,6 +10,8 @@ import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,7 +20,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -175,35 +176,38 @@ final class BalanceBatch {
     }
 
     void write() {
-        PreparedBatch meterRows = handle.prepareBatch(PUT_METER);
+        List<List<?>> meterRows = new ArrayList<>();
         meters.forEach((id, meter) -> {
             if (changedMeters.contains(id)) {
-                meterRows.add(
+                meterRows.add(List.of(
                         id,
                         Sql.dollars(meter.spent()),
                         Sql.dollars(meter.reserved()),
                         meter.expiresMs(),
-                        Sql.dollars(meter.estimated()));
+                        Sql.dollars(meter.estimated())));
             }
         });
-        PreparedBatch open = handle.prepareBatch(PUT_RESERVATION);
-        PreparedBatch ended = handle.prepareBatch("DELETE FROM reservations WHERE id = ?");
+        List<List<@Nullable Object>> open = new ArrayList<>();
+        List<String> ended = new ArrayList<>();
         for (String id : changedReservations) {
             Held held = reservations.get(id);
             if (held == null) {
-                ended.bind(0, id).add();
+                ended.add(id);
             } else {
-                open.bind(0, id)
-                        .bind(1, held.account())
-                        .bind(2, Sql.dollars(held.amounts().included()))
-                        .bind(3, String.join("\n", held.meters()))
-                        .bind(4, held.leaseMs())
-                        .bind(5, held.orphanedMs())
-                        .bind(6, Sql.dollars(held.amounts().credit()))
-                        .add();
+                open.add(Arrays.<@Nullable Object>asList(
+                        id,
+                        held.account(),
+                        Sql.dollars(held.amounts().included()),
+                        String.join("\n", held.meters()),
+                        held.leaseMs(),
+                        held.orphanedMs(),
+                        Sql.dollars(held.amounts().credit())));
             }
         }
-        Stream.of(meterRows, open, ended).filter(batch -> batch.size() > 0).forEach(PreparedBatch::execute);
+        HotStatements statements = HotStatements.of(handle);
+        statements.executeForEach(PUT_METER, meterRows);
+        statements.executeForEach(PUT_RESERVATION, open);
+        statements.updateIn("DELETE FROM reservations WHERE id", ended);
     }
 
     private Balance balance(BigDecimal limit, AllowanceMeters.Place place) {

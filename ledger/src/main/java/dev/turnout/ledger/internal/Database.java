@@ -100,4 +100,9 @@ interface Database extends AutoCloseable {
     default int execute(String sql, List<? extends @Nullable Object> values) {
         return write(List.of(), handle -> HotStatements.of(handle).update(sql, values));
     }
+
+    /** The same for several rows of values in one commit. It gives no counts for an insert. */
+    default int[] executeForEach(String sql, List<? extends List<? extends @Nullable Object>> rows) {
+        return write(List.of(), handle -> HotStatements.of(handle).executeForEach(sql, rows));
+    }
 }

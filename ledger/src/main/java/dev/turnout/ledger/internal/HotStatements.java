@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.DefaultStatementBuilder;
 import org.jdbi.v3.core.statement.UnableToExecuteStatementException;
@@ -55,14 +56,12 @@ final class HotStatements extends DefaultStatementBuilder {
         }
     }
 
-    void executeForEach(String sql, List<? extends List<? extends @Nullable Object>> rows) {
+    int[] executeForEach(String sql, List<? extends List<? extends @Nullable Object>> rows) {
         try {
             for (List<? extends @Nullable Object> row : rows) {
                 bound(sql, row).addBatch();
             }
-            if (!rows.isEmpty()) {
-                statement(sql).executeBatch();
-            }
+            return rows.isEmpty() ? new int[0] : statement(sql).executeBatch();
         } catch (SQLException e) {
             throw failure(e);
         }
@@ -80,6 +79,16 @@ final class HotStatements extends DefaultStatementBuilder {
 
     /** Completes a query that ends in a column's name with {@code IN (values)}. The values must be distinct. */
     void selectIn(String start, Collection<String> values, RowReader reader) {
+        forEachList(start, values, (sql, some) -> select(sql, some, reader));
+    }
+
+    /** The same for a statement that changes rows. */
+    void updateIn(String start, Collection<String> values) {
+        forEachList(start, values, this::update);
+    }
+
+    private static void forEachList(
+            String start, Collection<String> values, BiConsumer<String, List<String>> statement) {
         List<String> all = List.copyOf(values);
         for (int from = 0; from < all.size(); from += VALUES_PER_QUERY) {
             List<String> some = new ArrayList<>(all.subList(from, Math.min(all.size(), from + VALUES_PER_QUERY)));
@@ -87,7 +96,7 @@ final class HotStatements extends DefaultStatementBuilder {
             while (Integer.bitCount(some.size()) > 1) {
                 some.add(some.getLast());
             }
-            select(start + " IN (" + String.join(",", Collections.nCopies(some.size(), "?")) + ")", some, reader);
+            statement.accept(start + " IN (" + String.join(",", Collections.nCopies(some.size(), "?")) + ")", some);
         }
     }
 

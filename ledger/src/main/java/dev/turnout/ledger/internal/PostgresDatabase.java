@@ -34,6 +34,12 @@ final class PostgresDatabase implements Database {
     /** A replica that freezes in a transaction must not hold the others up for long. */
     private static final String LIMITS = "SET lock_timeout = '5s'; SET idle_in_transaction_session_timeout = '10s'";
 
+    /**
+     * Reservations have few live rows and many dead ones. A plan made just after a vacuum would scan the table, and be kept
+     * while it grows a thousandfold. A scan that cannot be avoided then looks so dear that it would be compiled.
+     */
+    private static final String PLANS = "SET enable_seqscan = off; SET jit = off";
+
     private final HikariDataSource pool;
     private final Jdbi jdbi;
     private final AtomicBoolean down;
@@ -73,7 +79,7 @@ final class PostgresDatabase implements Database {
         settings.setJdbcUrl("jdbc:postgresql://" + url.address());
         DEFAULTS.forEach(settings::addDataSourceProperty);
         url.properties().forEach(settings::addDataSourceProperty);
-        settings.setConnectionInitSql(LIMITS);
+        settings.setConnectionInitSql(LIMITS + "; " + PLANS);
         // What is read after taking a lock must include the last holder's commit, whatever the server's default.
         settings.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
         settings.setMaximumPoolSize(connections);
@@ -107,6 +113,11 @@ final class PostgresDatabase implements Database {
     @Override
     public int execute(String sql, List<? extends @Nullable Object> values) {
         return read(handle -> HotStatements.of(handle).update(sql, values));
+    }
+
+    @Override
+    public int[] executeForEach(String sql, List<? extends List<? extends @Nullable Object>> rows) {
+        return read(handle -> HotStatements.of(handle).executeForEach(sql, rows));
     }
 
     private void awaitReturn() {

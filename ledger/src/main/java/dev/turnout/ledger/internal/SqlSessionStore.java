@@ -26,8 +26,10 @@ final class SqlSessionStore implements SessionStore {
             ON CONFLICT (id) DO UPDATE SET expires_ms = excluded.expires_ms, written_ms = excluded.written_ms,
                 size = excluded.size, content = excluded.content""";
 
-    private static final String SET =
-            "UPDATE session_entries SET expires_ms = ?, written_ms = ?, size = ?, long_key = ?, content = ?";
+    private static final String IF_UNCHANGED = " WHERE id = ? AND expires_ms + 0 > ? AND content = ?";
+    private static final String SWAP =
+            "UPDATE session_entries SET expires_ms = ?, written_ms = ?, size = ?, long_key = ?, content = ?"
+                    + IF_UNCHANGED;
 
     /** Adding zero keeps the planner off the index of expiry times. */
     static final String REMOVE_BY_PREFIX = """
@@ -43,6 +45,7 @@ final class SqlSessionStore implements SessionStore {
     private final Database database;
     private final InstantSource clock;
     private final long budget;
+    private final GroupCommit swaps;
     private final AtomicLong writtenSinceSweep = new AtomicLong();
 
     /** The budget counts the characters of keys and values. */
@@ -50,6 +53,7 @@ final class SqlSessionStore implements SessionStore {
         this.database = database;
         this.clock = clock;
         this.budget = budget;
+        this.swaps = new GroupCommit(database, SWAP);
     }
 
     @Override
@@ -77,7 +81,13 @@ final class SqlSessionStore implements SessionStore {
             Duration lifetime,
             Function<@Nullable String, @Nullable String> change) {
         String hoped = change.apply(likely);
-        if (hoped != null && replace(key, likely, hoped, lifetime, database::execute)) {
+        if (hoped != null
+                && replace(
+                        key,
+                        likely,
+                        hoped,
+                        lifetime,
+                        (sql, values) -> likely == null ? database.execute(sql, values) : swaps.execute(key, values))) {
             return hoped;
         }
         // Those who contend for a key take turns, since all but one would lose each round.
@@ -109,11 +119,7 @@ final class SqlSessionStore implements SessionStore {
                 ? new ArrayList<>()
                 : new ArrayList<>(row(key, value, lifetime).subList(1, 6));
         values.addAll(List.of(StoredText.id(key), now, StoredText.escape(old)));
-        return statement.applyAsInt(
-                        (value == null ? "DELETE FROM session_entries" : SET)
-                                + " WHERE id = ? AND expires_ms + 0 > ? AND content = ?",
-                        values)
-                > 0;
+        return statement.applyAsInt(value == null ? "DELETE FROM session_entries" + IF_UNCHANGED : SWAP, values) > 0;
     }
 
     @Override

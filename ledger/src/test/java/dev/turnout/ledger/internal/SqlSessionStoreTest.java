@@ -63,6 +63,19 @@ class SqlSessionStoreTest extends OnBothStores {
     }
 
     @Test
+    void updatesThatShareCommitsEachCountOnce() throws Exception {
+        List<SessionStore> stores = List.of(open().sessions(), open().sessions());
+        List<String> keys = IntStream.range(0, 40).mapToObj(i -> "k" + i).toList();
+        keys.forEach(key -> stores.getFirst().putAll(Map.of(key, key), HOUR));
+
+        inParallel(400, i -> stores.get(i / 40 % 2).update(keys.get(i % 40), HOUR, old -> old + "x"));
+
+        assertThat(stores.getLast().getAll(keys))
+                .hasSize(40)
+                .allSatisfy((key, value) -> assertThat(value).isEqualTo(key + "x".repeat(10)));
+    }
+
+    @Test
     void aChangeThatThrowsLeavesTheValueAndTheLock() {
         SessionStore sessions = open().sessions();
         sessions.putAll(Map.of("k", "before"), HOUR);

@@ -75,7 +75,7 @@ public final class CostBound {
         this.prompt = Math.min(promptTokens, window);
         this.unknownContent = unknownContent && prompt == window;
         this.rates = target.highestRates(options, prompt);
-        this.longCache = LONG_CACHE.matcher(new String(body, ISO_8859_1)).find();
+        this.longCache = asksForLongCache(new String(body, ISO_8859_1));
         Optional<Integer> known = Optional.ofNullable(output.limit()).or(target.tariff()::outputLimit);
         this.mostOutput = known.orElse(window);
         // Several providers refuse a limit that does not fit the window beside the prompt.
@@ -119,6 +119,13 @@ public final class CostBound {
         } catch (UnpricedException e) {
             throw unpriced(target, payer, e);
         }
+    }
+
+    /** The expression takes a millisecond over a long body, and is needed only where a digit or a letter is escaped. */
+    private static boolean asksForLongCache(String body) {
+        return body.contains("\\u003") || body.contains("\\u0068")
+                ? LONG_CACHE.matcher(body).find()
+                : body.contains("\"1h\"") || body.contains("\"12h\"");
     }
 
     public Demand demand() {

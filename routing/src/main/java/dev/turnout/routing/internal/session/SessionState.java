@@ -9,7 +9,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectReader;
 
 /**
  * All that is stored for one caller, route, session and agent.
@@ -28,10 +30,18 @@ record SessionState(
     private static final int VERSION = 1;
     static final SessionState EMPTY = new SessionState(VERSION, Map.of(), Map.of(), null, false, null);
 
+    /** Leases are keyed by their turns' ids, which would fill Jackson's shared table of names and have it copied on each read. */
+    private static final ObjectReader READER = Json.mapper(Json.MAPPER
+                    .tokenStreamFactory()
+                    .rebuild()
+                    .disable(TokenStreamFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
+                    .build())
+            .readerFor(SessionState.class);
+
     record Versioned(int version, JsonNode value) {}
 
     static SessionState read(@Nullable String stored) {
-        return stored == null ? EMPTY : Json.MAPPER.readValue(stored, SessionState.class);
+        return stored == null ? EMPTY : READER.readValue(stored);
     }
 
     String write() {

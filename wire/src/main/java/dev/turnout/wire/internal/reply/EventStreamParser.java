@@ -4,10 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.turnout.wire.internal.HeapEstimate;
 import dev.turnout.wire.internal.Json;
+import dev.turnout.wire.internal.json.ByteWords;
 import dev.turnout.wire.internal.reply.codec.TooLargeException;
 import java.util.Arrays;
 
-/** Splits bytes into server-sent events, as the HTML standard defines them. Each byte is looked at once. */
+/** Splits bytes into server-sent events, as the HTML standard defines them. The time is linear in the bytes, wherever they are cut. */
 final class EventStreamParser {
     private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
     private static final byte[] DATA = "data".getBytes(UTF_8);
@@ -18,6 +19,7 @@ final class EventStreamParser {
     private final Listener listener;
     private final ByteSink line = new ByteSink();
     private final ByteSink data = new ByteSink();
+    private boolean hasData;
     private String name = "";
     private HeapEstimate unfinished = new HeapEstimate();
     private boolean firstLine = true;
@@ -33,86 +35,108 @@ final class EventStreamParser {
     }
 
     void feed(byte[] bytes) {
+        int eventStart = 0;
         int start = 0;
-        for (int i = 0; i < bytes.length; i++) {
-            byte b = bytes[i];
-            if (b > '\r' && !afterCarriageReturn) {
+        for (int end = lineEnd(bytes, 0); end < bytes.length; start = end + 1, end = lineEnd(bytes, start)) {
+            boolean secondHalf = afterCarriageReturn && end == start && bytes[end] == '\n' && line.size() == 0;
+            afterCarriageReturn = bytes[end] == '\r';
+            if (secondHalf) {
                 continue;
             }
-            if (b == '\n' && afterCarriageReturn) {
-                start = i + 1;
-            } else if (b == '\n' || b == '\r') {
-                extend(bytes, start, i);
-                start = i + 1;
-                if (!endLine()) {
-                    return;
-                }
+            if (end == start && line.size() == 0) {
+                eventStart = end + 1;
             }
-            afterCarriageReturn = b == '\r';
+            if (!endLine(bytes, start, end)) {
+                return;
+            }
         }
-        extend(bytes, start, bytes.length);
+        checkSize(bytes.length - start);
+        line.write(bytes, start, bytes.length - start);
+        unfinished.add(bytes, eventStart, bytes.length);
+    }
+
+    private static int lineEnd(byte[] bytes, int from) {
+        int at = from;
+        while (at + Long.BYTES <= bytes.length && ByteWords.below(ByteWords.read(bytes, at), '\r' + 1) == 0) {
+            at += Long.BYTES;
+        }
+        while (at < bytes.length && bytes[at] != '\n' && bytes[at] != '\r') {
+            at++;
+        }
+        return at;
     }
 
     /** Hands over a last event that lacks its blank line, as some servers send it. It may be only part of one. */
     void flush() {
-        if (line.size() == 0 || endLine()) {
-            endLine();
+        if (line.size() == 0 || endLine(LINE_FEED, 0, 0)) {
+            dispatch();
         }
     }
 
-    /** The heap that the event now being read needs. While the listener runs, that is the listener's event. */
+    /** The heap that the unfinished event needs. */
     long eventHeapBytes() {
         return unfinished.bytes();
     }
 
-    private void extend(byte[] bytes, int from, int to) {
-        if ((long) data.size() + line.size() + to - from > Json.MAX_BYTES) {
+    private void checkSize(int more) {
+        if ((long) data.size() + line.size() + more > Json.MAX_BYTES) {
             throw new TooLargeException("a stream event", Json.MAX_BYTES);
         }
-        line.write(bytes, from, to - from);
-        unfinished.add(bytes, from, to);
     }
 
-    private boolean endLine() {
-        byte[] text = line.take();
-        int start = firstLine && startsWith(text, 0, BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0;
+    /** Most lines arrive whole, and are read where they lie. */
+    private boolean endLine(byte[] bytes, int from, int to) {
+        checkSize(to - from);
+        if (line.size() == 0) {
+            return readLine(bytes, from, to);
+        }
+        line.write(bytes, from, to - from);
+        byte[] whole = line.take();
+        return readLine(whole, 0, whole.length);
+    }
+
+    private boolean readLine(byte[] text, int from, int end) {
+        int start = firstLine && startsWith(text, from, end, BYTE_ORDER_MARK) ? from + BYTE_ORDER_MARK.length : from;
         firstLine = false;
-        if (start == text.length) {
+        if (start == end) {
             return dispatch();
         }
-        int value = valueStart(text, start, DATA);
+        int value = valueStart(text, start, end, DATA);
         if (value >= 0) {
-            data.write(text, value, text.length - value);
-            data.writeBytes(LINE_FEED);
+            if (hasData) {
+                data.writeBytes(LINE_FEED);
+            }
+            hasData = true;
+            data.write(text, value, end - value);
             return true;
         }
-        value = valueStart(text, start, EVENT);
+        value = valueStart(text, start, end, EVENT);
         if (value >= 0) {
-            name = new String(text, value, text.length - value, UTF_8);
+            name = new String(text, value, end - value, UTF_8);
         }
         return true;
     }
 
     private boolean dispatch() {
         String event = name;
+        boolean empty = !hasData;
         name = "";
-        byte[] lines = data.take();
-        boolean readOn = lines.length == 0 || listener.event(event, Arrays.copyOf(lines, lines.length - 1));
+        hasData = false;
         unfinished = new HeapEstimate();
-        return readOn;
+        return empty || listener.event(event, data.take());
     }
 
     /** Where the value begins if the line is of that field, or else -1. */
-    private static int valueStart(byte[] text, int start, byte[] field) {
-        int end = start + field.length;
-        if (!startsWith(text, start, field) || (end < text.length && text[end] != ':')) {
+    private static int valueStart(byte[] text, int start, int end, byte[] field) {
+        int colon = start + field.length;
+        if (!startsWith(text, start, end, field) || (colon < end && text[colon] != ':')) {
             return -1;
         }
-        return Math.min(text.length, end + 1 < text.length && text[end + 1] == ' ' ? end + 2 : end + 1);
+        return Math.min(end, colon + 1 < end && text[colon + 1] == ' ' ? colon + 2 : colon + 1);
     }
 
-    private static boolean startsWith(byte[] text, int start, byte[] prefix) {
-        int end = start + prefix.length;
-        return end <= text.length && Arrays.equals(text, start, end, prefix, 0, prefix.length);
+    private static boolean startsWith(byte[] text, int start, int end, byte[] prefix) {
+        return start + prefix.length <= end
+                && Arrays.equals(text, start, start + prefix.length, prefix, 0, prefix.length);
     }
 }

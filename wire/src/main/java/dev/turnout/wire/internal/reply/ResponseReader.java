@@ -11,7 +11,6 @@ import dev.turnout.wire.internal.protocol.Protocol;
 import dev.turnout.wire.internal.reply.codec.ReplyCodec;
 import dev.turnout.wire.internal.reply.codec.TooLargeException;
 import java.util.Arrays;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -114,12 +113,12 @@ final class ResponseReader {
             decoder.exhausted(true);
             return !ended.getAsBoolean();
         }
-        long heapBytes = Objects.requireNonNull(parser).eventHeapBytes();
-        allEventsHeapBytes += heapBytes;
-        largeEventsHeapBytes += heapBytes < SMALL_EVENT_HEAP_BYTES ? 0 : heapBytes;
         if (forwarder != null && forwarder.forward(name, data)) {
             return true;
         }
+        long heapBytes = new HeapEstimate().add(data, 0, data.length).bytes();
+        allEventsHeapBytes += heapBytes;
+        largeEventsHeapBytes += heapBytes < SMALL_EVENT_HEAP_BYTES ? 0 : heapBytes;
         JsonNode event = Json.parse(data);
         if (name.equals("error") && (event != null || !closed)) {
             onError.accept(event != null ? event : Json.object().put("message", new String(data, UTF_8)));
