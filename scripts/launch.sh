@@ -27,16 +27,19 @@ esac
 if [ "$jdk_major" -lt 25 ]; then
     write_cache=-XX:ArchiveClassesAtExit read_cache=-XX:SharedArchiveFile
 else
-    # Recorded profiles would set the optimising compiler to work at once, which delays the first answer.
-    write_cache="-XX:+UnlockDiagnosticVMOptions -XX:-AOTRecordTraining -XX:AOTCacheOutput" read_cache=-XX:AOTCache
+    write_cache=-XX:AOTCacheOutput read_cache=-XX:AOTCache
 fi
 
-# Keeps the classes that a rehearsal loads, ready to be mapped. An empty cache marks a JVM that could make none.
+# One user's gateway sees few turns, so a method is compiled after a few calls rather than hundreds.
+compile_early="-XX:Tier0InvokeNotifyFreqLog=3 -XX:Tier3InvocationThreshold=8"
+
+# Keeps the classes that a rehearsal loads and, from Java 25, the profiles of what it runs.
+# An empty cache marks a JVM that could make none.
 prepare() {
     echo "Preparing for quick starts; this happens once." >&2
     # shellcheck disable=SC2086
-    "$JAVA_HOME/bin/java" $options $write_cache="$cache.$$" -cp "$libraries" dev.turnout.cli.internal.StartupTraining \
-        </dev/null >/dev/null 2>&1 && [ -e "$cache.$$" ] || : >"$cache.$$"
+    "$JAVA_HOME/bin/java" $options $compile_early $write_cache="$cache.$$" -cp "$libraries" \
+        dev.turnout.cli.internal.StartupTraining </dev/null >/dev/null 2>&1 && [ -e "$cache.$$" ] || : >"$cache.$$"
     mv -f "$cache.$$" "$cache"
 }
 
@@ -49,10 +52,7 @@ launch() {
     shift
     # The help and the version are over before the optimising compiler could pay.
     case ${1:--} in -*) options="$options -XX:TieredStopAtLevel=1" ;; esac
-    # One user's gateway sees few turns, so a method is compiled after a few calls rather than hundreds.
-    case ${1:-} in serve | launch)
-        options="$options -XX:Tier0InvokeNotifyFreqLog=3 -XX:Tier3InvocationThreshold=8" ;;
-    esac
+    case ${1:-} in serve | launch) options="$options $compile_early" ;; esac
     set -- -cp "$libraries" dev.turnout.cli.internal.Main "$@"
     [ ! -s "$cache" ] || set -- "$read_cache=$cache" "$@"
     # shellcheck disable=SC2086 # Both variables hold several options.

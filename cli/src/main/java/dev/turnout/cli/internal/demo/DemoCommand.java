@@ -50,14 +50,17 @@ public final class DemoCommand implements Callable<Integer> {
                 Ledger ledger =
                         Ledger.open(scratch.folder().resolve("turnout.db").toString(), clock);
                 Gateway gateway = new Gateway(
-                        config(scratch, provider), ledger, clock, ServerOptions.local(ClientTimeouts.DEFAULT))) {
+                        config("routes.toml", scratch, provider),
+                        ledger,
+                        clock,
+                        ServerOptions.local(ClientTimeouts.DEFAULT))) {
             new TurnDemo(provider, gateway, spec.commandLine().getOut()).run();
         }
         return 0;
     }
 
-    private static RoutesConfig config(TempFolder scratch, FakeProvider provider) throws IOException {
-        String routes = Resources.text(DemoCommand.class, "routes.toml")
+    static RoutesConfig config(String resource, TempFolder scratch, FakeProvider provider) throws IOException {
+        String routes = Resources.text(DemoCommand.class, resource)
                 .replace("BASE_URL", provider.baseUrl().toString());
         Path file = Files.writeString(scratch.folder().resolve("routes.toml"), routes);
         return new RoutesFile(file, Map.of()).load();
