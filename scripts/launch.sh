@@ -8,9 +8,9 @@ case " ${TURNOUT_JAVA_OPTS:-} ${JDK_JAVA_OPTIONS:-} ${JAVA_TOOL_OPTIONS:-} " in
     *-XX:+Use*GC\ *) ;;
     # Little outlives a turn, so the simplest collector pauses briefly, and needs the least CPU and memory.
     # It fills whatever heap it has, so the heap starts small and follows what is live. See HeapTrimmer.
-    *) options="$options -XX:+UseSerialGC -XX:InitialRAMPercentage=0 -XX:NewSize=32m -XX:MaxNewSize=64m"
-        options="$options -XX:NewRatio=1 -XX:SurvivorRatio=4 -XX:MinHeapFreeRatio=10 -XX:MaxHeapFreeRatio=60"
-        options="$options -XX:-ShrinkHeapInSteps -Dturnout.trimHeap=true" ;;
+    *) options="$options -XX:+UseSerialGC -XX:InitialRAMPercentage=0 -XX:NewSize=32m -XX:MaxNewSize=48m"
+        options="$options -XX:NewRatio=1 -XX:SurvivorRatio=3 -XX:MinHeapFreeRatio=10 -XX:MaxHeapFreeRatio=60"
+        options="$options -XX:-ShrinkHeapInSteps -XX:MarkSweepDeadRatio=0 -Dturnout.trimHeap=true" ;;
 esac
 # With less inlining, the compiler is done in half the time, and its code is about as fast.
 options="$options -XX:FreqInlineSize=100 -XX:InlineSmallCode=800"
