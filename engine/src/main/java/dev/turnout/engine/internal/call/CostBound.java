@@ -123,9 +123,8 @@ public final class CostBound {
 
     /** The expression takes a millisecond over a long body, and is needed only where a digit or a letter is escaped. */
     private static boolean asksForLongCache(String body) {
-        return body.contains("\\u003") || body.contains("\\u0068")
-                ? LONG_CACHE.matcher(body).find()
-                : body.contains("\"1h\"") || body.contains("\"12h\"");
+        boolean escaped = body.contains("\\u003") || body.contains("\\u0068");
+        return escaped ? LONG_CACHE.matcher(body).find() : body.contains("\"1h\"") || body.contains("\"12h\"");
     }
 
     public Demand demand() {

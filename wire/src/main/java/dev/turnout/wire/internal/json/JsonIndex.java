@@ -4,6 +4,7 @@ import dev.turnout.wire.internal.WireException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,12 +97,12 @@ public final class JsonIndex {
     }
 
     /** The values directly inside an object or array, scanning further if they lie below the outline. */
-    ArrayList<Node> children(int row) {
+    List<Node> children(int row) {
         int after = rows[row * WIDTH + NEXT];
         if (after == row + 1 && blanksBefore(end(row) - 1) != start(row) + 1) {
             return of(bytes, start(row), end(row)).children(0);
         }
-        ArrayList<Node> children = new ArrayList<>(4);
+        List<Node> children = new ArrayList<>(4);
         for (int child = row + 1; child < after; child = rows[child * WIDTH + NEXT]) {
             children.add(new Node(this, child));
         }

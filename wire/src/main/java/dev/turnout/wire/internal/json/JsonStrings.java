@@ -101,13 +101,9 @@ final class JsonStrings {
                 quoted[length++] = '\\';
                 quoted[length++] = (byte) escape;
             } else {
-                System.arraycopy(
-                        ("\\u00" + HexFormat.of().withUpperCase().toHexDigits(b)).getBytes(UTF_8),
-                        0,
-                        quoted,
-                        length,
-                        6);
-                length += 6;
+                byte[] numbered = ("\\u00" + HexFormat.of().withUpperCase().toHexDigits(b)).getBytes(UTF_8);
+                System.arraycopy(numbered, 0, quoted, length, numbered.length);
+                length += numbered.length;
             }
         }
         quoted[length++] = '"';

@@ -23,7 +23,7 @@ final class KeyCache {
         }
         long head = lowest(ByteWords.read(bytes, start + 1), length);
         long tail = lowest(ByteWords.read(bytes, start + 1 + Long.BYTES), length - Long.BYTES);
-        int slot = (int) ((head + 31 * tail) * 0x9E3779B97F4A7C15L >>> (Long.SIZE - SLOT_BITS));
+        int slot = (int) (((head + 31 * tail) * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - SLOT_BITS));
         Entry entry = SLOTS[slot];
         if (entry == null || entry.head != head || entry.tail != tail) {
             entry = new Entry(head, tail, JsonStrings.unquote(bytes, start, end));
@@ -33,6 +33,6 @@ final class KeyCache {
     }
 
     private static long lowest(long word, int bytes) {
-        return bytes >= Long.BYTES ? word : word & ((1L << Byte.SIZE * Math.max(0, bytes)) - 1);
+        return bytes >= Long.BYTES ? word : word & ((1L << (Byte.SIZE * Math.max(0, bytes))) - 1);
     }
 }

@@ -36,7 +36,7 @@ public final class Node extends Span {
     private int leadStart;
     private int leadEnd;
 
-    private @Nullable ArrayList<Node> children;
+    private @Nullable List<Node> children;
     // A bit for the hash of each key that was ever here. Most fields that are asked for are absent.
     private long keyBits;
     private boolean edited;
@@ -158,7 +158,7 @@ public final class Node extends Span {
         if (!isObject()) {
             return null;
         }
-        ArrayList<Node> members = children();
+        List<Node> members = children();
         int hash = field.hashCode();
         if ((keyBits & 1L << hash) == 0) {
             return null;
@@ -284,7 +284,7 @@ public final class Node extends Span {
         if (!edited) {
             return length();
         }
-        ArrayList<Node> all = children();
+        List<Node> all = children();
         int size = Math.max(1, all.size()) + end - tail();
         for (int i = 0; i < all.size(); i++) {
             Node child = all.get(i);
@@ -306,7 +306,7 @@ public final class Node extends Span {
         }
         int at = from;
         out[at++] = bytes[start];
-        ArrayList<Node> all = children();
+        List<Node> all = children();
         for (int i = 0; i < all.size(); i++) {
             Node child = all.get(i);
             if (i > 0) {
@@ -341,7 +341,7 @@ public final class Node extends Span {
         return at + to - from;
     }
 
-    private ArrayList<Node> children() {
+    private List<Node> children() {
         if (children == null) {
             children = index == null ? new ArrayList<>(4) : index.children(row);
             for (int i = 0; i < children.size(); i++) {
@@ -349,7 +349,7 @@ public final class Node extends Span {
             }
         }
         if (unsettled) {
-            ArrayList<Node> settled = new ArrayList<>(children.size() + 1);
+            List<Node> settled = new ArrayList<>(children.size() + 1);
             for (Node child : children) {
                 if (child.inserted != null) {
                     settled.addAll(child.inserted);
