@@ -1,5 +1,5 @@
 model_list:
-  - model_name: same
+  - model_name: passthrough
     litellm_params:
       model: openai/weak
       api_base: http://{provider}/v1

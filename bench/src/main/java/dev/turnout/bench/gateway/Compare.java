@@ -32,7 +32,7 @@ public final class Compare implements Callable<Integer> {
     @Option(names = "--rounds", description = "Default: ${DEFAULT-VALUE}.")
     private int rounds = 3;
 
-    @Option(names = "--only", description = "Only the requests whose title holds this, such as 'same, 1 KB'.")
+    @Option(names = "--only", description = "Only the requests whose title holds this, such as 'passthrough, 1 KB'.")
     private String only = "";
 
     private Compare() {}

@@ -21,7 +21,7 @@ final class FirstTurns {
 
     static void measure(Load load) throws IOException, InterruptedException {
         Sample.head("100 streamed turns, from 20 to 120 KB", "Added p50 after a start, ms", "Warm, ms");
-        for (String model : List.of("same", "translated", "routed")) {
+        for (String model : List.of("passthrough", "translated", "routed")) {
             List<Buffer> turns = IntStream.range(0, TURNS)
                     .mapToObj(turn -> Workload.request(model, 20_000 + 1000 * turn, Workload.SHORT_RESULT, true))
                     .toList();

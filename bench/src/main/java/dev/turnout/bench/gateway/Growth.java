@@ -17,7 +17,7 @@ final class Growth {
         Sample.head("Ten times the", "Times the CPU");
         try (FakeProvider provider = Workload.provider()) {
             try (Server server = Peer.TURNOUT.start(provider)) {
-                for (String model : List.of("same", "translated", "routed")) {
+                for (String model : List.of("passthrough", "translated", "routed")) {
                     Sample.row(
                             "conversation (1 to 10 MB), " + model,
                             sizes(load, server, model, rounds).spread());

@@ -28,7 +28,7 @@ final class OpenStreams {
                     FakeReply.text("word ".repeat(40) + Workload.LAST_WORD).stallAfter(20, gate);
             try (FakeProvider provider = Workload.provider().always("weak", held);
                     Server server = Peer.TURNOUT.start(provider)) {
-                Buffer body = Workload.request("same", bytes, true);
+                Buffer body = Workload.request("passthrough", bytes, true);
                 Semaphore arrivals = new Semaphore(ARRIVING_AT_ONCE);
                 List<CompletableFuture<Void>> streams = new ArrayList<>();
                 for (int i = 0; i < STREAMS; i++) {

@@ -90,7 +90,7 @@ final class Overhead {
     }
 
     private static Stream<Case> cases() {
-        return Stream.of("same", "translated", "routed")
+        return Stream.of("passthrough", "translated", "routed")
                 .flatMap(model -> Stream.of(false, true)
                         .flatMap(stream -> Stream.of(
                                 new Case(model, 1000, Workload.LONG_RESULT, stream),

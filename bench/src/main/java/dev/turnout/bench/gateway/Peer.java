@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** A gateway under test. Each offers the models {@code same}, {@code translated} and {@code routed} if it can. */
+/** A gateway under test. Each offers the models {@code passthrough}, {@code translated} and {@code routed} if it can. */
 enum Peer {
     NGINX("nginx"),
     TURNOUT("Turnout"),
@@ -37,8 +37,8 @@ enum Peer {
 
     boolean offers(String model) {
         return switch (this) {
-            case NGINX -> model.equals("same");
-            case LITELLM -> model.equals("same") || model.equals("translated");
+            case NGINX -> model.equals("passthrough");
+            case LITELLM -> model.equals("passthrough") || model.equals("translated");
             case TURNOUT, SWITCHYARD -> true;
         };
     }

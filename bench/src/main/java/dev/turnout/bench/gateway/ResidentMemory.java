@@ -16,7 +16,7 @@ final class ResidentMemory {
 
     static void measure(Load load) throws IOException, InterruptedException {
         Sample.head("200 KB in small messages, 32 at a time", "Peak resident, MB", "When idle again, MB");
-        for (String model : List.of("same", "translated")) {
+        for (String model : List.of("passthrough", "translated")) {
             try (FakeProvider provider = Workload.provider();
                     Server server = Peer.TURNOUT.start(provider)) {
                 var unused = load.run(

@@ -13,7 +13,7 @@ final class StartUp {
     static void measure(Load load) throws IOException, InterruptedException {
         Sample answer = new Sample();
         Sample help = new Sample();
-        Buffer body = Workload.request("same", 1000, false);
+        Buffer body = Workload.request("passthrough", 1000, false);
         try (FakeProvider provider = Workload.provider()) {
             load.send(provider.port(), body, 200, number -> "warm");
             for (int i = 0; i < TIMES; i++) {
