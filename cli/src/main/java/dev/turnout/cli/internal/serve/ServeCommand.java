@@ -13,6 +13,7 @@ import dev.turnout.gateway.internal.Gateway;
 import dev.turnout.gateway.internal.ServerOptions;
 import dev.turnout.gateway.internal.recorder.SessionRecorder;
 import dev.turnout.gateway.internal.ui.Dashboard;
+import dev.turnout.lab.internal.present.Figures;
 import dev.turnout.ledger.internal.Ledger;
 import java.io.PrintWriter;
 import java.net.URI;
@@ -107,7 +108,8 @@ public final class ServeCommand implements Callable<Integer> {
                     err().println(why);
                 });
             }
-            console.println("Stopping: " + gateway.engine().open().count() + " running turns may finish.");
+            console.println(
+                    "Stopping: " + Figures.count(gateway.engine().open().count(), "running turn") + " may finish.");
         }
     }
 
