@@ -2,8 +2,6 @@ package dev.turnout.wire.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.turnout.wire.internal.json.ByteWords;
-
 /**
  * Estimates the most heap that some JSON needs while it is parsed, translated and written again. It reads the bytes
  * piece by piece and keeps none, so that the memory can be reserved before anything is parsed.

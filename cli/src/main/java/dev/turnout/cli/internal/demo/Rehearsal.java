@@ -9,7 +9,6 @@ import dev.turnout.routing.Receipt;
 import dev.turnout.testkit.FakeProvider;
 import dev.turnout.testkit.FakeReply;
 import dev.turnout.wire.Conversation;
-import dev.turnout.wire.Format;
 import dev.turnout.wire.Message;
 import dev.turnout.wire.Part;
 import dev.turnout.wire.Request;
@@ -97,8 +96,7 @@ public final class Rehearsal {
                                         request, Destination.any(client.format()), options, keys -> Map.of())
                                 .body())
                         .root();
-                for (String route :
-                        List.of(client.format().toString(), Format.ANTHROPIC_MESSAGES.toString(), "staged")) {
+                for (String route : List.of(client.format().toString(), "translated", "staged")) {
                     send(client, body.put("model", route).toBytes());
                 }
             }

@@ -1,5 +1,6 @@
 package dev.turnout.wire.internal.json;
 
+import dev.turnout.wire.internal.ByteWords;
 import dev.turnout.wire.internal.Json;
 import dev.turnout.wire.internal.WireException;
 import java.util.ArrayDeque;

@@ -2,6 +2,7 @@ package dev.turnout.wire.internal.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.turnout.wire.internal.ByteWords;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,5 +1,6 @@
 package dev.turnout.wire.internal.json;
 
+import dev.turnout.wire.internal.ByteWords;
 import org.jspecify.annotations.Nullable;
 
 /** The short keys seen lately. A conversation repeats a few keys thousands of times, and each would be a new string. */

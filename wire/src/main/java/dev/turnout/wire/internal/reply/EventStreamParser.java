@@ -2,9 +2,9 @@ package dev.turnout.wire.internal.reply;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.turnout.wire.internal.ByteWords;
 import dev.turnout.wire.internal.HeapEstimate;
 import dev.turnout.wire.internal.Json;
-import dev.turnout.wire.internal.json.ByteWords;
 import dev.turnout.wire.internal.reply.codec.TooLargeException;
 import java.util.Arrays;
 

@@ -1,4 +1,4 @@
-package dev.turnout.wire.internal.json;
+package dev.turnout.wire.internal;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -17,7 +17,7 @@ public final class ByteWords {
         return (long) WORDS.get(bytes, at);
     }
 
-    static void write(byte[] bytes, int at, long word) {
+    public static void write(byte[] bytes, int at, long word) {
         WORDS.set(bytes, at, word);
     }
 
@@ -37,11 +37,11 @@ public final class ByteWords {
     }
 
     /** Marks what JSON spells with a backslash: quotes, backslashes and control characters. */
-    static long needingEscape(long word) {
+    public static long needingEscape(long word) {
         return equalTo(word, '"') | equalTo(word, '\\') | below(word, ' ');
     }
 
-    static long outsideAscii(long word) {
+    public static long outsideAscii(long word) {
         return word & HIGH_BITS;
     }
 
